@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/text"
@@ -29,11 +30,15 @@ type applying struct {
 	// refused is set once a write has failed. A failed wait, whose moment is chance,
 	// does not decide which objects get written.
 	refused atomic.Bool
-	written sync.Map // of types.UID
+
+	// What was written, for a prune. Both need mu until the writes are over.
+	written     []keep.Object
+	writtenUIDs map[types.UID]bool
 }
 
 // Apply checks all the manifests, writes them in the order of their dependencies,
-// and awaits them all at once. No manifests at all is an error.
+// and awaits them all at once. No manifests at all is an error. A chart's hook that is
+// only for a deletion, a rollback or a test is reported as [Skipped].
 //
 // The context's deadline is that of every wait, unless the object's own timeout is
 // shorter. The first failure stops the other waits.
@@ -46,13 +51,19 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 		return Report{}, invalid(await.Ref{}, "there are no objects to apply")
 	case release == nil && options.Prune:
 		return Report{}, invalid(await.Ref{}, "pruning needs the name of a release")
+	case release == nil && options.TakeOwnership:
+		return Report{}, invalid(await.Ref{}, "taking ownership needs the name of a release")
 	}
-	targets, err := c.plan(ctx, manifests, options, newManifest, c.required)
+	all, err := c.plan(ctx, manifests, options, skippingHooks(newManifest), c.required)
 	if err != nil {
 		return Report{}, err
 	}
+	targets := notSkipped(all)
 	if release != nil {
 		if err := release.enlist(ctx, targets); err != nil {
+			return Report{}, err
+		}
+		if err := release.refuseEmptySources(ctx, options); err != nil {
 			return Report{}, err
 		}
 	}
@@ -60,12 +71,12 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 		return Report{}, err
 	}
 	r, waits := c.newRun(ctx, options)
-	a := &applying{run: r, release: release, targets: targets, secrets: secretsByNamespace(targets)}
+	r.add(all)
+	a := &applying{run: r, release: release, targets: targets, secrets: secretsByNamespace(all), writtenUIDs: map[types.UID]bool{}}
 	return r.report(ctx, a.apply(ctx, waits))
 }
 
 func (a *applying) apply(ctx, waits context.Context) error {
-	a.add(a.targets)
 	pending := slices.Clone(a.targets)
 	if a.release != nil {
 		err := a.release.claim(ctx, a.options)
@@ -133,7 +144,7 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 		a.fail(ctx, t, err)
 		return
 	}
-	a.written.Store(object.GetUID(), true)
+	a.noteForPrune(object)
 	if a.release != nil {
 		a.release.wrote(t, object)
 	}
@@ -165,17 +176,17 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 			return nil, err
 		}
 	}
-	token := annotation(t.live, fenceKey)
+	token := annotation(t.live, inventory.FenceKey)
 	if a.release != nil {
-		token = a.release.entries[t.index].Fence
+		token = a.release.entries[a.release.places[t]].Fence
 	}
 	if token != "" {
-		t.annotate(fenceKey, token)
+		t.annotate(inventory.FenceKey, token)
 	}
-	switch owner := annotation(t.live, releaseKey); {
-	case a.release == nil && owner+annotation(t.live, hashKey) != "": // a hash such as "paused" must not outlast the write
+	switch owner := annotation(t.live, inventory.OwnerKey); {
+	case a.release == nil && owner+annotation(t.live, inventory.HashKey) != "": // a hash such as "paused" must not outlast the write
 		if owner != "" { // the object stays in its release, or nothing would ever prune it
-			t.annotate(releaseKey, owner)
+			t.annotate(inventory.OwnerKey, owner)
 		}
 		if _, err := t.stamp(); err != nil {
 			return nil, err
@@ -183,7 +194,12 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 	case a.release != nil && owner != "" && owner != a.release.owner:
 		t.warnings = append(t.warnings, text.Cleaner{}.Line("taken over from the release "+owner))
 	}
-	return a.patch(ctx, t, WriteOptions{FieldManager: a.options.FieldManager, Force: a.options.Force, DryRun: a.options.DryRun})
+	if err := a.markIfBorrowed(ctx, t); err != nil {
+		return nil, err
+	}
+	return a.serverSideApply(ctx, t, WriteOptions{
+		FieldManager: a.options.FieldManager, FormerFieldManager: a.release.formerManager(t, a.options), Force: a.options.Force, DryRun: a.options.DryRun,
+	})
 }
 
 // needsTheRealThing reports whether a dry run failed only for want of another
@@ -210,6 +226,7 @@ func (a *applying) awaitWrite(ctx, waits context.Context, t *target, object *uns
 	hook, options := a.waiter.Update, []await.Option{await.Redact(a.secrets[t.ref.Namespace]...)}
 	switch {
 	case t.live != nil:
+		t.live.SetManagedFields(nil)
 		options = append(options, await.Previous(t.live))
 	case !t.unread:
 		hook = a.waiter.Creation
@@ -229,9 +246,4 @@ func (a *applying) awaitWrite(ctx, waits context.Context, t *target, object *uns
 		}
 		return result, err
 	}, options...)
-}
-
-func (a *applying) wroteUID(uid types.UID) bool {
-	_, ok := a.written.Load(uid)
-	return ok
 }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
@@ -21,7 +22,7 @@ import (
 )
 
 // DefaultFieldManager owns the fields that are written with no other manager named.
-const DefaultFieldManager = "kubeawait"
+const DefaultFieldManager = inventory.DefaultManager
 
 const (
 	firstAnswer   = 5 * time.Second  // for one request to a cluster that has never answered
@@ -79,7 +80,7 @@ func (c *Client) get(ctx context.Context, t *target) (live *unstructured.Unstruc
 	}
 	err = c.call(ctx, t.retries(transient), func(ctx context.Context) (err error) {
 		live, err = c.resource(t).Get(ctx, t.ref.Name, metav1.GetOptions{})
-		if kube.IsAbsent(err) || apierrors.IsNotFound(err) && c.withdrawn(ctx, t) {
+		if kube.IsAbsent(err) || apierrors.IsNotFound(err) && c.withdrawn(ctx, t.resource) {
 			live, err = nil, nil
 		}
 		return err
@@ -87,9 +88,9 @@ func (c *Client) get(ctx context.Context, t *target) (live *unstructured.Unstruc
 	return live, c.explain(ctx, t, err)
 }
 
-// withdrawn reports whether the cluster has stopped serving the target's kind.
-func (c *Client) withdrawn(ctx context.Context, t *target) bool {
-	gvk := t.resource.GroupVersion().WithKind(t.ref.Kind)
+// withdrawn reports whether the cluster has stopped serving the resource's kind.
+func (c *Client) withdrawn(ctx context.Context, resource kube.Resource) bool {
+	gvk := resource.GroupVersion().WithKind(resource.Kind)
 	c.cluster.Discovery.Forget(gvk)
 	_, err := c.cluster.Discovery.Resolve(ctx, gvk.GroupKind().WithVersion(""))
 	return meta.IsNoMatchError(err)

@@ -27,7 +27,7 @@ type Drift struct {
 
 // Drift compares a manifest, which must have a name, with the cluster by a
 // server-side dry run. That takes the right to patch the object. Of the options,
-// only Namespace and FieldManager count.
+// only Namespace and the two field managers count.
 func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Drift, error) {
 	t, err := newNamedManifest(manifest, options.Namespace)
 	if err != nil {
@@ -39,7 +39,7 @@ func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured,
 	if err := c.locate(ctx, t); err != nil {
 		return Drift{}, err
 	}
-	wanted, live, err := c.compare(ctx, t, options.FieldManager)
+	wanted, live, err := c.compare(ctx, t, options)
 	if err != nil || t.live == nil {
 		return Drift{}, err
 	}
@@ -69,8 +69,9 @@ func newNamedManifest(manifest *unstructured.Unstructured, namespace string) (*t
 
 // compare sets t.live and, unless it is absent, returns what a forced write would
 // make of it and what it is, in a form fit to be compared.
-func (c *Client) compare(ctx context.Context, t *target, manager string) (wanted, live map[string]any, err error) {
+func (c *Client) compare(ctx context.Context, t *target, options WriteOptions) (wanted, live map[string]any, err error) {
 	const tries = 5
+	options.Force, options.DryRun = true, true
 	for try := 1; ; try++ {
 		if t.live, err = c.get(ctx, t); err != nil || t.live == nil {
 			return nil, nil, err
@@ -79,7 +80,7 @@ func (c *Client) compare(ctx context.Context, t *target, manager string) (wanted
 			return nil, nil, &Error{Ref: t.ref, Reason: ErrUnknownKind, Message: "the cluster serves it as " + t.live.GetAPIVersion() + ", and not as " + t.ref.APIVersion}
 		}
 		live = t.compared(t.live)
-		dry, err := c.patch(ctx, t, WriteOptions{FieldManager: manager, Force: true, DryRun: true})
+		dry, err := c.serverSideApply(ctx, t, options)
 		if e := (*Error)(nil); errors.As(err, &e) && e.invalid {
 			// The server will not rehearse a change to an immutable field, which is drift all the same.
 			if wanted = fields.Overlay(t.manifest.Object, live).(map[string]any); !fields.Equal(wanted, live) {

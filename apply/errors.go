@@ -79,3 +79,9 @@ func (e *Error) Unwrap() []error {
 	}
 	return []error{e.Reason}
 }
+
+// isForbidden reports whether a request failed because the role lacks the right.
+func isForbidden(err error) bool {
+	var e *Error
+	return errors.As(err, &e) && e.forbidden
+}

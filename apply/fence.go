@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 )
 
@@ -26,34 +27,32 @@ const reclaimed = "a later apply has claimed it"
 // An apply that claimed before the first step finds the token when it ends, and fails.
 type fence struct {
 	release *release
-	// read is the inventory that the remover went by.
-	read *inventory.Inventory
+	action  Action
 
 	mu     sync.Mutex
 	spared map[*target]bool
 }
 
-// fenceOff takes the first step for objects that have been read and are to go.
-func (r *run) fenceOff(ctx context.Context, release *release, read *inventory.Inventory, doomed []*target) (*fence, error) {
-	f := &fence{release: release, read: read, spared: map[*target]bool{}}
+// fenceOff takes the first step for objects that have been read and may go.
+func (r *removal) fenceOff(ctx context.Context, doomed []*target) (*fence, error) {
+	f := &fence{release: r.release, action: r.action, spared: map[*target]bool{}}
 	keys := map[inventory.Key]bool{}
 	for _, t := range doomed {
-		if t.live != nil {
-			keys[t.key()] = true
-		}
+		keys[t.key()] = true
 	}
 	if len(keys) == 0 || r.options.DryRun {
 		return f, nil
 	}
 	token, claimed := rand.String(8), map[inventory.Key]bool{}
-	err := release.edit(ctx, false, func(inv *inventory.Inventory) {
-		for _, entry := range inv.ClaimedSince(read) {
+	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		for _, entry := range inv.ClaimedSince(r.read) {
 			claimed[inventory.KeyOf(entry.Ref)] = true
 		}
 		inv.Fence(token, func(key inventory.Key) bool { return keys[key] && !claimed[key] })
 	})
 	for _, t := range doomed {
-		if t.fence = f; t.live != nil && claimed[t.key()] {
+		t.fence = f
+		if claimed[t.key()] {
 			f.spared[t] = true
 		}
 	}
@@ -69,8 +68,11 @@ func (f *fence) remove(ctx context.Context, t *target) (requested bool, why stri
 			f.spared[t] = true
 		}
 	}()
-	if why, err := f.needed(ctx, t); why != "" || err != nil {
-		return false, why, err
+	f.mu.Lock()
+	claimed := f.spared[t]
+	f.mu.Unlock()
+	if claimed {
+		return false, reclaimed, nil
 	}
 	for range mostRereads {
 		if requested, err := f.release.remove(ctx, t, ""); requested || err != nil {
@@ -80,51 +82,25 @@ func (f *fence) remove(ctx context.Context, t *target) (requested bool, why stri
 		if err != nil || now == nil {
 			return false, "", err
 		}
-		changed := func(key string) bool { return annotation(now, key) != annotation(t.live, key) }
-		switch {
-		case changed(fenceKey):
+		switch reason := f.release.reasonToKeep(now, f.action); {
+		case annotation(now, inventory.FenceKey) != annotation(t.live, inventory.FenceKey):
 			return false, reclaimed, nil
 		case now.GetUID() != t.live.GetUID():
 			return false, "", nil
-		case changed(releaseKey):
-			return false, f.release.disowned(), nil
-		case changed(keepKey):
-			return false, "its " + keepKey + " annotation has just changed", nil
+		case reason.Stays():
+			return false, reason.Why, nil
 		}
 		t.live = now
 	}
 	return false, "", &Error{Ref: t.ref, Reason: ErrRefused, Message: "it changed before each try to delete it; try again"}
 }
 
-// needed says why the object must stay, by what has happened since it was judged.
-func (f *fence) needed(ctx context.Context, t *target) (why string, err error) {
-	var staying []await.Ref
-	if kind := t.kind(); kind == namespaceKind || kind == definitionKind {
-		inv, err := f.release.load(ctx)
-		if err != nil {
-			return "", err
-		}
-		for _, entry := range inv.ClaimedSince(f.read) {
-			staying = append(staying, entry.Ref)
-		}
-		f.mu.Lock()
-		for other := range f.spared {
-			staying = append(staying, other.ref)
-		}
-		f.mu.Unlock()
-		if len(staying) > 0 {
-			staying = append(staying, f.release.store.ref)
-		}
+// sparedObjects returns what the fence has spared so far and, with any, the inventory that lists them.
+func (f *fence) sparedObjects() (objects []keep.Object) {
+	for t := range f.spared {
+		objects = append(objects, t.described(), keep.Listed(f.release.store.ref, f.release.owner))
 	}
-	if held, ok := holds(t, staying); ok {
-		return held.String() + " would go with it", nil
-	}
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.spared[t] {
-		return reclaimed, nil
-	}
-	return "", nil
+	return objects
 }
 
 // intact is nil unless another run has set out to remove what this apply claimed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -11,12 +12,12 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 var (
 	namespaceKind  = schema.GroupKind{Kind: "Namespace"}
-	claimKind      = schema.GroupKind{Kind: "PersistentVolumeClaim"}
 	definitionKind = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	apiServiceKind = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
 )
@@ -31,6 +32,25 @@ func newReference(object *unstructured.Unstructured, namespace string) (*target,
 		t.manifest = t.ref.Object()
 	}
 	return t, err
+}
+
+// skippingHooks has the hooks that no deploy runs only reported. Their kind need not be
+// served, and they may share a name with another object.
+func skippingHooks(take intake) intake {
+	return func(object *unstructured.Unstructured, namespace string) (*target, error) {
+		if object == nil || hooks.NotForDeploy(object) == "" {
+			return take(object, namespace)
+		}
+		t, err := newManifest(object, namespace)
+		if err == nil {
+			t.skipped = true
+		}
+		return t, err
+	}
+}
+
+func notSkipped(targets []*target) []*target {
+	return slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.skipped })
 }
 
 // plan checks the whole input and finds its kinds, by find where no object of the
@@ -48,9 +68,10 @@ func (c *Client) plan(ctx context.Context, objects []*unstructured.Unstructured,
 		targets[i] = t
 	}
 	link(targets, objects)
-	if err := c.findKinds(ctx, targets, find); err != nil {
+	if err := c.findKinds(ctx, notSkipped(targets), find); err != nil {
 		return nil, err
 	}
+	markAutoscaled(notSkipped(targets))
 	return distinct(targets)
 }
 
@@ -61,8 +82,9 @@ func link(targets []*target, objects []*unstructured.Unstructured) {
 	for i, t := range targets {
 		spec := mapAt(objects[i].Object, "spec")
 		group, _ := spec["group"].(string)
-		switch t.kind() {
-		case definitionKind:
+		switch kind := t.kind(); {
+		case t.skipped:
+		case kind == definitionKind:
 			kind, _ := mapAt(spec, "names")["kind"].(string)
 			versions, _ := spec["versions"].([]any)
 			for _, version := range versions {
@@ -71,7 +93,7 @@ func link(targets []*target, objects []*unstructured.Unstructured) {
 				}
 			}
 			clusterWide[t] = spec["scope"] == "Cluster"
-		case apiServiceKind:
+		case kind == apiServiceKind:
 			if spec["service"] != nil {
 				definers[schema.GroupVersionKind{Group: group, Version: fmt.Sprint(spec["version"])}] = t
 			}
@@ -133,11 +155,18 @@ func (c *Client) findKinds(ctx context.Context, targets []*target, find finder) 
 func distinct(targets []*target) (unique []*target, _ error) {
 	seen := map[inventory.Key]*target{}
 	for _, t := range targets {
-		if first := seen[t.key()]; first == nil {
+		first := seen[t.key()]
+		switch {
+		case t.skipped:
+			unique = append(unique, t)
+		case first == nil:
 			seen[t.key()] = t
 			unique = append(unique, t)
-		} else if paths := fields.Diff(first.manifest.Object, t.manifest.Object); paths != nil {
-			return nil, invalid(t.ref, "it is given twice, with different %s", some(paths))
+		case hooks.NotForDeploy(first.manifest)+hooks.NotForDeploy(t.manifest) != "": // to be deleted, for which the name will do
+		default:
+			if paths := fields.Diff(first.manifest.Object, t.manifest.Object); paths != nil {
+				return nil, invalid(t.ref, "it is given twice, with different %s", some(paths))
+			}
 		}
 	}
 	return unique, nil

@@ -7,29 +7,38 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/settings"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
-const keepKey = "kubeawait.io/keep"
+// noteForPrune keeps what a prune must know of an object that was just written.
+func (a *applying) noteForPrune(written *unstructured.Unstructured) {
+	if !a.options.Prune {
+		return
+	}
+	describe := keep.Describe
+	if a.options.DryRun {
+		describe = keep.Rehearsed
+	}
+	object := describe(written)
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.written, a.writtenUIDs[written.GetUID()] = append(a.written, object), true
+}
 
 // prune deletes what the inventory has retired.
 func (a *applying) prune(ctx, waits context.Context, inv *inventory.Inventory) error {
 	if a.options.DryRun {
 		inv.Claim(a.options.ReleaseVersion, a.release.entries)
 	}
-	ours := map[inventory.Key]bool{}
-	for _, entry := range a.release.entries {
-		ours[inventory.KeyOf(entry.Ref)] = true
-	}
+	ours := a.release.keys()
 	var retired []inventory.Entry
-	staying := []await.Ref{a.release.store.ref}
+	staying := append(slices.Clone(a.written), keep.Listed(a.release.store.ref, a.release.owner))
 	for _, entry := range inv.Entries {
 		if entry.Retired && !ours[inventory.KeyOf(entry.Ref)] {
 			retired = append(retired, entry)
 		} else {
-			staying = append(staying, entry.Ref)
+			staying = append(staying, keep.Listed(entry.Ref, a.release.owner))
 		}
 	}
 	now := a.clock.Now()
@@ -38,18 +47,17 @@ func (a *applying) prune(ctx, waits context.Context, inv *inventory.Inventory) e
 		return err
 	}
 	// An object that was just written may also be listed under another API group.
-	present := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.live == nil || a.wroteUID(t.live.GetUID()) })
+	present := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.live == nil || a.writtenUIDs[t.live.GetUID()] })
 	a.add(present)
-	doomed, kept := a.sift(present, a.release, staying, Pruned)
-	fence, err := a.fenceOff(ctx, a.release, inv, doomed)
+	kept, fence, err := (&removal{run: a.run, release: a.release, action: Pruned, read: inv, staying: staying}).remove(ctx, waits, present)
 	if err != nil {
 		return err
 	}
-	a.removeAll(ctx, waits, doomed, Pruned)
 
 	var dropped []inventory.Entry
 	for i, entry := range retired {
-		if !kept[targets[i]] && !fence.spared[targets[i]] && !entry.Pending(now) {
+		owned := kept[targets[i]].Stays() && kept[targets[i]].Kind != keep.NotOurs
+		if !owned && !fence.spared[targets[i]] && !entry.Pending(now) {
 			dropped = append(dropped, entry)
 		}
 	}
@@ -63,94 +71,30 @@ func (a *applying) prune(ctx, waits context.Context, inv *inventory.Inventory) e
 	})
 }
 
-// sift settles those of a release's objects that are to be left alone, and returns
-// the others. kept are the ones left alone that the release still owns.
-func (r *run) sift(targets []*target, release *release, staying []await.Ref, action Action) (doomed []*target, kept map[*target]bool) {
-	kept = map[*target]bool{}
-	leave := func(t *target, why string) {
-		r.leave(t, action, why)
-		staying = append(staying, t.ref)
+// refuseEmptySources is an error if a source gave no objects and the prune could delete
+// some, which may be the very ones that the source should have given.
+func (r *release) refuseEmptySources(ctx context.Context, options Options) error {
+	if !options.Prune || len(options.EmptySources) == 0 {
+		return nil
 	}
-	var candidates []*target
+	inv, err := r.load(ctx)
+	if err != nil || inv == nil {
+		return err
+	}
+	ours := r.keys()
+	targets, err := r.readEntries(ctx, slices.DeleteFunc(inv.Entries, func(entry inventory.Entry) bool { return ours[inventory.KeyOf(entry.Ref)] }))
+	if err != nil {
+		return err
+	}
+	var doomed []string
 	for _, t := range targets {
-		keep, given := keepOf(t.live)
-		switch kind := t.kind(); {
-		case t.live == nil:
-			candidates = append(candidates, t)
-		case annotation(t.live, releaseKey) != release.owner:
-			leave(t, release.disowned())
-		case keep:
-			kept[t] = true
-			leave(t, "it is marked "+keepKey)
-		case action == Pruned && !given && (kind == namespaceKind || kind == definitionKind || kind == claimKind):
-			kept[t] = true
-			leave(t, "data could be lost with it; annotate it with "+keepKey+`: "false" to allow that`)
-		default:
-			candidates = append(candidates, t)
+		if t.live != nil && !r.reasonToKeep(t.live, Pruned).Stays() {
+			doomed = append(doomed, t.ref.String())
 		}
 	}
-	for _, t := range candidates {
-		if held, ok := holds(t, staying); ok {
-			kept[t] = true
-			leave(t, held.String()+" would go with it")
-			continue
-		}
-		r.adoptSettings(t)
-		doomed = append(doomed, t)
+	if doomed == nil {
+		return nil
 	}
-	return doomed, kept
-}
-
-// leave settles an object that is not pruned or deleted after all.
-func (r *run) leave(t *target, action Action, why string) {
-	t.warnings = append(t.warnings, text.Cleaner{}.Line("not "+string(action)+": "+why))
-	r.update(t, func(item *Item) { item.Action = Kept })
-	r.finish(t, await.Result{}, nil)
-}
-
-// keepOf reads the keep annotation. A value that makes no sense keeps the object.
-func keepOf(live *unstructured.Unstructured) (keep, given bool) {
-	value := annotation(live, keepKey)
-	if value == "" {
-		return false, false
-	}
-	values, err := settings.Parse(settings.Layers{Annotations: map[string]string{keepKey: value}})
-	return err != nil || values.Keep == nil || *values.Keep, true
-}
-
-// holds returns an object that the deletion of a Namespace or CRD would take along.
-func holds(t *target, objects []await.Ref) (await.Ref, bool) {
-	kind := t.kind()
-	if t.live == nil || kind != namespaceKind && kind != definitionKind {
-		return await.Ref{}, false
-	}
-	for _, ref := range objects {
-		if kind == namespaceKind && ref.Namespace == t.ref.Name || defines(t, ref) {
-			return ref, true
-		}
-	}
-	return await.Ref{}, false
-}
-
-// defines reports whether t is the live CRD or APIService that provides the object's kind.
-func defines(t *target, ref await.Ref) bool {
-	if t.live == nil {
-		return false
-	}
-	spec := mapAt(t.live.Object, "spec")
-	return spec["group"] == ref.GroupVersionKind().Group &&
-		(t.kind() == definitionKind && mapAt(spec, "names")["kind"] == ref.Kind || t.kind() == apiServiceKind && spec["service"] != nil)
-}
-
-// adoptSettings gives a target that has no manifest the settings of its live object,
-// unless they are not valid: that must not make an object impossible to delete.
-func (r *run) adoptSettings(t *target) {
-	if t.live == nil {
-		return
-	}
-	t.manifest.SetAnnotations(content(t.live).GetAnnotations())
-	if err := r.check(t, r.options.Await); err != nil {
-		t.manifest.SetAnnotations(nil)
-		t.warnings = append(t.warnings, "its settings are ignored: "+err.Error())
-	}
+	return invalid(await.Ref{}, "no objects in %s, and the prune would delete %s: restore the contents if a download or a template failed, or else leave that out of the input",
+		some(options.EmptySources), some(doomed))
 }

@@ -8,6 +8,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/apply/internal/managed"
 )
 
 const (
@@ -15,10 +17,9 @@ const (
 	listFrom = 8
 	// listWaste is the most objects that a list may bring for each that is wanted.
 	listWaste = 4
-	pageSize  = 200
 )
 
-// readAll sets each target's live object, without its managedFields. If reading is
+// readAll sets each target's live object, with its managedFields trimmed. If reading is
 // optional, one that is forbidden is marked unread.
 func (c *Client) readAll(ctx context.Context, targets []*target, optional bool) error {
 	type place struct {
@@ -34,7 +35,7 @@ func (c *Client) readAll(ctx context.Context, targets []*target, optional bool) 
 	return eachOrError(slices.Concat(groups...), func(t *target) error {
 		err := c.readBefore(ctx, t, optional)
 		if t.live != nil {
-			t.live.SetManagedFields(nil)
+			managed.Trim(t.live)
 		}
 		return err
 	})
@@ -61,7 +62,7 @@ func (c *Client) readListed(ctx context.Context, group []*target) []*target {
 			if t := wanted[item.GetName()]; t != nil {
 				delete(wanted, t.ref.Name)
 				t.live = &unstructured.Unstructured{Object: item.Object}
-				t.live.SetManagedFields(nil)
+				managed.Trim(t.live)
 			}
 		}
 		if request.Continue = page.GetContinue(); request.Continue == "" || len(wanted) == 0 {

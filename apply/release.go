@@ -3,6 +3,7 @@ package apply
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -12,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
@@ -21,14 +23,15 @@ import (
 type release struct {
 	*Client
 	name string
-	// owner is the value of releaseKey in the release's objects.
+	// owner is the value of inventory.OwnerKey in the release's objects.
 	owner string
 	// store is the ConfigMap.
 	store *target
 	// run identifies the apply under way.
 	run string
-	// entries are those of that apply, in the order of its targets.
+	// entries are those of that apply, and places has the index of each target's.
 	entries []inventory.Entry
+	places  map[*target]int
 }
 
 // releaseOf returns nil if the options name no release.
@@ -46,7 +49,7 @@ func (c *Client) releaseOf(options Options) (*release, error) {
 	if err != nil {
 		return nil, err
 	}
-	store.manifest.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", releaseKey: options.Release})
+	store.manifest.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", inventory.OwnerKey: options.Release})
 	return &release{Client: c, name: options.Release, owner: store.ref.Namespace + "/" + options.Release, store: store}, nil
 }
 
@@ -57,6 +60,9 @@ func (r *release) isHome(t *target) bool {
 
 // enlist marks the targets as the release's, and prepares their entries.
 func (r *release) enlist(ctx context.Context, targets []*target) error {
+	if len(targets) == 0 {
+		return invalid(await.Ref{}, "a release needs an object to apply, and these are all hooks for a deletion, a rollback or a test")
+	}
 	if len(targets) > inventory.MaxObjects {
 		return invalid(await.Ref{}, "a release holds at most %d objects, and this one has %d: split it", inventory.MaxObjects, len(targets))
 	}
@@ -64,7 +70,7 @@ func (r *release) enlist(ctx context.Context, targets []*target) error {
 	if !bounded {
 		left = longPatience
 	}
-	r.run = rand.String(8)
+	r.run, r.places = rand.String(8), map[*target]int{}
 	until := r.clock.Now().Add(left + anyAnswer).Unix()
 	for _, t := range targets {
 		if t.key() == r.store.key() {
@@ -74,7 +80,8 @@ func (r *release) enlist(ctx context.Context, targets []*target) error {
 		if err != nil {
 			return err
 		}
-		t.annotate(releaseKey, r.owner)
+		t.annotate(inventory.OwnerKey, r.owner)
+		r.places[t] = len(r.entries)
 		r.entries = append(r.entries, inventory.Entry{Ref: t.ref, Hash: hash, Secret: len(t.secrets) > 0, Run: r.run, Until: until})
 	}
 	return nil
@@ -92,7 +99,7 @@ func (r *release) claim(ctx context.Context, options Options) error {
 
 // wrote notes the response to a target's write.
 func (r *release) wrote(t *target, object *unstructured.Unstructured) {
-	if entry := &r.entries[t.index]; entry.Secret {
+	if entry := &r.entries[r.places[t]]; entry.Secret {
 		entry.ResourceVersion = object.GetResourceVersion()
 	}
 }
@@ -107,7 +114,29 @@ func (r *release) settle(ctx context.Context) error {
 	return cmp.Or(err, lost)
 }
 
-func (r *release) disowned() string { return "it no longer belongs to the release " + r.name }
+// keys returns the identities of what the apply under way lists.
+func (r *release) keys() map[inventory.Key]bool {
+	keys := make(map[inventory.Key]bool, len(r.entries))
+	for _, entry := range r.entries {
+		keys[inventory.KeyOf(entry.Ref)] = true
+	}
+	return keys
+}
+
+// reasonToKeep judges an object by itself, whatever else is in the cluster.
+func (r *release) reasonToKeep(live *unstructured.Unstructured, action Action) keep.Reason {
+	return keep.Removal{Release: r.owner, Prune: action == Pruned}.Alone(keep.Describe(live))
+}
+
+// formerManager returns the field manager under which the release has written the
+// object, if that is not the present one.
+func (r *release) formerManager(t *target, options Options) string {
+	if r == nil || annotation(t.live, inventory.OwnerKey) != r.owner {
+		return ""
+	}
+	present := t.manager(WriteOptions{FieldManager: options.FieldManager})
+	return cmp.Or(slices.DeleteFunc(inventory.Writers(t.live), func(manager string) bool { return manager == present })...)
+}
 
 // load returns nil if the release has no inventory.
 func (r *release) load(ctx context.Context) (*inventory.Inventory, error) {

@@ -68,7 +68,7 @@ func (c *Client) remove(ctx context.Context, t *target, propagation metav1.Delet
 		switch {
 		case err == nil:
 			requested = true
-		case kube.IsAbsent(err), apierrors.IsNotFound(err) && c.withdrawn(ctx, t),
+		case kube.IsAbsent(err), apierrors.IsNotFound(err) && c.withdrawn(ctx, t.resource),
 			apierrors.IsConflict(err) && strings.Contains(strings.ToLower(err.Error()), "precondition"):
 			return nil
 		}

@@ -22,6 +22,12 @@ type Options struct {
 	// Prune (Apply) deletes what the release owns and the manifests no longer hold,
 	// once all of them are ready.
 	Prune bool
+	// EmptySources (Apply) names the files or other sources that gave no objects, as a failed
+	// download does. With any, an apply whose prune could delete something is [await.ErrInvalid].
+	EmptySources []string
+	// TakeOwnership (Apply) lets the release delete, later on, the objects that existed
+	// before it wrote to them. Without it they are written, but never deleted.
+	TakeOwnership bool
 
 	// HealthOnly (Status) says that the objects are mere references, with no
 	// content to compare.
@@ -60,7 +66,8 @@ const (
 	Unchanged Action = "unchanged"
 	Deleted   Action = "deleted"
 	Pruned    Action = "pruned"
-	Kept      Action = "kept" // not pruned or deleted after all; a warning says why
+	Kept      Action = "kept"    // not pruned or deleted after all; the message and a warning say why
+	Skipped   Action = "skipped" // a hook for a deletion, a rollback or a test, which is not written or looked at
 )
 
 // Report is the outcome of a call on many objects.

@@ -12,6 +12,8 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // concurrency is the most requests that one call has under way, watches aside.
@@ -37,7 +39,7 @@ func (c *Client) newRun(ctx context.Context, options Options) (*run, context.Con
 	return &run{Client: c, options: options, stopWaits: stop}, waits
 }
 
-// add gives each target an Item.
+// add gives each target an Item. That of a skipped one is done at once.
 func (r *run) add(targets []*target) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -45,6 +47,11 @@ func (r *run) add(targets []*target) {
 		t.index = len(r.items)
 		r.items = append(r.items, Item{Index: t.index, Ref: t.ref, Result: await.Result{Progress: await.Progress{Ref: t.ref}}})
 		r.tell(t.index)
+		if item := &r.items[t.index]; t.skipped {
+			item.Action, item.Done = Skipped, true
+			item.Result.Message = text.Cleaner{}.Line("it is marked " + hooks.NotForDeploy(t.manifest))
+			r.tell(t.index)
+		}
 	}
 }
 

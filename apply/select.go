@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeawait/kubeawait/await"
@@ -58,14 +58,17 @@ func (c *Client) selectAll(ctx context.Context, kinds []Kind, options SelectOpti
 	for tries := 1; ; tries++ {
 		var all []await.Ref
 		for i, t := range places {
-			refs, err := c.list(ctx, t, kinds[i], options)
+			err := c.list(ctx, listing{resource: t.resource, namespace: t.ref.Namespace, selector: options.Labels}, transient, func(match *unstructured.Unstructured) {
+				if !options.Wait || match.GetDeletionTimestamp() == nil {
+					all = append(all, kinds[i].Ref(match.GetNamespace(), match.GetName()))
+				}
+			})
 			switch {
 			case err != nil && tries > 1 && ctx.Err() != nil && cutShort(err):
 				return nil, unmatched(ctx, places, options.Labels)
 			case err != nil:
 				return nil, c.explain(ctx, t, err)
 			}
-			all = append(all, refs...)
 		}
 		if len(all) > 0 || !options.Wait {
 			return all, nil
@@ -88,25 +91,4 @@ func unmatched(ctx context.Context, places []*target, selector string) error {
 	e := ended(ctx)
 	e.Message += fmt.Sprintf(" while no %s matched %q%s", strings.Join(kinds, " or "), selector, where)
 	return e
-}
-
-func (c *Client) list(ctx context.Context, t *target, kind Kind, options SelectOptions) (refs []await.Ref, err error) {
-	err = c.call(ctx, transient, func(ctx context.Context) error {
-		refs = nil
-		for request := (metav1.ListOptions{LabelSelector: options.Labels, Limit: pageSize}); ; {
-			page, err := c.resource(t).List(ctx, request)
-			if err != nil {
-				return err
-			}
-			for _, item := range page.Items {
-				if !options.Wait || item.GetDeletionTimestamp() == nil {
-					refs = append(refs, kind.Ref(item.GetNamespace(), item.GetName()))
-				}
-			}
-			if request.Continue = page.GetContinue(); request.Continue == "" {
-				return nil
-			}
-		}
-	})
-	return refs, err
 }

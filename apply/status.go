@@ -43,7 +43,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	if options.HealthOnly {
 		take = newReference
 	}
-	targets, err := c.plan(ctx, manifests, options, take, c.required)
+	targets, err := c.plan(ctx, manifests, options, skippingHooks(take), c.required)
 	if err != nil {
 		return Report{}, err
 	}
@@ -56,7 +56,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	s.run, _ = c.newRun(ctx, options)
 	s.add(targets)
 	secrets := secretsByNamespace(targets)
-	each(targets, func(_ int, t *target, _ func()) {
+	each(notSkipped(targets), func(_ int, t *target, _ func()) {
 		if ctx.Err() == nil {
 			s.look(ctx, t, secrets[t.ref.Namespace])
 		}
@@ -82,11 +82,13 @@ func (s *checking) consult(ctx context.Context, targets []*target, options Optio
 		return nil, err
 	case inv == nil:
 		s.stale = fmt.Sprintf("the release %s has no inventory in namespace %s", s.release.name, s.release.store.ref.Namespace)
-		if len(targets) == 0 {
-			return nil, &Error{Reason: ErrOutdated, Message: s.stale}
-		}
+	case inv.Deleted():
+		s.stale, inv = fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", s.release.name), nil
 	case options.ReleaseVersion != "" && options.ReleaseVersion != inv.Version:
 		s.stale = fmt.Sprintf("the release is at version %q, not %q", inv.Version, options.ReleaseVersion)
+	}
+	if inv == nil && len(targets) == 0 {
+		return nil, &Error{Reason: ErrOutdated, Message: s.stale}
 	}
 	if inv == nil || len(targets) > 0 && options.HealthOnly {
 		return targets, nil
@@ -98,7 +100,7 @@ func (s *checking) consult(ctx context.Context, targets []*target, options Optio
 // listed returns the objects of the inventory that count beside the manifests, if any.
 func (s *checking) listed(ctx context.Context, inv *inventory.Inventory, manifests []*target) ([]*target, error) {
 	given := map[inventory.Key]bool{}
-	for _, t := range manifests {
+	for _, t := range notSkipped(manifests) {
 		given[t.key()] = true
 	}
 	entries := slices.DeleteFunc(inv.Entries, func(entry inventory.Entry) bool {
@@ -121,7 +123,7 @@ func (s *checking) listed(ctx context.Context, inv *inventory.Inventory, manifes
 	ignored := map[*target]bool{}
 	for _, t := range unwanted {
 		switch retired := s.entries[t].Retired; {
-		case annotation(t.live, releaseKey) != s.release.owner: // it is gone or another's
+		case annotation(t.live, inventory.OwnerKey) != s.release.owner: // it is gone or another's
 			ignored[t] = true
 		case retired && inv.Pruning != "":
 			s.surplus[t] = "the last apply ended before it had pruned"
@@ -179,7 +181,7 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 		return s.stale, nil, nil
 	}
 	if !listed && t.live != nil {
-		wanted, live, err := s.compare(ctx, t, s.options.FieldManager)
+		wanted, live, err := s.compare(ctx, t, WriteOptions{FieldManager: s.options.FieldManager, FormerFieldManager: s.release.formerManager(t, s.options)})
 		if e := (*Error)(nil); errors.As(err, &e) && e.invalid { // as when an immutable part loses a field
 			return "it differs, and the server would refuse the change; a dry run of the apply says why", nil, nil
 		}
@@ -193,7 +195,7 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 			return "", nil, err
 		}
 	}
-	switch hash := annotation(t.live, hashKey); {
+	switch hash := annotation(t.live, inventory.HashKey); {
 	case t.live == nil:
 		why = "it does not exist"
 	case s.stale != "":
@@ -202,11 +204,11 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 		why = s.surplus[t]
 	case entry.Retired: // no manifest asks for it, so no apply could bring it up to date
 	case hash != "" && !isHash(hash):
-		why = fmt.Sprintf("its %s annotation says %q", hashKey, hash)
-	case hash == "" && (s.release != nil || annotation(t.live, releaseKey) != ""):
-		why = "it has no " + hashKey + " annotation"
+		why = fmt.Sprintf("its %s annotation says %q", inventory.HashKey, hash)
+	case hash == "" && (s.release != nil || annotation(t.live, inventory.OwnerKey) != ""):
+		why = "it has no " + inventory.HashKey + " annotation"
 	case s.release == nil:
-	case annotation(t.live, releaseKey) != s.release.owner:
+	case annotation(t.live, inventory.OwnerKey) != s.release.owner:
 		why = "it does not belong to the release " + s.release.name
 	case hash != entry.Hash:
 		why = "it was applied from another manifest"

@@ -8,14 +8,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/internal/status"
-)
-
-// The annotations that this package keeps on objects.
-const (
-	hashKey    = "kubeawait.io/manifest-hash"
-	releaseKey = "kubeawait.io/release" // "namespace/name" of the owning release
-	fenceKey   = "kubeawait.io/release-fence"
 )
 
 var serverMetadata = []string{"uid", "resourceVersion", "generation", "creationTimestamp",
@@ -25,10 +19,10 @@ var serverMetadata = []string{"uid", "resourceVersion", "generation", "creationT
 // for themselves, and so is neither sent nor compared.
 func isBookkeeping(key string, _ any) bool {
 	switch key {
-	case hashKey, corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation":
+	case inventory.HashKey, corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation":
 		return true
 	}
-	return strings.HasPrefix(key, releaseKey)
+	return strings.HasPrefix(key, inventory.OwnerKey)
 }
 
 // ManifestOf returns a copy of a live object without its status and the fields that

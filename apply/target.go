@@ -32,6 +32,10 @@ type target struct {
 	secrets  []string
 	// generated says that the name was made from generateName.
 	generated bool
+	// skipped says that it is a hook which no deploy runs, and is only reported.
+	skipped bool
+	// autoscaled says that the same input has an autoscaler for it.
+	autoscaled bool
 
 	// index is the place of its Item, in a call on many objects.
 	index int
@@ -188,7 +192,7 @@ func (t *target) annotate(key, value string) {
 func (t *target) stamp() (string, error) {
 	hash, err := t.hash()
 	if err == nil {
-		t.annotate(hashKey, hash)
+		t.annotate(inventory.HashKey, hash)
 	}
 	return hash, err
 }

@@ -21,7 +21,8 @@ const replacementLag = time.Second
 var errLeft = errors.New("left the selection")
 
 // Wait awaits objects that something else writes, all at once, under the same
-// deadline as [Client.Apply]. Only the objects' identities count.
+// deadline as [Client.Apply]. Only the objects' identities count, but a hook that
+// Apply would skip is skipped here too.
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	if len(objects) == 0 {
 		return Report{}, invalid(await.Ref{}, "there are no objects to wait for")
@@ -32,7 +33,7 @@ func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured,
 	}
 	r, waits := c.newRun(ctx, options)
 	r.add(targets)
-	for _, t := range targets {
+	for _, t := range notSkipped(targets) {
 		if options.Until == UntilGone && t.live == nil {
 			r.finish(t, t.absent(), nil)
 			continue
@@ -94,13 +95,13 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 func (c *Client) planWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]*target, error) {
 	switch options.Until {
 	case UntilReady, UntilExists:
-		return c.plan(ctx, objects, options, newReference, c.required)
+		return c.plan(ctx, objects, options, skippingHooks(newReference), c.required)
 	case UntilGone:
-		targets, err := c.plan(ctx, objects, options, newReference, c.optional)
+		targets, err := c.plan(ctx, objects, options, skippingHooks(newReference), c.optional)
 		if err != nil {
 			return nil, err
 		}
-		return targets, c.readAll(ctx, targets, false)
+		return targets, c.readAll(ctx, notSkipped(targets), false)
 	}
 	return nil, invalid(await.Ref{}, "there is no goal %d to wait for", options.Until)
 }

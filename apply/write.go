@@ -3,27 +3,16 @@ package apply
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
-	"strings"
-	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
-	utilnet "k8s.io/apimachinery/pkg/util/net"
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 )
-
-// schemaLag is how long the API server may go by a CRD's earlier schema.
-const schemaLag = 5 * time.Second
 
 // WriteOptions adjusts [Client.Write] and [Client.Drift].
 type WriteOptions struct {
@@ -32,6 +21,10 @@ type WriteOptions struct {
 	// FieldManager owns the written fields, unless pulumi.com/patchFieldManager
 	// names another. Empty means [DefaultFieldManager].
 	FieldManager string
+	// FormerFieldManager is the manager of the caller's last write, if that may have been
+	// another. Its fields go to the new manager first, so that they cause no conflict and
+	// are removed when a manifest drops them.
+	FormerFieldManager string
 	// Force takes fields from other managers, as does pulumi.com/patchForce.
 	Force bool
 	// DryRun has the server check and answer the write, but store nothing. An
@@ -61,6 +54,10 @@ type Written struct {
 // output of kubectl get, are left out, and so is the namespace of a cluster-wide
 // kind. An unknown kind is waited for, for 15 s. A manifest with generateName and
 // no name makes a new object each time; to update that object, set its name.
+//
+// If the manifest drops spec.replicas and an autoscaler targets the workload, the count
+// stays. A chart's hook for a deletion, a rollback or a test is not created, since that
+// would run it: the error is [await.ErrInvalid].
 func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Written, error) {
 	t, err := newManifest(manifest, options.Namespace)
 	if err != nil {
@@ -79,7 +76,10 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 	if err := c.readBefore(ctx, t, !options.Create); err != nil {
 		return Written{}, err
 	}
-	if owner := t.manager(options); options.Create && t.live != nil && !ownsAnything(owner, t.live) {
+	if hook := hooks.NotForDeploy(t.manifest); hook != "" && t.live == nil {
+		return Written{}, invalid(t.ref, "it is marked %s, so a deploy must not run it: leave it out, or remove the annotation", hook)
+	}
+	if owner := t.manager(options); options.Create && t.live != nil && !ownsAnything(owner, t.live) && t.formerManager(options) == "" {
 		return Written{}, &Error{Ref: t.ref, Reason: ErrExists, Message: fmt.Sprintf("the field manager %q owns nothing in it", owner)}
 	}
 	if t.bare() {
@@ -88,7 +88,7 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 			return Written{}, err
 		}
 	}
-	object, err := c.patch(ctx, t, options)
+	object, err := c.serverSideApply(ctx, t, options)
 	if err != nil {
 		return Written{}, err
 	}
@@ -99,67 +99,10 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 // readBefore sets t.live or, if it is optional and forbidden, t.unread.
 func (c *Client) readBefore(ctx context.Context, t *target, optional bool) (err error) {
 	t.live, err = c.get(ctx, t)
-	if e := (*Error)(nil); optional && errors.As(err, &e) && e.forbidden {
+	if optional && isForbidden(err) {
 		t.unread, err = true, nil
 	}
 	return err
-}
-
-// patch sends the server-side apply.
-func (c *Client) patch(ctx context.Context, t *target, options WriteOptions) (object *unstructured.Unstructured, err error) {
-	if t.generated && t.live != nil {
-		return nil, &Error{Ref: t.ref, Reason: ErrRefused, Message: "the generated name is taken; try again"}
-	}
-	body, err := json.Marshal(t.manifest.Object)
-	if err != nil {
-		return nil, invalid(t.ref, "it is not JSON: %v", err)
-	}
-	force := options.Force || t.settings.Force != nil && *t.settings.Force
-	request := metav1.PatchOptions{FieldManager: t.manager(options), Force: &force, FieldValidation: metav1.FieldValidationStrict}
-	if options.DryRun {
-		request.DryRun = []string{metav1.DryRunAll}
-	}
-	again := func(err error, elapsed time.Duration) bool {
-		switch {
-		case apierrors.IsNotFound(err) && !namesAnObject(err): // the kind is just coming, or has just gone
-			c.cluster.Discovery.Forget(t.ref.GroupVersionKind())
-			return elapsed < kindPatience || !kube.IsAbsent(err) && !c.withdrawn(ctx, t)
-		case t.definer != nil && !options.DryRun && offSchema(err):
-			return elapsed < schemaLag
-		}
-		return passing(err, elapsed) && (!options.DryRun || !apierrors.IsForbidden(err))
-	}
-	uncertain := false
-	err = c.call(ctx, t.retries(again), func(ctx context.Context) (err error) {
-		sent := ctx.Err() == nil
-		object, err = c.resource(t).Patch(ctx, t.ref.Name, types.ApplyPatchType, body, request)
-		uncertain = uncertain || sent && !options.DryRun && mayBeStored(err)
-		return err
-	})
-	err = c.explain(ctx, t, err)
-	if e := (*Error)(nil); errors.As(err, &e) {
-		e.Uncertain = uncertain
-		return nil, e
-	}
-	return object, nil
-}
-
-// namesAnObject reports whether a NotFound is about an object, such as the
-// namespace, and not about the resource.
-func namesAnObject(err error) bool { return strings.Contains(err.Error(), `" not found`) }
-
-// offSchema reports whether the object does not fit the schema of its kind.
-func offSchema(err error) bool {
-	return apierrors.IsInvalid(err) || strings.Contains(err.Error(), "failed to create typed patch object")
-}
-
-func mayBeStored(err error) bool {
-	var status apierrors.APIStatus
-	if errors.As(err, &status) {
-		return status.Status().Code >= http.StatusInternalServerError &&
-			!malformed.MatchString(err.Error()) && !strings.Contains(err.Error(), "failed calling webhook")
-	}
-	return err != nil && !utilnet.IsConnectionRefused(err)
 }
 
 func (t *target) manager(options WriteOptions) string {

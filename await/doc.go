@@ -6,7 +6,8 @@
 // [Client.Delete]. The package only observes: it never writes to the cluster, has
 // no global state and prints nothing.
 //
-// Objects may be typed or unstructured, and are never modified. One that comes
+// Objects may be typed or unstructured, and are never modified. A typed one that is
+// not of Kubernetes' own API needs its apiVersion and kind, or [Scheme]. One that comes
 // from a host's stored state may have float64 numbers; if it lacks a UID or a
 // resourceVersion, a first live read stands in for the write.
 //

@@ -19,6 +19,7 @@ type Option func(*call)
 type call struct {
 	settings, defaults map[string]string
 	previous           runtime.Object
+	scheme             *runtime.Scheme
 	onProgress         func(Progress)
 	secrets            []string
 }
@@ -36,6 +37,11 @@ func newCall(options ...[]Option) *call {
 // Previous gives [Client.Update] the object as it was before the write, so that it
 // can tell a rollback by someone else from a restart. Nil means unknown.
 func Previous(object runtime.Object) Option { return func(c *call) { c.previous = object } }
+
+// Scheme tells the kind of a typed object whose apiVersion and kind are empty, as
+// generated clients return them. Without it only Kubernetes' own types are known, and any
+// other is [ErrInvalid]. Pass it to [WithDefaults] to give it to every call.
+func Scheme(scheme *runtime.Scheme) Option { return func(c *call) { c.scheme = scheme } }
 
 // OnProgress has report called once per change, in order, on the goroutine that
 // called the hook. The last call tells how the wait ended. report must not block.

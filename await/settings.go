@@ -44,7 +44,7 @@ func (c *Client) Validate(object runtime.Object, options ...Option) error {
 }
 
 func validate(given runtime.Object, c *call) error {
-	u, err := object.Unstructured(given)
+	u, err := object.Unstructured(given, c.scheme)
 	if err != nil {
 		return invalid(Ref{}, err)
 	}

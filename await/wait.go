@@ -64,7 +64,7 @@ type wait struct {
 // newWait always returns a wait, so that an error can be reported with its object.
 func newWait(c *Client, op operation, input runtime.Object, options []Option) (*wait, error) {
 	w := &wait{client: c, op: op, call: newCall(c.defaults, options), began: c.clock.Now(), signals: newSignals()}
-	given, err := object.Unstructured(input)
+	given, err := object.Unstructured(input, w.call.scheme)
 	if err != nil {
 		return w, err
 	}
@@ -75,7 +75,7 @@ func newWait(c *Client, op operation, input runtime.Object, options []Option) (*
 		return w, errors.New("the object has no name: pass the API server's response to the write")
 	}
 	if !object.IsNil(w.call.previous) {
-		previous, err := object.Unstructured(w.call.previous)
+		previous, err := object.Unstructured(w.call.previous, w.call.scheme)
 		if err != nil {
 			return w, fmt.Errorf("the previous object: %w", err)
 		}

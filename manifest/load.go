@@ -16,6 +16,9 @@ type Options struct {
 	Recursive bool
 	// Stdin is what the path "-" reads. If it is nil, "-" is a file like any other.
 	Stdin io.Reader
+	// OnEmpty is called for each file that gives no object: one that is empty or another
+	// tool's, or all that a failed download has left. Its objects must not be taken for dropped.
+	OnEmpty func(file string)
 }
 
 // Load returns the objects in files and folders. Of a folder it reads, by name, the
@@ -24,7 +27,7 @@ type Options struct {
 // mappings with no apiVersion, kind, metadata, spec or items. A folder with no file
 // of those endings is an error. With an error, no object is returned.
 func Load(paths []string, options Options) ([]Object, error) {
-	var r reader
+	r := reader{onEmpty: options.OnEmpty}
 	for _, path := range paths {
 		if err := r.path(path, options); err != nil {
 			return nil, err

@@ -3,8 +3,10 @@ package manifest_test
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -84,6 +86,24 @@ func TestOnlyAFileThatIsWhollyAnotherToolsIsPassedOver(t *testing.T) {
 	}
 }
 
+func TestLoadNamesEachFileThatGivesNoObject(t *testing.T) {
+	t.Chdir(t.TempDir())
+	files := fstest.MapFS{"full.yaml": {Data: []byte("---\n# nothing\n---\n" + head)}}
+	leftovers := map[string]string{
+		"empty.yaml": "", "comment.yaml": "---\n# Source: db.yaml\n", "download.yaml": "404: Not Found", "api.json": `{"message": "Not Found"}`,
+		"list.yaml": "apiVersion: v1\nkind: List\nitems: []\n", "array.json": "[]", "marks.yaml": "\ufeff\r\n",
+	}
+	for name, text := range leftovers {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	require.NoError(t, os.CopyFS(".", files))
+	var empty []string
+	objects, err := manifest.Load([]string{"."}, manifest.Options{OnEmpty: func(file string) { empty = append(empty, file) }})
+	require.NoError(t, err)
+	assert.Equal(t, "site", names(objects))
+	assert.Equal(t, slices.Sorted(maps.Keys(leftovers)), empty)
+}
+
 func TestWritable(t *testing.T) {
 	writable := func(documents ...string) (string, error) {
 		objects, err := manifest.Writable(mustRead(t, strings.Join(documents, "---\n")), "shop")
@@ -93,6 +113,10 @@ func TestWritable(t *testing.T) {
 	kept, err := writable(head, generated, head+"  namespace: shop\n", head+"  namespace: other\n", generated, head)
 	require.NoError(t, err)
 	assert.Equal(t, "site job- site job-", kept)
+
+	kept, err = writable(head+"  annotations: {helm.sh/hook: pre-delete}\n", head)
+	require.NoError(t, err)
+	assert.Equal(t, "site site", kept, "an uninstall hook may share a name")
 
 	_, err = writable(head, head+"  namespace: shop\ndata: {a: b}\n")
 	require.EqualError(t, err, "site.yaml:6: ConfigMap site is also at site.yaml:1, with different contents")

@@ -57,6 +57,7 @@ func Read(input io.Reader, name string) ([]Object, error) {
 type reader struct {
 	objects []Object
 	bytes   int64 // read so far, plus what aliases expanded to
+	onEmpty func(file string)
 	file    string
 	// found says that the file was found in a folder, and so may be another tool's.
 	// foreign is then its first document that looks like it.

@@ -46,6 +46,8 @@ func TestSavedFormsReadLikeTheCleanFile(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	for name, text := range map[string]string{
 		"clean":               clean,
+		"no final newline":    strings.TrimSuffix(clean, "\n"),
+		"CRLF but at the end": strings.TrimSuffix(crlf, "\r\n"),
 		"byte-order mark":     "\ufeff" + clean,
 		"joined marks":        "\ufeff# one\n\ufeff---\n\ufeff" + clean,
 		"CRLF":                "---\r\n" + crlf + "---\r\n",

@@ -27,11 +27,15 @@ func (r *reader) stream(input io.Reader, name string) error {
 	if err != nil {
 		return err
 	}
+	before := len(r.objects)
 	for offset, document := range documents(text) {
 		r.offset = offset
 		if err := r.document(document); err != nil {
 			return err
 		}
+	}
+	if len(r.objects) == before && r.onEmpty != nil {
+		r.onEmpty(name)
 	}
 	return nil
 }
@@ -40,7 +44,8 @@ func tooLarge(name string) error {
 	return &Error{File: name, Err: fmt.Errorf("the input is larger than the limit of %d MiB", MaxBytes>>20)}
 }
 
-// decode returns UTF-8 text whose lines end in "\n".
+// decode returns UTF-8 text whose lines end in "\n". So does the last, as in kubectl, or
+// a block scalar there would lose its final newline.
 func decode(raw []byte, name string) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil {
@@ -51,6 +56,9 @@ func decode(raw []byte, name string) ([]byte, error) {
 		if bytes.Contains(text, []byte(ending)) {
 			text = bytes.ReplaceAll(text, []byte(ending), newline)
 		}
+	}
+	if !bytes.HasSuffix(text, newline) {
+		text = append(text, '\n')
 	}
 	number := 0
 	for line := range bytes.Lines(text) {

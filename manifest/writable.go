@@ -6,12 +6,15 @@ import (
 	"reflect"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
 // Writable checks that the objects can be written together, and returns them without
 // exact repeats. It refuses one object twice with different contents, and a label or
 // annotation that is not a string. For the comparison, an object that names no
-// namespace is in the given one. Objects with only a generateName never repeat.
+// namespace is in the given one. Objects with only a generateName never repeat, nor do
+// a chart's hooks for a deletion, a rollback or a test, which are not written with the rest.
 func Writable(objects []Object, namespace string) ([]Object, error) {
 	type identity struct {
 		schema.GroupKind
@@ -26,6 +29,8 @@ func Writable(objects []Object, namespace string) ([]Object, error) {
 		id := identity{object.GroupVersionKind().GroupKind(), cmp.Or(object.GetNamespace(), namespace), object.GetName()}
 		first, repeated := seen[id]
 		switch {
+		case hooks.NotForDeploy(object.Unstructured) != "":
+			distinct = append(distinct, object)
 		case !repeated || id.name == "":
 			seen[id] = object
 			distinct = append(distinct, object)

@@ -119,11 +119,29 @@ func (inv *Inventory) Lost(claimed []Entry) []Entry {
 // Drop removes the entries of objects that were found gone or disowned, unless an
 // apply has touched them since they were read.
 func (inv *Inventory) Drop(entries []Entry) {
-	places := index(entries)
-	inv.Entries = slices.DeleteFunc(inv.Entries, func(entry Entry) bool {
+	inv.Entries = slices.DeleteFunc(inv.Entries, untouched(entries))
+}
+
+// Retire is Drop for objects that outlast the deletion of their release, and stay listed
+// for a later one to take.
+func (inv *Inventory) Retire(entries []Entry) {
+	retired := untouched(entries)
+	for i, entry := range inv.Entries {
+		inv.Entries[i].Retired = entry.Retired || retired(entry)
+	}
+}
+
+func untouched(read []Entry) func(Entry) bool {
+	places := index(read)
+	return func(entry Entry) bool {
 		i, ok := places[KeyOf(entry.Ref)]
-		return ok && entries[i].Run == entry.Run && entries[i].Until == entry.Until
-	})
+		return ok && read[i].Run == entry.Run && read[i].Until == entry.Until
+	}
+}
+
+// Deleted reports whether the inventory lists only what a deletion had to leave.
+func (inv *Inventory) Deleted() bool {
+	return !slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return !entry.Retired })
 }
 
 // Pending reports whether an apply, if it still lives, may yet write the object.

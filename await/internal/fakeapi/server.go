@@ -77,7 +77,7 @@ func (s *Server) store(resource schema.GroupResource) *store {
 
 // locate needs the mutex. It panics on an object without a kind, a mistake in the test.
 func (s *Server) locate(given runtime.Object) (*store, types.NamespacedName, *unstructured.Unstructured) {
-	u, err := object.Unstructured(given)
+	u, err := object.Unstructured(given, nil)
 	if err != nil {
 		panic("awaittest: " + err.Error())
 	}

@@ -6,13 +6,10 @@ import (
 	"encoding/json"
 	"errors"
 	"math"
-	"path"
 	"reflect"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // IsNil also knows a nil pointer in the interface.
@@ -21,8 +18,9 @@ func IsNil(object runtime.Object) bool {
 	return object == nil || value.Kind() == reflect.Pointer && value.IsNil()
 }
 
-// Unstructured returns a view of a host's object, which may share its content.
-func Unstructured(object runtime.Object) (*unstructured.Unstructured, error) {
+// Unstructured returns a view of a host's object, which may share its content. The scheme
+// may be nil.
+func Unstructured(object runtime.Object, scheme *runtime.Scheme) (*unstructured.Unstructured, error) {
 	if IsNil(object) {
 		return nil, errors.New("the object is nil")
 	}
@@ -32,37 +30,16 @@ func Unstructured(object runtime.Object) (*unstructured.Unstructured, error) {
 	}
 	u := &unstructured.Unstructured{Object: content}
 	if _, generic := object.(runtime.Unstructured); !generic && u.GetKind() == "" {
-		u.SetGroupVersionKind(kindOfType(reflect.TypeOf(object)))
+		kind, err := kindOf(object, scheme)
+		if err != nil {
+			return nil, err
+		}
+		u.SetGroupVersionKind(kind)
 	}
 	if gvk := u.GroupVersionKind(); gvk.Kind == "" || gvk.Version == "" {
 		return nil, errors.New("the object needs an apiVersion and a kind")
 	}
 	return u, nil
-}
-
-// kindOfType names a Kubernetes API type, whose kind client-go leaves empty, by its
-// import path. A scheme would link every API group into the host, and still not
-// know CRDs and APIServices.
-func kindOfType(t reflect.Type) schema.GroupVersionKind {
-	if t.Kind() != reflect.Pointer || !strings.HasPrefix(t.Elem().PkgPath(), "k8s.io/") {
-		return schema.GroupVersionKind{}
-	}
-	folder, version := path.Split(t.Elem().PkgPath())
-	group := path.Base(folder)
-	switch group {
-	case "core":
-		group = ""
-	case "apps", "autoscaling", "batch", "extensions", "policy":
-	case "rbac":
-		group = "rbac.authorization.k8s.io"
-	case "flowcontrol":
-		group = "flowcontrol.apiserver.k8s.io"
-	case "apiserverinternal":
-		group = "internal.apiserver.k8s.io"
-	default:
-		group += ".k8s.io"
-	}
-	return schema.GroupVersionKind{Group: group, Version: version, Kind: t.Elem().Name()}
 }
 
 // Copy returns a deep copy with numbers as the API server's client gives them.

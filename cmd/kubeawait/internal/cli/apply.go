@@ -36,6 +36,8 @@ waits; nothing is rolled back.`,
 				return errors.New("say what to apply, with -f FILE")
 			case s.options.Prune && s.options.Release == "":
 				return errors.New("--prune needs --release, whose inventory says what may be deleted")
+			case s.options.TakeOwnership && s.options.Release == "":
+				return errors.New("--take-ownership needs --release, which is to own the objects")
 			}
 			return s.run(cmd, view.Changes, s.apply)
 		},
@@ -47,6 +49,7 @@ waits; nothing is rolled back.`,
 	flags.StringVar(&s.options.Release, "release", "", "record the objects in the inventory of the release with this `name`")
 	flags.StringVar(&s.options.ReleaseVersion, "release-version", "", "record this `version`, such as a commit, with the release")
 	flags.BoolVar(&s.options.Prune, "prune", false, "after success, delete the release's objects that the manifests no longer hold")
+	flags.BoolVar(&s.options.TakeOwnership, "take-ownership", false, "let the release delete, later on, objects that existed before it wrote to them")
 	flags.BoolVar(&s.options.Force, "force-conflicts", false, "take over fields that another manager owns")
 	return cmd
 }

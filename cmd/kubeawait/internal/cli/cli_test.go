@@ -131,7 +131,9 @@ func TestPruneRefusesAnEmptyInputBesideAFullOne(t *testing.T) {
 	run(t, configMap, apply+"-f - -f blank/a.yaml").oneLine(t, exitUsage, "no objects in blank/a.yaml")
 	run(t, "", apply+"-f blank.yaml -f blank").oneLine(t, exitUsage, "no objects in blank;")
 	run(t, configMap, apply+"-f - -f ./ -f ./blank/../blank.yaml").oneLine(t, exitUnreachable, "no kubeconfig")
-	run(t, "", "kubeawait apply -f blank.yaml -f -").oneLine(t, exitUnreachable, "no kubeconfig")
+	unpruned := run(t, "", "kubeawait apply -f blank.yaml -f blank")
+	assert.Equal(t, exitUnreachable, unpruned.status)
+	assert.Contains(t, unpruned.stderr, "warning: no objects in "+filepath.Join("blank", "a.yaml"))
 }
 
 func TestWithoutAUsableKubeconfig(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/manifest"
 )
 
@@ -20,12 +21,15 @@ import (
 func (s *session) read(ctx context.Context) ([]manifest.Object, error) {
 	var (
 		objects []manifest.Object
+		empty   []string
 		err     error
 		done    = make(chan struct{})
 	)
 	go func() { // a pipe may never end, and a read cannot be cancelled
 		defer close(done)
-		objects, err = manifest.Load(s.targets.files, manifest.Options{Recursive: s.targets.recursive, Stdin: s.Stdin})
+		objects, err = manifest.Load(s.targets.files, manifest.Options{Recursive: s.targets.recursive, Stdin: s.Stdin, OnEmpty: func(file string) {
+			empty = append(empty, file)
+		}})
 	}()
 	select {
 	case <-ctx.Done():
@@ -44,6 +48,10 @@ func (s *session) read(ctx context.Context) ([]manifest.Object, error) {
 			return nil, badInput(fmt.Errorf("no objects in %s; with --prune, each -f must hold some", fileNames([]string{path})))
 		}
 	}
+	for _, file := range empty {
+		s.view.Warn("no objects in " + file)
+	}
+	s.options.EmptySources = empty
 	return objects, nil
 }
 
@@ -109,7 +117,7 @@ func (s *session) distinct(objects []manifest.Object, writing bool) ([]*unstruct
 	s.input = objects
 	manifests := make([]*unstructured.Unstructured, len(objects))
 	for i, object := range objects {
-		if !writing && object.GetName() == "" {
+		if !writing && object.GetName() == "" && hooks.NotForDeploy(object.Unstructured) == "" {
 			return nil, placed(object, fmt.Errorf("the %s has only a generateName, so it cannot be looked up: give its KIND/NAME, or go by --release", object.GetKind()))
 		}
 		manifests[i] = object.Unstructured

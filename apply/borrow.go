@@ -1,0 +1,66 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/managed"
+)
+
+// markIfBorrowed marks an object that someone else made, so that no release deletes it.
+// The mark is in the write itself, since afterwards nothing else would show it.
+func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
+	live := t.live
+	if a.release == nil {
+		if annotation(live, inventory.BorrowedKey) != "" {
+			t.annotate(inventory.BorrowedKey, "true")
+		}
+		return nil
+	}
+	if a.options.TakeOwnership {
+		return nil
+	}
+	if t.unread {
+		var err error
+		if live, err = a.probe(ctx, t); err != nil {
+			return err
+		}
+	}
+	switch {
+	case live == nil:
+	case annotation(live, inventory.BorrowedKey) != "":
+		t.annotate(inventory.BorrowedKey, "true")
+	case !appliedByUs(live, t.manager(WriteOptions{FieldManager: a.options.FieldManager})):
+		t.annotate(inventory.BorrowedKey, "true")
+		t.warnings = append(t.warnings, "it existed before, so the release will never delete it; to make it the release's, apply once with --take-ownership")
+	}
+	return nil
+}
+
+// appliedByUs reports whether an earlier apply, with or without a release, has written
+// the object. Our Pulumi provider has the same field manager, but its objects are a stack's.
+func appliedByUs(live *unstructured.Unstructured, manager string) bool {
+	if len(inventory.Writers(live)) > 0 {
+		return true
+	}
+	appliers := managed.Appliers(live)
+	return annotation(live, inventory.PulumiClaimKey) == "" && (slices.Contains(appliers, manager) || slices.Contains(appliers, DefaultFieldManager))
+}
+
+// probe finds an object that the role may write but not read, by the dry run of an apply
+// that sets no field. It returns nil if there is none.
+func (c *Client) probe(ctx context.Context, t *target) (*unstructured.Unstructured, error) {
+	answer, err := c.patch(ctx, t, t.ref.Object(), metav1.PatchOptions{FieldManager: DefaultFieldManager + "-probe", DryRun: []string{metav1.DryRunAll}})
+	switch {
+	case errors.Is(err, ErrRefused): // as the creation of an empty object may well be
+		return nil, nil
+	case err != nil || answer.GetResourceVersion() == "":
+		return nil, err
+	}
+	return answer, nil
+}

@@ -1,0 +1,70 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/managed"
+)
+
+var autoscalers = builtIn("autoscaling", "horizontalpodautoscalers", "HorizontalPodAutoscaler")
+
+// scaledBy returns the workload that an autoscaler in the namespace targets. KEDA's
+// ScaledObject has the field of a HorizontalPodAutoscaler, with defaults for a Deployment.
+func scaledBy(autoscaler *unstructured.Unstructured, namespace string) inventory.Key {
+	reference := mapAt(autoscaler.Object, "spec", "scaleTargetRef")
+	apiVersion, _ := reference["apiVersion"].(string)
+	kind, _ := reference["kind"].(string)
+	name, _ := reference["name"].(string)
+	workload := schema.FromAPIVersionAndKind(cmp.Or(apiVersion, "apps/v1"), cmp.Or(kind, "Deployment"))
+	return inventory.Key{Group: workload.Group, Kind: workload.Kind, Namespace: namespace, Name: name}
+}
+
+// markAutoscaled notes the targets for which the same input has an autoscaler.
+func markAutoscaled(targets []*target) {
+	scaled := map[inventory.Key]bool{}
+	for _, t := range targets {
+		scaled[scaledBy(t.manifest, t.ref.Namespace)] = true
+	}
+	for _, t := range targets {
+		t.autoscaled = scaled[t.key()]
+	}
+}
+
+// leavesReplicasToAutoscaler reports whether the write would reset a count that must stay.
+// The server removes a field that its only owner drops, and the default is one pod.
+func (c *Client) leavesReplicasToAutoscaler(ctx context.Context, t *target, manager string) (bool, error) {
+	replicas, given := mapAt(t.manifest.Object, "spec")["replicas"]
+	null := given && t.live != nil // as a template leaves it
+	resets := replicas == nil && (null || slices.Contains(managed.Appliers(t.live, "spec", "replicas"), manager))
+	if !resets || t.autoscaled || t.ref.Namespace == "" {
+		return resets && t.autoscaled, nil
+	}
+	found := false
+	err := c.listAll(ctx, listing{resource: autoscalers, namespace: t.ref.Namespace}, func(autoscaler *unstructured.Unstructured) {
+		found = found || scaledBy(autoscaler, t.ref.Namespace) == t.key()
+	})
+	if isForbidden(err) {
+		t.warnings = append(t.warnings, "its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it")
+		return true, nil
+	}
+	return found, err
+}
+
+// withReplicas returns a shallow copy of a manifest with another count, or none for nil.
+func withReplicas(manifest *unstructured.Unstructured, replicas any) *unstructured.Unstructured {
+	changed, spec := shallowCopy(manifest), map[string]any{}
+	maps.Copy(spec, mapAt(manifest.Object, "spec"))
+	delete(spec, "replicas")
+	if replicas != nil {
+		spec["replicas"] = replicas
+	}
+	changed.Object["spec"] = spec
+	return changed
+}

@@ -1,0 +1,34 @@
+package kube
+
+import (
+	"context"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// metadataList asks for the metadata alone, or for whole objects from a server that cannot give that.
+const metadataList = runtime.ContentTypeJSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+
+// MetadataLister returns the dynamic client's List for a resource, but one whose objects
+// have only their kind and metadata. An empty namespace means all.
+func (c *Cluster) MetadataLister(resource Resource, namespace string) func(context.Context, metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+	return func(ctx context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
+		result := c.rest.Get().AbsPath(pathOf(resource.GroupVersion())).
+			NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource).SetHeader("Accept", metadataList).
+			SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Do(ctx)
+		if err := result.Error(); err != nil {
+			return nil, err
+		}
+		body, _ := result.Raw()
+		list := &unstructured.UnstructuredList{}
+		if err := list.UnmarshalJSON(body); err != nil {
+			return nil, err
+		}
+		for i := range list.Items {
+			list.Items[i].SetGroupVersionKind(resource.GroupVersion().WithKind(resource.Kind))
+		}
+		return list, nil
+	}
+}
