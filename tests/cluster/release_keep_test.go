@@ -1,0 +1,230 @@
+package cluster
+
+import (
+	"context"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	rbacv1 "k8s.io/api/rbac/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/tests/sandbox"
+)
+
+// kept returns "name: why" for each object that a successful call has left.
+func (d deployer) kept(report apply.Report, err error) (lines []string) {
+	d.Helper()
+	require.NoError(d, err)
+	for _, item := range report.Items {
+		if item.Action == apply.Kept {
+			lines = append(lines, strings.ReplaceAll(item.Ref.Name+": "+item.Result.Message, d.namespace, "NS"))
+		}
+	}
+	return lines
+}
+
+func (d deployer) keptByDelete(release string) []string {
+	d.Helper()
+	return d.kept(d.Delete(d.ctx(), nil, d.options(release)))
+}
+
+func (d deployer) keptByPrune(manifests ...*unstructured.Unstructured) []string {
+	d.Helper()
+	return d.kept(d.Apply(d.ctx(), manifests, d.pruning()))
+}
+
+// made writes an object as another tool would.
+func (d deployer) made(object *unstructured.Unstructured) *unstructured.Unstructured {
+	d.Helper()
+	_, err := d.Write(d.ctx(), object, apply.WriteOptions{Namespace: d.namespace, FieldManager: "another-tool"})
+	require.NoError(d, err)
+	return object
+}
+
+func allow(group string, resources ...string) []rbacv1.PolicyRule {
+	return []rbacv1.PolicyRule{{APIGroups: []string{group}, Resources: resources, Verbs: []string{"*"}}}
+}
+
+func TestReleaseHonoursTheKeepMarksOfOtherTools(t *testing.T) {
+	d := newDeployer(t)
+	const argo = "argocd.argoproj.io/sync-options"
+	stays := d.configMap("stays", "")
+	d.applies(d.options("r"), stays, d.annotated(d.secret("helm", "only-copy"), "helm.sh/resource-policy", "keep"),
+		d.annotated(d.configMap("unpruned", ""), argo, "Prune=false"), d.annotated(d.configMap("undeleted", ""), argo, "Delete=false"))
+	assert.Equal(t, []string{"helm: it is marked helm.sh/resource-policy: keep", "unpruned: it is marked " + argo + ": Prune=false"}, d.keptByPrune(stays))
+	assert.Equal(t, []string{"helm: it is marked helm.sh/resource-policy: keep"}, d.keptByDelete("r"))
+	assert.Equal(t, []string{"helm"}, d.leftovers())
+}
+
+func TestReleaseLeavesANamespaceThatHoldsAnother(t *testing.T) {
+	const held = "NS-x: Secret NS-x/orders of the release NS/orders would go with it"
+	for name, c := range map[string]struct {
+		rights sandbox.Rights
+		says   string
+		goes   bool
+	}{
+		"a role that lists everything":  {sandbox.Rights{Cluster: allow("*", "*")}, held, true},
+		"a role that lists inventories": {sandbox.Rights{Cluster: allow("", "namespaces", "configmaps")}, held, true},
+		"a role that cannot tell": {
+			sandbox.Rights{Cluster: allow("", "namespaces"), Namespace: allow("", "configmaps")}, "NS-x: it may hold other people's objects: configmaps is forbidden", false,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			space := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS-x}`)
+			d.applies(d.options("orders"), space, d.object(`apiVersion: v1, kind: Secret, metadata: {name: orders, namespace: NS-x}`))
+			mail := d.as(cluster.Account(t, d.namespace, c.rights).Config)
+			mail.applies(d.options("mail"), space, d.configMap("mail", ""))
+			assert.Contains(t, strings.Join(mail.keptByDelete("mail"), "\n"), c.says)
+			assert.Nil(t, d.live(d.configMap("mail", "")))
+			_, err := d.Status(d.ctx(), nil, d.options("mail"))
+			require.ErrorContains(t, err, "has been deleted")
+
+			assert.Equal(t, []string{"NS-x: it no longer belongs to the release orders"}, d.keptByDelete("orders"))
+			assert.Equal(t, c.goes, mail.keptByDelete("mail") == nil)
+			assert.Equal(t, c.goes, d.live(space) == nil, "a repeated deletion takes what has become free")
+		})
+	}
+}
+
+func TestReleaseLeavesACRDWithObjectsOfOthers(t *testing.T) {
+	d := newDeployer(t)
+	crd, theirs := d.definition("size"), d.object(`apiVersion: NS.example.com/v1, kind: Gadget, metadata: {name: theirs}`)
+	d.applies(d.options("r"), crd, d.configMap("config", ""))
+	narrow := d.as(cluster.Account(t, d.namespace, sandbox.Rights{Cluster: allow("apiextensions.k8s.io", "*"), Namespace: allow("", "configmaps")}).Config)
+	dry := d.options("r")
+	dry.DryRun = true
+	assert.Contains(t, strings.Join(d.kept(narrow.Delete(d.ctx(), nil, dry)), ""), "it may hold other people's objects")
+
+	// It appears after the deletion has begun.
+	late := d.interrupted(http.MethodDelete, "/config", func() { d.made(theirs) })
+	assert.Equal(t, []string{"gadgets.NS.example.com: Gadget NS/theirs would go with it"}, late.keptByDelete("r"))
+	require.NotNil(t, d.live(theirs))
+
+	gadgets := schema.GroupVersionResource{Group: d.namespace + ".example.com", Version: "v1", Resource: "gadgets"}
+	require.NoError(t, cluster.Dynamic.Resource(gadgets).Namespace(d.namespace).Delete(d.ctx(), "theirs", metav1.DeleteOptions{}))
+	assert.Empty(t, d.keptByDelete("r"))
+	assert.Nil(t, d.live(crd))
+	assert.Empty(t, d.leftovers())
+}
+
+func TestReleaseDeletesOnlyWhatItMade(t *testing.T) {
+	writeOnly := sandbox.Rights{Namespace: append(allow("", "configmaps"), rbacv1.PolicyRule{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"create", "patch"}})}
+	for name, rights := range map[string]sandbox.Rights{"a role that reads": {Namespace: allow("", "*")}, "a role that only writes": writeOnly} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			writer := d.as(cluster.Account(t, d.namespace, rights).Config)
+			for _, name := range []string{"shared", "taken"} {
+				d.made(d.object(`apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {theirs: only-copy}`, name))
+			}
+			d.applies(d.options(""), d.secret("earlier", "1"))
+			all := manifestList{d.secret("shared", "1"), d.secret("taken", "1"), d.secret("earlier", "1"), d.secret("new", "1")}
+			report, err := writer.Apply(d.ctx(), all, d.options("r"))
+			require.NoError(t, err)
+			assert.Contains(t, strings.Join(report.Items[0].Result.Warnings, ""), "--take-ownership")
+			assert.Empty(t, d.outdated(d.options("r"), all...))
+
+			// No later write may lose the mark, although each is then one of ours.
+			d.applies(d.options(""), all[0])
+			writer.applies(d.options("next"), all...)
+			taking := d.options("next")
+			taking.TakeOwnership = true
+			writer.applies(taking, all[1])
+			assert.Equal(t, []string{"shared: it existed before the release wrote to it, and no apply took ownership"}, d.keptByDelete("next"))
+			assert.ElementsMatch(t, []string{"shared", "kubeawait-release-r"}, d.leftovers())
+			assert.Len(t, d.live(all[0]).Object["data"], 2)
+		})
+	}
+}
+
+func TestReleaseDoesNotPruneAControllersCopyOfItsAnnotations(t *testing.T) {
+	d := newDeployer(t)
+	web := d.deployment("web", sandbox.ImageHealthy)
+	d.applies(d.options("r"), web)
+	sets, err := cluster.Client.AppsV1().ReplicaSets(d.namespace).List(d.ctx(), metav1.ListOptions{})
+	require.NoError(t, err)
+	serving := sets.Items[0]
+	require.Equal(t, d.namespace+"/r", serving.Annotations["kubeawait.io/release"])
+
+	// An apply that is killed after its claim leaves an entry for an object that it never wrote.
+	victim, ctx := d.killedAt(1)
+	_, err = victim.Apply(ctx, manifestList{web, d.object(`apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: %s}`, serving.Name)}, d.options("r"))
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, []string{serving.Name + ": its managed fields do not show that the release ever wrote it"}, d.keptByPrune(web))
+}
+
+// revision returns a ConfigMap and an account, and a workload whose pods start from them.
+func (d deployer) revision(n int, kind, strategy string) manifestList {
+	return manifestList{
+		d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: settings-%d}`, n),
+		d.object(`apiVersion: v1, kind: ServiceAccount, metadata: {name: account-%d}`, n),
+		d.object(`apiVersion: apps/v1, kind: %s, metadata: {name: db, annotations: {kubeawait.io/stable-for: 0s}}, spec: {replicas: 2, %s
+			selector: {matchLabels: {app: db}}, template: {metadata: {labels: {app: db}}, spec: {serviceAccountName: account-%[3]d,
+				containers: [{name: app, image: %q, envFrom: [{configMapRef: {name: settings-%[3]d}}]}]}}}`, kind, strategy, n, sandbox.ImageHealthy),
+	}
+}
+
+func TestReleaseLeavesWhatOldPodsStartFrom(t *testing.T) {
+	for kind, holdBack := range map[string]string{"StatefulSet": "updateStrategy: {rollingUpdate: {partition: 1}},", "Deployment": "paused: true,"} {
+		t.Run(kind, func(t *testing.T) {
+			d := newDeployer(t)
+			dry := d.pruning()
+			dry.DryRun = true
+			d.applies(d.options("r"), d.revision(1, kind, "")...)
+			for _, options := range []apply.Options{dry, d.pruning()} {
+				kept := d.kept(d.Apply(d.ctx(), d.revision(2, kind, holdBack), options))
+				require.Len(t, kept, 2)
+				assert.Regexp(t, `^settings-1: \w+ NS/db-\w+ still needs it$`, kept[0])
+				assert.Regexp(t, `^account-1: `, kept[1])
+			}
+			for _, options := range []apply.Options{dry, d.pruning()} {
+				assert.Subset(t, d.applies(options, d.revision(2, kind, "")...), []string{"settings-1 pruned", "account-1 pruned"})
+			}
+			assert.Empty(t, d.keptByDelete("r"), "the pods that need the rest go with it")
+			assert.Empty(t, d.leftovers())
+		})
+	}
+}
+
+func TestReleaseIsNotPrunedAfterAFailedDownload(t *testing.T) {
+	d := newDeployer(t)
+	key, options := d.secret("db", "only-copy"), d.pruning()
+	options.EmptySources = []string{"k8s/db.yaml"}
+	d.applies(options, d.configMap("app", "1"), key)
+	d.applies(options, d.configMap("app", "1"), key) // nothing would be pruned
+	version := d.live(d.configMap("kubeawait-release-r", "")).GetResourceVersion()
+
+	report, err := d.Apply(d.ctx(), manifestList{d.configMap("app", "2")}, options)
+	require.ErrorIs(t, err, await.ErrInvalid)
+	require.ErrorContains(t, err, "no objects in k8s/db.yaml, and the prune would delete Secret "+d.namespace+"/db")
+	assert.Empty(t, report.Items)
+	assert.Empty(t, d.outdated(d.options("r"), d.configMap("app", "1"), key))
+	assert.Equal(t, version, d.live(d.configMap("kubeawait-release-r", "")).GetResourceVersion())
+}
+
+func TestARepeatedDeletionAwaitsTheReleasesOwnNamespace(t *testing.T) {
+	d := newDeployer(t)
+	d.namespace += "-own"
+	home, store := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS}`), d.configMap("kubeawait-release-r", "")
+	d.applies(d.options("r"), home)
+	stray := d.made(d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: stray, finalizers: [example.com/hold]}`))
+	impatient := d.options("r")
+	impatient.Await = []await.Option{await.Set("timeout", "1s")}
+	_, err := d.Delete(d.ctx(), nil, impatient)
+	require.ErrorIs(t, err, await.ErrTimeout)
+	_, err = d.Wait(d.ctx(), manifestList{store}, apply.Options{Namespace: d.namespace, Until: apply.UntilGone})
+	require.NoError(t, err)
+
+	_, err = d.Delete(d.ctx(), nil, impatient)
+	require.ErrorIs(t, err, await.ErrTimeout, "the inventory is gone, but not the Namespace")
+	d.edit(stray, "controller", `{"metadata": {"finalizers": null}}`)
+	d.actions(d.Delete(d.ctx(), nil, d.options("r")))
+	assert.Nil(t, d.live(home))
+}
