@@ -1,0 +1,84 @@
+package lifecycle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+)
+
+// Refusal is a change that cannot be made in place, and for which a replacement would
+// stop a database or lose stored data. Only the user may ask for that replacement.
+type Refusal struct {
+	// Summary is one line that names the object and the fields.
+	Summary string
+	// Advice says what a replacement would do, and what to do in its place.
+	Advice string
+}
+
+// RefuseReplacement returns the refusal of a change, or nil if the host may go by
+// [apply.Replaces]. rerun is the host's command for a run that first refreshes.
+func RefuseReplacement(change apply.Change, rerun string) *Refusal {
+	found := apply.Replaces(change)
+	if len(found.Paths) == 0 || found.Identity {
+		return nil
+	}
+	ref := change.Stored
+	var advice string
+	switch ref.GroupVersionKind().GroupKind().String() {
+	case "StatefulSet.apps":
+		advice = statefulSetAdvice(change, found.Paths, rerun)
+	case "PersistentVolumeClaim":
+		advice = "A replacement would delete the claim, and with it the volume's data unless its reclaim policy is Retain. " +
+			"Revert the change, or add a claim of another name and copy the data."
+	case "PersistentVolume":
+		advice = "A replacement would delete the volume, and with it its data unless its reclaim policy is Retain. " +
+			"Revert the change, or add a volume of another name and copy the data."
+	}
+	if advice == "" {
+		return nil
+	}
+	return &Refusal{Summary: fmt.Sprintf("%s cannot change %s in place", ref, strings.Join(found.Paths, ", ")), Advice: advice}
+}
+
+// statefulSetAdvice returns "" for a replacement that is no threat to the claims.
+func statefulSetAdvice(change apply.Change, paths []string, rerun string) string {
+	templates, _ := Path{"spec", "volumeClaimTemplates"}.In(change.Old.Object).([]any)
+	deletesClaims := len(templates) > 0 && Path{"spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"}.In(change.Old.Object) == "Delete"
+	effect := "A replacement would stop every pod, and leave the existing claims as they are."
+	if deletesClaims {
+		effect = "A replacement would stop every pod and delete the claims, since persistentVolumeClaimRetentionPolicy.whenDeleted is Delete."
+	}
+	ref := change.Stored
+	switch {
+	case slices.Contains(paths, "spec.volumeClaimTemplates"):
+		steps := append(resizeCommands(change, templates), orphanCommand(ref), rerun)
+		return effect + " To resize the claims while the pods run, patch each claim, then delete the StatefulSet alone and create it again:\n\n  " +
+			strings.Join(steps, "\n  ")
+	case deletesClaims:
+		return effect + " To keep them, first set that to Retain, in a run of its own."
+	}
+	return ""
+}
+
+// resizeCommands returns a command for the first claim of each template whose size changes.
+func resizeCommands(change apply.Change, before []any) (commands []string) {
+	name, size := Path{"metadata", "name"}, Path{"spec", "resources", "requests", "storage"}
+	after, _ := Path{"spec", "volumeClaimTemplates"}.In(change.New.Object).([]any)
+	for _, template := range after {
+		resized := slices.ContainsFunc(before, func(old any) bool {
+			return Equal(name.In(old), name.In(template)) && !Equal(size.In(old), size.In(template))
+		})
+		if resized && size.In(template) != change.Unknown {
+			commands = append(commands, fmt.Sprintf(`kubectl -n %s patch pvc %v-%s-0 -p '{"spec":{"resources":{"requests":{"storage":%s}}}}'  # and -1, -2, ...`,
+				change.Stored.Namespace, name.In(template), change.Stored.Name, asJSON(size.In(template))))
+		}
+	}
+	return commands
+}
+
+func orphanCommand(ref await.Ref) string {
+	return fmt.Sprintf("kubectl -n %s delete statefulset %s --cascade=orphan", ref.Namespace, ref.Name)
+}
