@@ -58,7 +58,7 @@ spec:
 	uid := s.uid(statefulSets)
 	s.start("import", "kubeawait_object.app", "apiVersion=apps/v1,kind=StatefulSet,namespace="+s.namespace+",name=app").ends(0)
 
-	s.set("size", "2Gi").plans("must be replaced")
+	s.set("size", "2Gi").plans(inPlace, "cannot change spec.volumeClaimTemplates")
 	// The server takes the list of claim templates as one value, which its defaults make differ from ours.
 	s.set("size", "1Gi").fails("volumeClaimTemplates", "force_conflicts = true")
 	s.set("force", true).applies(inPlace)

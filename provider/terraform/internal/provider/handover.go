@@ -12,10 +12,10 @@ import (
 // adopts the object, since our field manager wrote it, so a Delete that came after
 // would end a successful run with nothing in the cluster.
 //
-// So the two take turns, and Delete leaves an object that Create has written.
+// So the two take turns, and Delete leaves an object that Create has written or refused.
 type handover struct {
 	sync.Mutex
-	created types.UID
+	created, refused types.UID
 }
 
 // lock returns the locked handover for the object that a manifest names.

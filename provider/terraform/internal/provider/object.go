@@ -3,10 +3,8 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
-	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -14,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // objectResource is kubeawait_object, which writes an object and awaits it.
@@ -74,47 +73,10 @@ func (r objectResource) writeOptions(a attributes) apply.WriteOptions {
 	}
 }
 
-// origin says where a state's attributes came from. It is kept in the private state.
-type origin struct {
-	// Imported says that manifest was read from the cluster, and so holds the server's defaults.
-	Imported bool `json:"imported,omitempty"`
-	// SecretData says that secret_data is an input, and not an output.
-	SecretData bool `json:"secretData,omitempty"`
-	// Skipped says that the last write was not awaited, so a refresh must not ask for a wait either.
-	Skipped bool `json:"skipped,omitempty"`
-}
-
-// originAfter returns the origin of a state whose configuration was just written.
-func originAfter(config attributes, result await.Result) origin {
-	return origin{SecretData: config.has("secret_data"), Skipped: result.Rule == "skip"}
-}
-
-const originKey = "origin"
-
-type privateState interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
-
-func originOf(ctx context.Context, private privateState, diags *diag.Diagnostics) (o origin) {
-	data, more := private.GetKey(ctx, originKey)
-	diags.Append(more...)
-	if len(data) > 0 {
-		if err := json.Unmarshal(data, &o); err != nil {
-			diags.AddError("Damaged private state", err.Error())
-		}
-	}
-	return o
-}
-
-func (o origin) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
-	data, _ := json.Marshal(o) // bools always marshal
-	diags.Append(private.SetKey(ctx, originKey, data)...)
-}
-
 // lastWritten returns the manifest of a state as it was sent or imported, with a Secret's values.
 func lastWritten(state attributes, from origin) *unstructured.Unstructured {
 	manifest := manifestOf(state)
+	lifecycle.DropClaims(manifest) // a manifest that was copied from a cluster must not pass for Pulumi's
 	if from.SecretData || from.Imported {
 		addSecretData(manifest, state["secret_data"])
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -27,8 +28,7 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if !req.State.Raw.IsNull() {
 		state, from := resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
 		replace := r.planReplacement(config, state, from, resp)
-		// Dropping secret_data from the configuration is no change to the host, since it is computed too.
-		if !replace && resp.Plan.Raw.Equal(req.State.Raw) && (!from.SecretData || config.has("secret_data")) {
+		if !replace && resp.Plan.Raw.Equal(req.State.Raw) && !r.needsWrite(config, from) {
 			return
 		}
 		plan["id"] = state["id"]
@@ -46,6 +46,14 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	resp.Plan.Raw = plan.as(resp.Plan.Raw)
 }
 
+// needsWrite reports whether there is a change to make that the host cannot see.
+func (r objectResource) needsWrite(config attributes, from origin) bool {
+	droppedSecretData := from.SecretData && !config.has("secret_data") // no change to the host, since it is computed too
+	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.manager(config)
+	// Until our first write, the object's former release would still prune it.
+	return droppedSecretData || newManager || from.Imported && from.ImportedFrom != ""
+}
+
 // plannedSecretData keeps the output out of the plans of other kinds.
 func plannedSecretData(kind string) tftypes.Value {
 	if kind == "Secret" || kind == unknown || kind == "" {
@@ -54,15 +62,26 @@ func plannedSecretData(kind string) tftypes.Value {
 	return tftypes.NewValue(secretDataType, nil)
 }
 
-// planReplacement asks for a replacement if the change needs one, and reports whether it did.
-func (r objectResource) planReplacement(config, state attributes, from origin, resp *resource.ModifyPlanResponse) bool {
-	ref := stored(state)
+// change returns the step from a state to a configuration that has ignore_changes applied.
+func (r objectResource) change(config, state attributes, from origin) apply.Change {
 	change := apply.Change{
-		Stored: ref, Old: lastWritten(state, from), New: toWrite(config), Imported: from.Imported, Namespace: r.provider.namespace(), Unknown: unknown,
+		Stored: stored(state), Old: lastWritten(state, from), New: toWrite(config), Imported: from.Imported, Namespace: r.provider.namespace(), Unknown: unknown,
 	}
 	if !r.provider.config.known("namespace") {
-		change.Namespace = ref.Namespace
+		change.Namespace = change.Stored.Namespace
 	}
+	// Ignoring secret_data makes an input of the output, and ignoring all drops the input.
+	// Neither is a reason to replace an immutable Secret.
+	if config["secret_data"].Equal(state["secret_data"]) || !config.has("secret_data") && config["manifest"].Equal(state["manifest"]) {
+		addSecretData(change.Old, state["secret_data"])
+		addSecretData(change.New, state["secret_data"])
+	}
+	return change
+}
+
+// planReplacement asks for a replacement if the change needs one, and reports whether it did.
+func (r objectResource) planReplacement(config, state attributes, from origin, resp *resource.ModifyPlanResponse) bool {
+	ref, change := stored(state), r.change(config, state, from)
 	replacement := apply.Replacement{Undecided: []string{wholeManifest}}
 	if config["manifest"].IsKnown() {
 		replacement = apply.Replaces(change)
@@ -74,6 +93,12 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 				change.Namespace, ref.Namespace))
 		return false
 	}
+	refusal := lifecycle.RefuseReplacement(change, rerun)
+	if refusal != nil {
+		// The host does not say whether -replace was given, and an error here would stop that too.
+		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+wayOut(refusal))
+		return false
+	}
 	if len(replacement.Paths) > 0 || !from.Imported && replacesInDoubt(ref, replacement.Undecided) {
 		// The host counts only those of these that change.
 		resp.RequiresReplace = path.Paths{path.Root("manifest"), path.Root("id")}
@@ -82,12 +107,19 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 	if len(replacement.Undecided) > 0 {
 		resp.Diagnostics.AddWarning(ref.String()+" may need to be replaced",
 			"Not known until apply: "+strings.Join(replacement.Undecided, ", ")+". The plan assumes an update in place, so that nothing is destroyed on a guess. "+
-				"If that proves wrong, this apply stops with an inconsistent plan before it touches the object, and the next one replaces it.")
+				"If that proves wrong, this apply stops before it touches the object, and the next plan shows what the change takes.")
 	}
 	return false
 }
 
-const wholeManifest = "the whole manifest"
+const (
+	wholeManifest = "the whole manifest"
+	rerun         = "tofu apply  # or terraform"
+)
+
+func wayOut(refusal *lifecycle.Refusal) string {
+	return refusal.Advice + "\n\nTo replace the object all the same, apply with -replace and this resource's address."
+}
 
 // replacesInDoubt decides for fields that cannot change in place and are not known yet.
 // A planned replacement happens even if they turn out unchanged, so it is only for

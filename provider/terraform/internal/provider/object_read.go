@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -46,6 +47,10 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	}
 
+	if from.Imported && uid == "" { // the import itself
+		from.ImportedFrom = lifecycle.OtherOwner(live)
+		from.save(ctx, resp.Private, &resp.Diagnostics)
+	}
 	if from.Imported {
 		state.set("manifest", apply.ManifestOf(public(live)).Object)
 	} else {
@@ -85,7 +90,9 @@ func (r objectResource) refreshManifest(ctx context.Context, client *apply.Clien
 ) {
 	ref, manifest := stored(state), manifestOf(state)
 	drifted := manifest.DeepCopy()
-	drift, err := client.Drift(ctx, pin(unmasked(lastWritten(state, from)), ref), r.writeOptions(state))
+	options := r.writeOptions(state)
+	options.FormerFieldManager = r.lastManager(state, from, live)
+	drift, err := client.Drift(ctx, pin(unmasked(lastWritten(state, from)), ref), options)
 	if err != nil {
 		// A plan often runs with the right to read alone, and a dry run takes the right to patch.
 		diags.AddWarning("Drift not checked", err.Error())

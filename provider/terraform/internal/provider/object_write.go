@@ -1,17 +1,18 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -26,47 +27,49 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 
 	write := r.writeOptions(config)
 	write.Create, write.Await = true, options
-	handover := r.lock(config)
-	written, err := client.Write(ctx, toWrite(config), write)
-	if err == nil {
-		handover.created = written.Object.GetUID()
-	}
-	handover.Unlock()
+	written, err := r.create(ctx, client, config, write)
 	if err != nil {
 		reportWrite(err, &resp.Diagnostics)
 		return
 	}
 	result, err := client.Waiter().Creation(ctx, written.Object, options...)
 	resp.State.Raw = outcome(req.Plan.Raw, await.RefOf(written.Object), result, err)
-	originAfter(config, result).save(ctx, resp.Private, &resp.Diagnostics)
+	origin{
+		SecretData: config.has("secret_data"), Skipped: result.Rule == "skip",
+		Manager: r.manager(config), ImportedFrom: lifecycle.OtherOwner(written.Object),
+	}.save(ctx, resp.Private, &resp.Diagnostics)
 	terraform.Created(ctx, resp, result, err)
 }
 
-// Update also awaits a write that changes nothing: that is how a failed wait is retried.
-func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
-	client := r.provider.client(resp.Diagnostics.AddError)
-	if client == nil {
-		return
-	}
-	config := resourceOf(req.Config.Raw)
-	ctx, options, cancel := begin(ctx, config, "update", defaults(config))
-	defer cancel()
-
-	write := r.writeOptions(config)
-	write.Await = options
-	written, err := client.Write(ctx, pin(toWrite(config), stored(resourceOf(req.State.Raw))), write)
-	if err != nil {
-		// The old state stays. If the cluster may have the change, a revert must write too.
-		if failure := (*apply.Error)(nil); errors.As(err, &failure) && failure.Uncertain {
-			resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(terraform.Ready), false)...)
+// create writes a new resource's object. A release and a Pulumi stack have the same
+// default field manager as we, so the manager alone does not show that an existing
+// object is from an earlier attempt of ours.
+func (r objectResource) create(ctx context.Context, client *apply.Client, config attributes, write apply.WriteOptions) (apply.Written, error) {
+	manifest, handover := toWrite(config), r.lock(config)
+	defer handover.Unlock()
+	if manifest.GetName() != "" {
+		ref := await.RefOf(manifest)
+		ref.Namespace = cmp.Or(ref.Namespace, write.Namespace)
+		live, err := client.Get(ctx, ref)
+		if err != nil {
+			return apply.Written{}, err
 		}
-		reportWrite(err, &resp.Diagnostics)
-		return
+		if live != nil {
+			handover.refused = live.GetUID() // unless the write below goes through
+		}
+		owner := lifecycle.OtherOwner(live, r.manager(config))
+		if owner != "" {
+			return apply.Written{}, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists, Message: "it belongs to " + owner}
+		}
 	}
-	result, err := client.Waiter().Update(ctx, written.Object, append(options, await.Previous(written.Previous))...)
-	resp.State.Raw = outcome(req.Plan.Raw, await.RefOf(written.Object), result, err)
-	originAfter(config, result).save(ctx, resp.Private, &resp.Diagnostics)
-	terraform.Updated(ctx, resp, result, err)
+	written, err := client.Write(ctx, manifest, write)
+	if !errors.Is(err, apply.ErrExists) {
+		handover.refused = ""
+	}
+	if err == nil {
+		handover.created = written.Object.GetUID()
+	}
+	return written, err
 }
 
 func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
@@ -76,6 +79,11 @@ func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	if handover.created == storedUID(state) {
 		return
 	}
+	if handover.refused != "" && handover.refused == storedUID(state) {
+		resp.Diagnostics.AddError(stored(state).String()+" was not deleted",
+			"Another resource of this run describes it, and could not take it over. To rename a resource, use a moved block.")
+		return
+	}
 	client := r.provider.client(resp.Diagnostics.AddError)
 	if client == nil {
 		return
@@ -83,15 +91,34 @@ func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	ctx, options, cancel := begin(ctx, state, "delete", defaults(state))
 	defer cancel()
 
+	owner := r.laterOwner(ctx, client, state, originOf(ctx, req.Private, &resp.Diagnostics))
+	if owner != "" {
+		resp.Diagnostics.AddWarning(stored(state).String()+" was not deleted", "It belongs to "+owner+" now. It has only left the state.")
+		return
+	}
 	object := stored(state).Object()
 	object.SetUID(storedUID(state))
 	object.SetAnnotations(manifestOf(state).GetAnnotations())
+	lifecycle.DropInvalidSettings(object) // a refresh or an import may have copied one
 	deleted, err := client.Remove(ctx, object, apply.RemoveOptions{Await: options})
 	var result await.Result
 	if err == nil && deleted != nil {
 		result, err = client.Waiter().Delete(ctx, deleted, options...)
 	}
 	resp.Diagnostics.Append(terraform.Diagnostics(result, err)...)
+}
+
+// laterOwner names the release or stack that has taken a state's object since we last wrote it.
+func (r objectResource) laterOwner(ctx context.Context, client *apply.Client, state attributes, from origin) string {
+	live, err := client.Get(ctx, stored(state))
+	if err != nil || live == nil || live.GetUID() != storedUID(state) || from.Imported {
+		return "" // the deletion reads it too, and reports an error that matters
+	}
+	owner := lifecycle.OtherOwner(live, r.lastManager(state, from, live))
+	if owner == from.ImportedFrom {
+		return ""
+	}
+	return owner
 }
 
 func storedUID(state attributes) types.UID {

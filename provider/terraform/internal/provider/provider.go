@@ -1,5 +1,5 @@
-// Package provider is the kubeawait provider for Terraform and OpenTofu. It uses
-// only what an outside provider can: packages apply and await, and the adapter.
+// Package provider is the kubeawait provider for Terraform and OpenTofu. It reaches
+// the cluster as an outside provider can: through packages apply and await, and the adapter.
 package provider
 
 import (

@@ -8,6 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // The host can only mark a whole attribute as sensitive. So a Secret's values, as
@@ -86,7 +88,8 @@ func refreshSecretData(given tftypes.Value, live *unstructured.Unstructured) tft
 	return tftypes.NewValue(secretDataType, map[string]tftypes.Value(data))
 }
 
-// addSecretData puts the input secret_data into a manifest.
+// addSecretData puts the input secret_data into a manifest. A key that the manifest has
+// wins: ignore_changes can turn the output, which repeats those keys, into an input.
 func addSecretData(manifest *unstructured.Unstructured, given tftypes.Value) {
 	if !given.IsKnown() {
 		manifest.Object["data"] = unknown
@@ -97,7 +100,7 @@ func addSecretData(manifest *unstructured.Unstructured, given tftypes.Value) {
 		if text != unknown {
 			text = base64.StdEncoding.EncodeToString([]byte(text))
 		}
-		if set {
+		if set && (lifecycle.Path{"data", key}).In(manifest.Object) == nil && (lifecycle.Path{"stringData", key}).In(manifest.Object) == nil {
 			_ = unstructured.SetNestedField(manifest.Object, text, "data", key) // fails only while data is unknown
 		}
 	}
@@ -132,6 +135,31 @@ func maskSecretDrift(drifted, written, live *unstructured.Unstructured) {
 func unmasked(manifest *unstructured.Unstructured) *unstructured.Unstructured {
 	if data, ok := manifest.Object["data"].(map[string]any); ok && isSecret(manifest) {
 		maps.DeleteFunc(data, func(_ string, value any) bool { return value == changedValue })
+	}
+	return manifest
+}
+
+// unmaskedWith puts the live value in the place of each changedValue, which a plan has
+// if the key is ignored. It removes a key that the cluster lacks.
+func unmaskedWith(manifest, live *unstructured.Unstructured) *unstructured.Unstructured {
+	if !isSecret(manifest) {
+		return manifest
+	}
+	for _, field := range secretFields {
+		values, _ := manifest.Object[field].(map[string]any)
+		for key, value := range maps.Clone(values) {
+			if value != changedValue {
+				continue
+			}
+			delete(values, key)
+			if live == nil {
+				continue
+			}
+			encoded, found, _ := unstructured.NestedString(live.Object, "data", key)
+			if found {
+				_ = unstructured.SetNestedField(manifest.Object, encoded, "data", key) // data is a map or absent
+			}
+		}
 	}
 	return manifest
 }

@@ -1,0 +1,54 @@
+package terraform
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1 "k8s.io/client-go/applyconfigurations/core/v1"
+
+	"github.com/kubeawait/kubeawait/apply"
+)
+
+// marks writes the ConfigMap app as a release or a Pulumi stack does.
+func (s *stack) marks(manager, annotation string) {
+	s.t.Helper()
+	object := corev1.ConfigMap("app", s.namespace).WithAnnotations(map[string]string{annotation: "shop/web"}).WithData(map[string]string{"colour": "blue"})
+	_, err := cluster.Client.CoreV1().ConfigMaps(s.namespace).Apply(s.t.Context(), object, metav1.ApplyOptions{FieldManager: manager})
+	require.NoError(s.t, err)
+}
+
+func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
+	for name, c := range map[string]struct{ manager, annotation, owner string }{
+		"release":                    {apply.DefaultFieldManager, "kubeawait.io/release", "the release shop/web"},
+		"stack with its own manager": {"team", "pulumi.kubeawait.io/claim", "a Pulumi stack"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newStack(t, "config")
+			s.marks(c.manager, c.annotation)
+			uid, id := s.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.namespace+",name=app"
+			s.fails("it belongs to "+c.owner, "tofu import kubeawait_object.NAME '"+id+"'")
+
+			// The first apply writes, although the manifest is just what the import read.
+			s.edit("name = var.name", "name = var.name, namespace = var.namespace")
+			s.edit("tomap({ colour = var.colour })", "{ colour = var.colour }")
+			s.start("import", "kubeawait_object.app", id).ends(0)
+			s.applies(inPlace)
+			s.edit("create_before_destroy = false", "create_before_destroy = true")
+			s.startApply("-replace=kubeawait_object.app").ends(0, "1 added, 0 changed, 1 destroyed")
+			assert.Equal(t, uid, s.uid(configMaps))
+			s.destroys()
+			assert.Nil(t, s.get(configMaps, "app"))
+		})
+	}
+}
+
+func TestObjectThatAReleaseTookIsNotDestroyed(t *testing.T) {
+	s := newStack(t, "config")
+	s.applies()
+	s.marks(apply.DefaultFieldManager, "kubeawait.io/release")
+	s.startApply("-destroy").ends(0, "was not deleted", "the release shop/web")
+	assert.NotNil(t, s.get(configMaps, "app"))
+	assert.Empty(t, s.state())
+}
