@@ -47,7 +47,8 @@ func (a *Adapter) Cancel() {
 
 // Begin starts the work of one RPC. timeout is the request's, in seconds, with 0 for
 // unset. The secrets in inputs are hidden in all that the operation reports. Use the
-// returned context for the write and the wait, and call [Operation.End] afterwards.
+// returned context for the write and the wait, so that the timeout covers the two
+// together, and call [Operation.End] afterwards.
 func (a *Adapter) Begin(ctx context.Context, urn string, timeout float64, inputs resource.PropertyMap) (context.Context, *Operation) {
 	op := &Operation{
 		adapter: a,
@@ -56,7 +57,11 @@ func (a *Adapter) Begin(ctx context.Context, urn string, timeout float64, inputs
 		secrets: secretsIn(resource.NewObjectProperty(inputs), false),
 		display: newDisplay(context.WithoutCancel(ctx), a.host, resource.URN(urn)),
 	}
-	ctx, op.cancel = context.WithCancel(ctx)
+	if op.timeout > 0 {
+		ctx, op.cancel = context.WithTimeout(ctx, op.timeout)
+	} else {
+		ctx, op.cancel = context.WithCancel(ctx)
+	}
 
 	a.mu.Lock()
 	defer a.mu.Unlock()

@@ -141,3 +141,13 @@ func TestPlainRevealsSecretsAndBlanksUnknowns(t *testing.T) {
 	assert.Equal(t, map[string]any{"manifest": map[string]any{"list": []any{"hunter2"}}, "later": nil},
 		pulumi.Plain(resource.NewObjectProperty(decoded)))
 }
+
+func TestCustomTimeoutIsOneDeadlineForTheWriteAndTheWait(t *testing.T) {
+	adapter := pulumi.New(&host{})
+	for seconds, want := range map[float64]bool{0: false, 600: true} {
+		ctx, op := adapter.Begin(t.Context(), "urn", seconds, nil)
+		_, bounded := ctx.Deadline()
+		op.End()
+		assert.Equal(t, want, bounded)
+	}
+}

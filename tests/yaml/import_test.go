@@ -71,7 +71,7 @@ func TestRenameOfAnImportedObjectCanBeReverted(t *testing.T) {
 	// Once it has been written, it is like any other.
 	s.up("1-create").succeeds("1 updated")
 	s.up("3-other-fails").fails()
-	s.up("1-create").succeeds("was not deleted")
+	s.up("1-create", "--refresh").succeeds("was not deleted")
 	s.destroy().succeeds()
 	require.Empty(t, s.configMaps())
 }

@@ -60,8 +60,12 @@ func TestFailedRenameCanBeReverted(t *testing.T) {
 	restored()
 
 	s.up("3-other-fails").fails()
-	s.up("1-create").succeeds("was not deleted", "pulumi up --refresh")
+	s.up("1-create").fails("has this one's manifest", "pulumi up --refresh")
 	restored()
+
+	// With the same manifest, there is nothing to restore.
+	s.up("4-same-manifest").fails()
+	s.up("1-create").succeeds("was not deleted")
 
 	// Whichever of the two goes last deletes the object.
 	s.up("3-other-fails").fails()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // When a resource is renamed, or replaced with --replace, Pulumi creates the new one
@@ -23,9 +24,9 @@ import (
 // stays. So each has a claim on the object, and only the last to go deletes it.
 const (
 	// claimAnnotation holds the claim of the resource that last wrote the object.
-	claimAnnotation = "pulumi.kubeawait.io/claim"
+	claimAnnotation = lifecycle.ClaimAnnotation
 	// holdersAnnotation lists the claims that count, once there has been more than one.
-	holdersAnnotation = claimAnnotation + "-holders"
+	holdersAnnotation = lifecycle.HoldersAnnotation
 	// holdersManager owns that list, so that writing a manifest leaves it alone.
 	holdersManager = "kubeawait-claims"
 )
@@ -56,20 +57,29 @@ func (c *cluster) setHolders(ctx context.Context, live *unstructured.Unstructure
 	return err
 }
 
-// vet refuses an object that exists without a claim. It is not from an earlier attempt,
-// and a resource may have imported it: an import writes nothing, so nothing would keep
-// the new resource from deleting it.
+// vet refuses an object of a release, and one that exists without a claim. That is not
+// from an earlier attempt, and a resource may have imported it: an import writes nothing,
+// so nothing would keep the new resource from deleting it.
 func (c *cluster) vet(ctx context.Context, urn resource.URN, ref await.Ref) error {
 	if ref.Name == "" {
 		return nil
 	}
 	ref.Namespace = cmp.Or(ref.Namespace, c.namespace)
 	live, err := c.Get(ctx, ref)
-	if live == nil || len(holders(live)) > 0 {
+	if live == nil {
 		return err
 	}
-	return withWayOut(urn, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists,
-		Message: "no Pulumi resource has written it (to rename one that imported it, use the option aliases)"})
+	refusal := &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists}
+	owner := lifecycle.OwningRelease(live, lifecycle.ClaimAppliers(live)...)
+	switch {
+	case owner != "":
+		refusal.Message = "it belongs to " + owner
+	case live.GetAnnotations()[claimAnnotation] == "":
+		refusal.Message = "no Pulumi resource has written it (to rename one that imported it, use the option aliases)"
+	default:
+		return nil
+	}
+	return withWayOut(urn, refusal)
 }
 
 // join adds a new claim to those on an object that Create has found in place. An earlier
@@ -85,9 +95,9 @@ func (c *cluster) join(ctx context.Context, found *unstructured.Unstructured, ur
 	return c.setHolders(ctx, found, append(others, claim))
 }
 
-// release gives up a resource's claim if others hold the object too, and reports whether
-// it did. It also returns the live object, or nil if there is none.
-func (c *cluster) release(ctx context.Context, old state) (live *unstructured.Unstructured, released bool, err error) {
+// release gives up a resource's claim if others hold the object too and mayLeave agrees,
+// and reports whether it did. It also returns the live object, or nil if there is none.
+func (c *cluster) release(ctx context.Context, old state, mayLeave func(*unstructured.Unstructured) error) (live *unstructured.Unstructured, released bool, err error) {
 	ref := await.RefOf(old.manifest())
 	shared := func() bool { return live != nil && old.owns(live) && len(holders(live)) > 1 }
 	if live, err = c.Get(ctx, ref); !shared() {
@@ -98,37 +108,36 @@ func (c *cluster) release(ctx context.Context, old state) (live *unstructured.Un
 	if live, err = c.Get(ctx, ref); !shared() {
 		return live, false, err
 	}
-	if old.waitFailed && live.GetAnnotations()[claimAnnotation] == old.claim {
-		// To Pulumi the other resource is unchanged, so the run would succeed over a broken object.
-		look, err := c.Waiter().Read(ctx, live, await.Defaults(settingsIn(old.inputs)...))
-		if err != nil {
-			return nil, false, err
-		}
-		if look.Err() != nil {
-			return nil, false, fmt.Errorf("%s also belongs to another resource, but has this one's manifest and is not ready: "+
-				"run pulumi up --refresh to have the other write it again, or repeat a destroy", old.ref)
-		}
+	if err := mayLeave(live); err != nil {
+		return nil, false, err
 	}
 	return live, true, c.setHolders(ctx, live, slices.DeleteFunc(holders(live), func(claim string) bool { return claim == old.claim }))
 }
 
 // manifest returns what to write: the input, with the claim, and with the name and
 // namespace that the object was given.
-func (s state) manifest() *unstructured.Unstructured {
+func (s state) manifest() *unstructured.Unstructured { return s.claimed(s.unclaimed()) }
+
+func (s state) unclaimed() *unstructured.Unstructured {
 	manifest := toObject(s.inputs["manifest"])
 	if s.ref.Name != "" {
 		manifest.SetName(s.ref.Name)
 		manifest.SetNamespace(s.ref.Namespace)
 	}
-	// A manifest that was copied from a cluster must not bring its holders along.
-	unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations", holdersAnnotation)
-	if s.claim != "" {
-		metadata, _ := manifest.Object["metadata"].(map[string]any)
-		if annotations, ok := metadata["annotations"].(map[string]any); ok {
-			annotations[claimAnnotation] = s.claim
-		} else {
-			manifest.SetAnnotations(map[string]string{claimAnnotation: s.claim})
-		}
+	lifecycle.DropClaims(manifest) // a manifest that was copied from a cluster must not bring its own along
+	return manifest
+}
+
+// claimed adds the claim to a manifest.
+func (s state) claimed(manifest *unstructured.Unstructured) *unstructured.Unstructured {
+	if s.claim == "" {
+		return manifest
+	}
+	metadata, _ := manifest.Object["metadata"].(map[string]any)
+	if annotations, ok := metadata["annotations"].(map[string]any); ok {
+		annotations[claimAnnotation] = s.claim
+	} else {
+		manifest.SetAnnotations(map[string]string{claimAnnotation: s.claim})
 	}
 	return manifest
 }
@@ -140,13 +149,4 @@ func (s state) owns(live *unstructured.Unstructured) bool {
 		return slices.Contains(claims, s.claim)
 	}
 	return live.GetUID() == toObject(s.object).GetUID()
-}
-
-// dropClaim removes the claims, and the annotations if that leaves none.
-func dropClaim(manifest *unstructured.Unstructured) {
-	unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations", claimAnnotation)
-	unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations", holdersAnnotation)
-	if len(manifest.GetAnnotations()) == 0 {
-		unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations")
-	}
 }

@@ -109,7 +109,7 @@ func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffR
 		if key == "kubeconfig" || key == "context" {
 			before, _, oldErr := machine().load(olds)
 			after, _, newErr := machine().load(news)
-			if oldErr == nil && newErr == nil && before.Host != after.Host {
+			if oldErr == nil && newErr == nil && !sameServer(before.Host, after.Host) {
 				response.Replaces = append(response.Replaces, string(key))
 			}
 		}

@@ -3,7 +3,11 @@ package server
 import (
 	"errors"
 	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
 	"os"
+	"path"
 	"path/filepath"
 	"strings"
 
@@ -99,6 +103,37 @@ func (s surroundings) loadFile(path string) (*api.Config, error) {
 		return nil, errors.New("it is neither a file's path nor YAML or JSON")
 	}
 	return (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path}).Load()
+}
+
+// sameServer reports whether two addresses are spellings of one API server's.
+func sameServer(a, b string) bool {
+	// An address without a scheme fits either.
+	return canonical(a, "https") == canonical(b, "https") || canonical(a, "http") == canonical(b, "http")
+}
+
+// canonical returns a server's host, port and path in one spelling. The path counts, since
+// a proxy may serve several clusters.
+func canonical(server, defaultScheme string) string {
+	if !strings.Contains(server, "://") {
+		server = defaultScheme + "://" + server
+	}
+	address, err := url.Parse(server)
+	if err != nil {
+		return server
+	}
+	host := strings.TrimSuffix(strings.ToLower(address.Hostname()), ".")
+	ip, err := netip.ParseAddr(host)
+	if err == nil {
+		host = ip.Unmap().String()
+	}
+	if host == "127.0.0.1" || host == "::1" {
+		host = "localhost"
+	}
+	port := strings.TrimLeft(address.Port(), "0")
+	if port == "" {
+		port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
+	}
+	return net.JoinHostPort(host, port) + path.Clean("/"+address.Path)
 }
 
 // isContents tells a kubeconfig's YAML or JSON from a path.

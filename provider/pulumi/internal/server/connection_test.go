@@ -8,8 +8,10 @@ import (
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/client-go/rest"
 )
 
@@ -70,5 +72,33 @@ func TestOnlyTheFirstNamedSourceCounts(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, c.want, config.Host+" "+namespace)
 		})
+	}
+}
+
+func TestOnlyAnotherServerReplacesTheProvider(t *testing.T) {
+	for _, c := range []struct {
+		before, after string
+		replaced      bool
+	}{
+		{"https://api.example", "https://api.example:443", false},
+		{"https://api.example", "https://api.example/", false},
+		{"https://api.example", "HTTPS://API.Example.", false},
+		{"https://api.example", "api.example", false},
+		{"https://api.example:6443", "api.example:6443", false},
+		{"http://api.example:80", "api.example", false},
+		{"https://api.example/clusters/a", "https://api.example:443/clusters/a/", false},
+		{"https://[2001:db8::1]:6443", "https://[2001:DB8:0::1]:6443", false},
+		{"https://127.0.0.1:6443", "https://localhost:6443", false},
+		{"https://api.example", "https://api.example:6443", true},
+		{"https://api.example", "https://other.example", true},
+		{"https://api.example/clusters/a", "https://api.example/clusters/b", true},
+	} {
+		config := func(server string) *structpb.Struct { // nothing dials it
+			contents := strings.Replace(kubeconfig(1), "https://127.0.0.1:1", server, 1)
+			return &structpb.Struct{Fields: map[string]*structpb.Value{"kubeconfig": structpb.NewStringValue(contents)}}
+		}
+		diff, err := New(quietHost{}, "0.1.0").DiffConfig(t.Context(), &rpc.DiffRequest{Olds: config(c.before), News: config(c.after)})
+		require.NoError(t, err)
+		assert.Equal(t, c.replaced, len(diff.GetReplaces()) > 0, "%s and %s", c.before, c.after)
 	}
 }

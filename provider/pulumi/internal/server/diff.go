@@ -23,6 +23,9 @@ type replacement struct {
 	deleteFirst bool
 	// refusal stops the run, where a replacement is unlikely to be meant.
 	refusal error
+	// onlyOnRequest is for a replacement that would put stored data at risk. It fails the
+	// update and not the diff, so that the program can still ask for the replacement.
+	onlyOnRequest error
 }
 
 var diffKinds = map[plugin.DiffKind]rpc.PropertyDiff_Kind{
@@ -38,6 +41,9 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
 	}
+	// The live object repeats the manifest, so it must be stored again if it is in clear.
+	exposed := news["manifest"].ContainsSecrets() && old.object.IsObject()
+	parseIgnored(req.GetIgnoreChanges()).reset(old.inputs, news)
 	replace := h.replaces(old, news)
 	if replace.refusal != nil {
 		return nil, replace.refusal
@@ -48,13 +54,15 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		op.End()
 	}
 
-	changes := old.inputs.Diff(news, resource.IsInternalPropertyKey)
+	changes := diffInputs(old.inputs, news)
 	response := &rpc.DiffResponse{
 		Changes: rpc.DiffResponse_DIFF_NONE, DeleteBeforeReplace: replace.deleteFirst,
 		HasDetailedDiff: true, DetailedDiff: map[string]*rpc.PropertyDiff{},
 	}
-	if changes != nil || len(replace.paths) > 0 || old.waitFailed {
+	if changes != nil || len(replace.paths) > 0 || old.waitFailed || exposed {
 		response.Changes = rpc.DiffResponse_DIFF_SOME
+	} else {
+		s.program.noteUnchanged(req.GetUrn(), old)
 	}
 	for _, key := range changes.ChangedKeys() {
 		response.Diffs = append(response.Diffs, string(key))
@@ -71,6 +79,46 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		}
 	}
 	return response, nil
+}
+
+// diffInputs compares the inputs that the outputs echo with new ones. Keys that begin with
+// two underscores are Pulumi's own at the top level only: below it they are the user's data.
+func diffInputs(echoed, news resource.PropertyMap) *resource.ObjectDiff {
+	before, after := resource.PropertyMap{}, resource.PropertyMap{}
+	for key, value := range news {
+		if !resource.IsInternalPropertyKey(key) {
+			after[key] = value
+		}
+	}
+	for key, value := range echoed {
+		if !resource.IsInternalPropertyKey(key) {
+			before[key] = withoutExtraSecrecy(value, news[key])
+		}
+	}
+	return before.Diff(after)
+}
+
+// withoutExtraSecrecy returns old, with now in the place of each secret that has now's value.
+// The option additionalSecretOutputs makes an echoed input secret, which is no change. A
+// value that is secret only in now stays one, since the state has it in clear.
+func withoutExtraSecrecy(old, now resource.PropertyValue) resource.PropertyValue {
+	switch {
+	case old.IsSecret() && resource.NewPropertyValue(plain(old)).DeepEquals(resource.NewPropertyValue(plain(now))):
+		return now
+	case old.IsObject() && now.IsObject():
+		fields := resource.PropertyMap{}
+		for key, value := range old.ObjectValue() {
+			fields[key] = withoutExtraSecrecy(value, now.ObjectValue()[key])
+		}
+		return resource.NewObjectProperty(fields)
+	case old.IsArray() && now.IsArray():
+		items := slices.Clone(old.ArrayValue())
+		for i := range min(len(items), len(now.ArrayValue())) {
+			items[i] = withoutExtraSecrecy(items[i], now.ArrayValue()[i])
+		}
+		return resource.NewArrayProperty(items)
+	}
+	return old
 }
 
 // within reports whether path is outer, or lies below it.

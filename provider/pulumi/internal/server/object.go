@@ -7,13 +7,14 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
-	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -21,6 +22,7 @@ import (
 type objects struct {
 	adapter *pulumi.Adapter
 	config  *config
+	program *program
 }
 
 // options returns a resource's settings, which its manifest's annotations override.
@@ -45,18 +47,16 @@ func (o objects) create(ctx context.Context, urn resource.URN, timeout float64, 
 		return nil, op.Failed(err)
 	}
 	now := state{inputs: news, claim: newClaim(urn)}
-	requests, cancel := bounded(ctx, timeout)
-	defer cancel()
-	if err := cluster.vet(requests, urn, await.RefOf(now.manifest())); err != nil {
+	if err := cluster.vet(ctx, urn, await.RefOf(now.manifest())); err != nil {
 		return nil, op.Failed(err)
 	}
 	options := o.writeOptions(news, cluster.namespace)
 	options.Create = true
-	written, err := cluster.Write(requests, now.manifest(), options)
+	written, err := cluster.Write(ctx, now.manifest(), options)
 	if err != nil {
 		return nil, op.Failed(withWayOut(urn, err)) // if it was stored after all, the next Create adopts it
 	}
-	if err := cluster.join(requests, written.Previous, urn, now.claim); err != nil {
+	if err := cluster.join(ctx, written.Previous, urn, now.claim); err != nil {
 		return nil, op.Failed(err) // a resource that is not stored deletes nothing
 	}
 	result, err := cluster.Waiter().Creation(ctx, written.Object, o.options(news, op.Options()...)...)
@@ -65,7 +65,7 @@ func (o objects) create(ctx context.Context, urn resource.URN, timeout float64, 
 	return op.Created(now.id(), now.outputs(), err)
 }
 
-func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap) (*rpc.UpdateResponse, error) {
+func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap, ignored ignoredPaths) (*rpc.UpdateResponse, error) {
 	ctx, op := o.adapter.Begin(ctx, string(urn), timeout, news)
 	defer op.End()
 	cluster, err := o.config.connect()
@@ -73,9 +73,12 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 		return nil, op.Failed(err)
 	}
 	now := state{ref: old.ref, inputs: news, claim: cmp.Or(old.claim, newClaim(urn))}
-	requests, cancel := bounded(ctx, timeout)
-	defer cancel()
-	written, err := cluster.Write(requests, now.manifest(), o.writeOptions(news, old.ref.Namespace))
+	options := o.writeOptions(news, old.ref.Namespace)
+	manifest, err := cluster.keepIgnored(ctx, old, now, ignored, options)
+	if err != nil {
+		return nil, op.Failed(err)
+	}
+	written, err := cluster.Write(ctx, manifest, options)
 	var unanswered *apply.Error
 	if errors.As(err, &unanswered) && unanswered.Uncertain {
 		// The cluster may hold either manifest, so the next run must write whichever it has.
@@ -112,15 +115,18 @@ func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, 
 	if err != nil {
 		return op.Failed(err)
 	}
-	requests, cancel := bounded(ctx, timeout)
-	defer cancel()
-	live, released, err := cluster.release(requests, old)
-	switch {
-	case live == nil || err != nil:
+	live, released, err := cluster.release(ctx, old, func(live *unstructured.Unstructured) error { return o.mayLeave(ctx, cluster, old, live) })
+	if live == nil || err != nil {
 		return op.Failed(err)
+	}
+	owner := lifecycle.OwningRelease(live, lifecycle.ClaimAppliers(live)...)
+	switch {
+	case owner != "" && !old.imported:
+		op.Warn(old.ref.String() + " was not deleted: it belongs to " + owner + " now")
+		return nil
 	case released && live.GetAnnotations()[claimAnnotation] == old.claim:
-		op.Warn(old.ref.String() + " was not deleted: an earlier resource still holds it. It has this resource's manifest, " +
-			"so run pulumi up --refresh. If that resource is in no stack any more, delete the object with kubectl")
+		op.Warn(old.ref.String() + " was not deleted: an earlier resource still holds it. If that one has another manifest, " +
+			"run pulumi up --refresh in its stack. If it is in no stack any more, delete the object with kubectl")
 		return nil
 	case released || !old.owns(live):
 		op.Warn(old.ref.String() + " was not deleted: it belongs to something else now, such as this resource's replacement. " +
@@ -130,20 +136,13 @@ func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, 
 	// The settings are those last written, whatever has been added to the live object.
 	target := old.manifest()
 	target.SetUID(live.GetUID())
-	removed, err := cluster.Remove(requests, target, apply.RemoveOptions{Await: o.options(old.inputs)})
+	lifecycle.DropInvalidSettings(target) // a refresh may have copied one
+	removed, err := cluster.Remove(ctx, target, apply.RemoveOptions{Await: o.options(old.inputs)})
 	if removed == nil {
 		return op.Failed(err)
 	}
 	_, err = cluster.Waiter().Delete(ctx, removed, o.options(old.inputs, op.Options()...)...)
 	return op.Failed(err)
-}
-
-// bounded puts a custom timeout on the requests ahead of a wait. The RPC has no deadline.
-func bounded(ctx context.Context, seconds float64) (context.Context, context.CancelFunc) {
-	if seconds <= 0 {
-		return context.WithCancel(ctx)
-	}
-	return context.WithTimeout(ctx, time.Duration(seconds*float64(time.Second)))
 }
 
 var plainWord = regexp.MustCompile(`^[\w:=,./-]+$`)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // check needs no cluster, so a preview works before the cluster or the CRD exists.
@@ -89,7 +90,13 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	before, after := toObject(old.inputs["manifest"]), toObject(news["manifest"])
 	// An imported manifest names its namespace whether or not the original did.
 	namespace := o.config.namespaceAfter(old.ref, before.GetNamespace() != "" && !old.imported)
-	found := apply.Replaces(apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown})
+	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
+	refusal := lifecycle.RefuseReplacement(change, "pulumi up --refresh")
+	if refusal != nil {
+		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, "+
+			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice)}
+	}
+	found := apply.Replaces(change)
 	if old.imported && after.GetNamespace() == "" && slices.Contains(found.Paths, "metadata.namespace") {
 		return replacement{refusal: fmt.Errorf("%s was imported, but its manifest names no namespace and the provider's is %s: "+
 			"set metadata.namespace to %s to keep the object, or to another to replace it", old.ref, namespace, old.ref.Namespace)}

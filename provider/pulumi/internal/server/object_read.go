@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -37,7 +38,7 @@ func (o objects) read(ctx context.Context, urn resource.URN, now state) (*rpc.Re
 	if live == nil {
 		return &rpc.ReadResponse{}, op.Failed(err)
 	}
-	result, err := cluster.Waiter().Read(ctx, live, o.options(now.inputs, op.Options()...)...)
+	result, err := cluster.look(ctx, op, live, o.options(now.inputs, op.Options()...))
 	if err != nil {
 		return nil, op.Failed(err)
 	}
@@ -63,16 +64,38 @@ func (o objects) refresh(ctx context.Context, cluster *cluster, op *pulumi.Opera
 	if drift.Live == nil || !now.owns(drift.Live) {
 		return nil, nil
 	}
-	if slices.ContainsFunc(drift.Paths, func(path string) bool { return !strings.Contains(path, claimAnnotation) }) {
+	if drifted(drift) {
 		// Take out again what state.manifest has added.
 		old := now.inputs["manifest"]
 		given := toObject(old)
 		drift.Manifest.SetName(given.GetName())
 		drift.Manifest.SetNamespace(given.GetNamespace())
-		dropClaim(drift.Manifest)
+		lifecycle.DropClaims(drift.Manifest)
 		now.inputs["manifest"] = hideSecretValues(keepSecrecy(old, resource.NewPropertyValue(drift.Manifest.Object)))
 	}
 	return drift.Live, nil
+}
+
+// drifted reports whether more than the claim differs.
+func drifted(drift apply.Drift) bool {
+	return slices.ContainsFunc(drift.Paths, func(path string) bool { return !strings.Contains(path, claimAnnotation) })
+}
+
+// look is [await.Client.Read] for a refresh or an import, which a mistyped annotation in the
+// cluster must not fail. The object is then judged without it, or else counts as unready.
+func (c *cluster) look(ctx context.Context, op *pulumi.Operation, object *unstructured.Unstructured, options []await.Option) (await.Result, error) {
+	result, err := c.Waiter().Read(ctx, object, options...)
+	if !errors.Is(err, await.ErrInvalid) || result.Object == nil || result.Object.GetUID() == "" {
+		return result, err
+	}
+	op.Warn(err.Error())
+	valid := result.Object.DeepCopy()
+	lifecycle.DropInvalidSettings(valid)
+	second, err := c.Waiter().Read(ctx, valid, options...)
+	if errors.Is(err, await.ErrInvalid) { // such as an annotation of its CRD
+		return result, nil
+	}
+	return second, err
 }
 
 // adopt fills an empty state from the live object.
@@ -89,7 +112,8 @@ func adopt(ctx context.Context, cluster *cluster, now *state) (*unstructured.Uns
 	if manifest.GetKind() == "Secret" { // kapp keeps a copy of the values here
 		unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations", "kapp.k14s.io/original")
 	}
-	dropClaim(manifest)
+	lifecycle.DropClaims(manifest)
+	lifecycle.DropInvalidSettings(manifest)
 	if claims := holders(live); len(claims) > 0 {
 		now.claim = claims[len(claims)-1]
 	}

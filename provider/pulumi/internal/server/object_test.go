@@ -21,7 +21,8 @@ func settings(colour string) string {
 	return `"manifest": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"colour": "` + colour + `"}}`
 }
 
-// serving returns a provider whose cluster holds the ConfigMap settings and the Secret login, and lets patch answer writes.
+// serving returns a provider whose cluster holds the ConfigMaps settings and released and the Secret login,
+// and lets patch answer writes.
 func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 	cluster := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
@@ -32,6 +33,9 @@ func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 		case strings.HasSuffix(r.URL.Path, "/secrets/login"):
 			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "Secret", "data": {"password": "aHVudGVyMg=="}, "metadata": {"namespace": "shop", "name": "login",
 				"uid": "2", "resourceVersion": "1", "annotations": {"kapp.k14s.io/original": "aHVudGVyMg==", "kubectl.kubernetes.io/last-applied-configuration": "aHVudGVyMg=="}}}`)
+		case strings.HasSuffix(r.URL.Path, "/configmaps/released"):
+			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "released", "uid": "3", "resourceVersion": "1",
+				"annotations": {"`+claimAnnotation+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"}}}`)
 		case r.Method == http.MethodPatch:
 			_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a hang-up
 			patch(w, r)
@@ -97,4 +101,36 @@ func TestCreateRefusesAnObjectWithoutAClaim(t *testing.T) {
 	_, err := provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN,
 		Properties: properties(t, `{"manifest": {"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "shop", "name": "login"}}}`)})
 	assert.ErrorContains(t, err, "use the option aliases); to manage it here, run: pulumi import")
+}
+
+const (
+	releasedID = "apiVersion=v1,kind=ConfigMap,namespace=shop,name=released"
+	released   = `"manifest": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "released"}}`
+)
+
+func TestObjectOfAReleaseIsNeitherAdoptedNorDeleted(t *testing.T) {
+	provider := serving(t, nil)
+	_, err := provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN, Properties: properties(t, "{"+released+"}")})
+	require.ErrorContains(t, err, "it belongs to the release shop/web; to manage it here, run: pulumi import")
+
+	// This cluster never deletes, so the call only ends well if it does not ask.
+	_, err = provider.Delete(t.Context(), &rpc.DeleteRequest{Urn: objectURN, Id: releasedID, Timeout: 30, Properties: properties(t, `{"__claim": "ours", `+released+"}")})
+	assert.NoError(t, err)
+}
+
+func TestMistypedAnnotationInTheClusterFailsNoRead(t *testing.T) {
+	for name, request := range map[string]*rpc.ReadRequest{
+		"the refresh of an Object": {Urn: objectURN, Properties: properties(t, `{"__claim": "ours", `+released+"}")},
+		"the import of an Object":  {Urn: objectURN},
+		"the refresh of a Wait":    {Urn: waitURN, Properties: properties(t, `{"apiVersion": "v1", "kind": "ConfigMap", "name": "released"}`)},
+		"the import of a Wait":     {Urn: waitURN},
+	} {
+		t.Run(name, func(t *testing.T) {
+			request.Id = releasedID
+			read, err := serving(t, nil).Read(t.Context(), request)
+			require.NoError(t, err)
+			assert.Equal(t, releasedID, read.GetId())
+			assert.NotContains(t, read.GetInputs().String(), "timout")
+		})
+	}
 }

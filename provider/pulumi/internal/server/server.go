@@ -1,5 +1,5 @@
 // Package server is the Pulumi provider kubeawait, with its resources Object and Wait.
-// It uses only what any other provider could import: apply, await and the adapter.
+// It reaches the cluster as any other provider can: through apply, await and the adapter.
 package server
 
 import (
@@ -25,6 +25,7 @@ type server struct {
 	adapter *pulumi.Adapter
 	version string
 	config  atomic.Pointer[config]
+	program program
 }
 
 // New returns a provider that reports to host.
@@ -37,7 +38,7 @@ type handler interface {
 	check(news resource.PropertyMap) (resource.PropertyMap, []*rpc.CheckFailure)
 	replaces(old state, news resource.PropertyMap) replacement
 	create(ctx context.Context, urn resource.URN, timeout float64, news resource.PropertyMap) (*rpc.CreateResponse, error)
-	update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap) (*rpc.UpdateResponse, error)
+	update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap, ignored ignoredPaths) (*rpc.UpdateResponse, error)
 	read(ctx context.Context, urn resource.URN, old state) (*rpc.ReadResponse, error)
 	delete(ctx context.Context, urn resource.URN, timeout float64, old state) error
 }
@@ -50,7 +51,7 @@ func (s *server) handler(urn string) (handler, error) {
 	if urn := resource.URN(urn); urn.IsValid() {
 		switch urn.Type() {
 		case objectType:
-			return objects{s.adapter, config}, nil
+			return objects{s.adapter, config, &s.program}, nil
 		case waitType:
 			return waits{s.adapter, config}, nil
 		}
@@ -73,6 +74,7 @@ func (s *server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 	if err := errors.Join(err, decodeErr); err != nil {
 		return nil, err
 	}
+	s.program.noteChecked(req.GetUrn())
 	news, failures := h.check(news)
 	_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
 	defer op.End()
@@ -103,11 +105,19 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
 	}
+	ignored := parseIgnored(req.GetIgnoreChanges())
+	ignored.reset(old.inputs, news)
+	refusal := h.replaces(old, news).onlyOnRequest
+	if refusal != nil {
+		_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
+		defer op.End()
+		return nil, op.Failed(refusal)
+	}
 	if req.GetPreview() {
 		outputs, err := pulumi.Encode(previewed(news))
 		return &rpc.UpdateResponse{Properties: outputs}, err
 	}
-	return h.update(ctx, resource.URN(req.GetUrn()), req.GetTimeout(), old, news)
+	return h.update(ctx, resource.URN(req.GetUrn()), req.GetTimeout(), old, news, ignored)
 }
 
 func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {

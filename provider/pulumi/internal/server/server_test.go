@@ -16,7 +16,10 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 )
 
-const objectURN = "urn:pulumi:test::project::" + objectType + "::thing"
+const (
+	objectURN = "urn:pulumi:test::project::" + objectType + "::thing"
+	waitURN   = "urn:pulumi:test::project::" + waitType + "::thing"
+)
 
 type quietHost struct{}
 

@@ -83,7 +83,7 @@ func (w waits) create(ctx context.Context, urn resource.URN, timeout float64, ne
 	return op.Created(now.id(), now.outputs(), nil)
 }
 
-func (w waits) update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap) (*rpc.UpdateResponse, error) {
+func (w waits) update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap, _ ignoredPaths) (*rpc.UpdateResponse, error) {
 	ctx, op, options := w.begin(ctx, urn, timeout, news)
 	defer op.End()
 	cluster, err := w.config.connect()
@@ -106,7 +106,7 @@ func (w waits) read(ctx context.Context, urn resource.URN, now state) (*rpc.Read
 	if err != nil {
 		return nil, op.Failed(err)
 	}
-	result, err := cluster.Waiter().Read(ctx, now.ref.Object(), options...)
+	result, err := cluster.look(ctx, op, now.ref.Object(), options)
 	if err != nil || result.State == awaiters.Missing || result.State == awaiters.Gone {
 		return &rpc.ReadResponse{}, op.Failed(err)
 	}

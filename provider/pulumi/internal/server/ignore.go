@@ -1,0 +1,55 @@
+package server
+
+import (
+	"context"
+	"slices"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+)
+
+// ignoredPaths are those of the resource option ignoreChanges.
+type ignoredPaths []resource.PropertyPath
+
+func parseIgnored(texts []string) (paths ignoredPaths) {
+	for _, text := range texts {
+		path, err := resource.ParsePropertyPath(text)
+		if err == nil && len(path) > 0 { // Pulumi passes over a malformed one too
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+// reset gives the ignored fields of news the values that were last written. Pulumi has
+// given them those of its old inputs, which stay behind when an update fails.
+func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
+	for _, path := range paths {
+		path.Reset(echoed, news) // Pulumi itself reports a path that does not fit
+	}
+}
+
+func (paths ignoredPaths) cover(inManifest lifecycle.Path) bool {
+	full := append(resource.PropertyPath{"manifest"}, inManifest...)
+	return slices.ContainsFunc(paths, func(path resource.PropertyPath) bool { return path.Contains(full) })
+}
+
+// keepIgnored returns the manifest for an update that leaves the ignored fields as the cluster has them.
+func (c *cluster) keepIgnored(ctx context.Context, old, now state, ignored ignoredPaths, options apply.WriteOptions) (*unstructured.Unstructured, error) {
+	if len(ignored) == 0 {
+		return now.manifest(), nil
+	}
+	planned := now.unclaimed()
+	live, err := c.Get(ctx, await.RefOf(planned))
+	if err != nil {
+		return nil, err
+	}
+	managers := append(lifecycle.ClaimAppliers(live), lifecycle.Manager(planned, options))
+	return now.claimed(lifecycle.Update{
+		Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: ignored.cover,
+	}.Manifest()), nil
+}
