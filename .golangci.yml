@@ -5,7 +5,7 @@ run:
   relative-path-mode: cfg
 
 linters:
-  default: standard
+  default: standard # includes govet, which runs every analyzer of go vet
   enable:
     - bodyclose
     - depguard

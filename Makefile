@@ -7,6 +7,8 @@ DIST_FLAGS ?= -trimpath
 
 MODULES := $(sort $(patsubst %/go.mod,%,$(shell find . -name go.mod -not -path '*/.*' -not -path '*/testdata/*')))
 PUBLIC_MODULES := . provider/pulumi provider/terraform
+# These share their dependencies' versions. The public ones cannot: theirs are the oldest that a host may have.
+NEWEST_MODULES := tests examples bench
 
 BIN := bin
 OS = $(or $(GOOS),$(shell go env GOOS))
@@ -19,14 +21,23 @@ TERRAFORM_MIRROR = $(HOME)/.terraform.d/plugins
 # To lint a few packages, from within their module: PATH/TO/scripts/tool.sh golangci-lint run ./await/...
 TOOL = '$(CURDIR)/scripts/tool.sh'
 
+# Lint and the tests both compile with -race and with nothing else, so that each dependency is compiled once for the two.
+RACE = GOFLAGS="$$(go env GOFLAGS) -race"
+# The checkers themselves would only be slowed by it.
+APICHECK = $(RACE) go -C tests run -race=false ./cmd/apicheck -root ..
+FETCH = go -C tests run ./cmd/fetch >/dev/null
+# Lint has run go vet's analyzers. The cluster tests run programs that go test cannot see, so their results are never cached.
+TEST = go test -race -vet=off -timeout 20m
+CLUSTER_TEST = $(TEST) -count 1 -p 2
+
 # $(call each,MODULES,COMMAND) runs the command in every module, and fails at the end if any failed.
 each = @failed=; for module in $(1); do echo "$$module:" $(2); (cd $$module && $(2)) || failed="$$failed $$module"; done; \
 	[ -z "$$failed" ] || { echo "failed in:$$failed" >&2; exit 1; }
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform test test-unit test-versions \
-	soak bench lint api-baseline install-providers dist
+.PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform programs test test-unit test-versions \
+	soak bench lint tidy api api-release install-providers dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
@@ -53,21 +64,21 @@ demo-pulumi: ## The same through Pulumi
 demo-terraform: ## The same through OpenTofu
 	@scripts/demo-terraform.sh
 
-# Each package of tests/ starts a cluster, so they run one at a time. Since -p 1 would also
-# compile on one core, `go list -export` compiles them first.
-test: test-unit sandbox ## Run every test, fetching the programs that they need
-	go test ./await -run TestSimulation
-	bin/sandbox fetch etcd kube-apiserver kwok kubectl pulumi tofu >/dev/null
-	$(call each,$(filter-out . ./tests ./bench/pulumi ./bench/waiters,$(MODULES)),go test -timeout 20m ./...)
-	cd tests && go list -export -deps -test ./... >/dev/null && go test -p 1 -count 1 -timeout 30m ./...
+programs: ## Fetch the programs that the tests run
+	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu
+
+test: programs test-unit ## Run every test
+	go test -vet=off ./await -run TestSimulation
+	$(call each,$(filter-out . ./tests,$(MODULES)),$(TEST) ./...)
+	cd tests && $(CLUSTER_TEST) ./...
 
 test-unit: ## Run the root module's tests with the race detector; needs no cluster
-	go test -race -short -timeout 20m ./...
+	$(TEST) -short ./...
 
-test-versions: sandbox ## Run the cluster tests on each of KUBERNETES_VERSIONS
+test-versions: ## Run the cluster tests on each of KUBERNETES_VERSIONS
 	@for version in $(KUBERNETES_VERSIONS); do \
 		echo "Kubernetes $$version"; export KUBEAWAIT_KUBERNETES=$$version; \
-		bin/sandbox fetch etcd kube-apiserver kwok >/dev/null && go -C tests test -p 1 -count 1 -timeout 30m ./cluster/... || exit; \
+		$(FETCH) etcd kube-apiserver kwok && (cd tests && $(CLUSTER_TEST) ./cluster/...) || exit; \
 	done
 
 soak: ## Run the engine's simulation 200,000 times
@@ -76,17 +87,23 @@ soak: ## Run the engine's simulation 200,000 times
 bench: ## Run the benchmark
 	cd bench && go run .
 
-lint: ## Lint every module and the workflow, cross-compile, and check the API against api/
+lint: ## Lint every module and the workflow, type-check for other systems, and check the API against api/
 	$(call each,$(MODULES),go mod tidy -diff)
-	$(call each,$(MODULES),go vet ./...)
-	$(call each,$(MODULES),$(TOOL) golangci-lint run)
+	$(call each,$(MODULES),$(RACE) $(TOOL) golangci-lint run)
 	$(TOOL) actionlint .github/workflows/*.yml
-	GOOS=darwin GOARCH=arm64 go build ./...
-	GOOS=windows GOARCH=amd64 go build ./...
-	go -C scripts run ./apicheck -root .. $(PUBLIC_MODULES)
+	go -C tests run ./cmd/typecheck .. darwin/arm64 windows/amd64
+	$(APICHECK) $(PUBLIC_MODULES)
 
-api-baseline: ## Record the present API in api/, as the one that later changes must not break
-	go -C scripts run ./apicheck -root .. -write $(PUBLIC_MODULES)
+tidy: ## Tidy every module, and bring those on the newest versions into line
+	$(call each,$(MODULES),go mod tidy)
+	work=$$(mktemp -d) && trap 'rm -r "$$work"' EXIT && export GOWORK="$$work/go.work" && go work init $(NEWEST_MODULES) && go work sync
+	$(call each,$(NEWEST_MODULES),go mod tidy)
+
+api: ## Rewrite api/current.txt, the listing of the public API
+	$(APICHECK) -write $(PUBLIC_MODULES)
+
+api-release: ## Freeze the API in api/VERSION/, as one that later changes must not break
+	$(APICHECK) -freeze $(VERSION) $(PUBLIC_MODULES)
 
 install-providers: plugins ## Install both plugins for this user's Pulumi, Terraform and OpenTofu
 	mkdir -p '$(PULUMI_HOME)/plugins/resource-kubeawait-v$(VERSION)'
@@ -99,5 +116,5 @@ install-providers: plugins ## Install both plugins for this user's Pulumi, Terra
 dist: export CGO_ENABLED ?= 0
 dist: ## Build release archives and checksums into dist/, for GOOS and GOARCH
 	$(MAKE) build BIN=dist/.bin BUILD_FLAGS='$(DIST_FLAGS)'
-	GOOS= GOARCH= go -C scripts run ./pack -version $(VERSION) -os $(OS) -arch $(ARCH) -bin ../dist/.bin -license ../LICENSE -out ../dist
+	GOOS= GOARCH= go run ./scripts/pack -version $(VERSION) -os $(OS) -arch $(ARCH) -bin dist/.bin -license LICENSE -out dist
 	rm -r dist/.bin

@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 )
 
 func TestCompare(t *testing.T) {

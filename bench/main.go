@@ -3,13 +3,8 @@
 //
 // Each waiter is a child process that creates Deployments and awaits them all at
 // once, while this process watches for their final status. Run it from its own
-// folder; -h lists the flags. There are four modules, so that no waiter is built
-// with another's dependencies or versions:
-//
-//	.         this command, on the sandbox's client-go
-//	waiters/  kubeawait and the bare watches, on the root module's versions
-//	pulumi/   the peer, on its own versions
-//	child/    the measuring code that every waiter links, with no requirements
+// folder; -h lists the flags. The waiters are a module of their own, because the
+// peer does not build with the sandbox's client-go. So they all run on the same versions.
 package main
 
 import (

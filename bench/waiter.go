@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 )
 
 // A waiter is a program that answers a child.Job.
@@ -25,7 +25,7 @@ type waiter struct {
 var waiters = []waiter{
 	{name: "kubeawait", dir: "waiters/kubeawait", ours: true},
 	{name: "kubeawait-apply", dir: "waiters/kubeawait-apply", ours: true},
-	{name: "pulumi", dir: "pulumi"},
+	{name: "pulumi", dir: "waiters/pulumi"},
 	{name: "floor", dir: "waiters/floor"},
 }
 

@@ -12,7 +12,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/terraform-provider-example/internal/cluster"
+	"example.com/examples/terraform-provider/internal/cluster"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 

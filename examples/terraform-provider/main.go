@@ -12,7 +12,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"example.com/terraform-provider-example/internal/cluster"
+	"example.com/examples/terraform-provider/internal/cluster"
 )
 
 func main() {

@@ -13,12 +13,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/tests/sandbox"
+	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
 func TestCommand(t *testing.T) {
 	program := filepath.Join(t.TempDir(), "kubeawait")
-	output, err := exec.Command("go", "build", "-C", "../..", "-ldflags=-s -w", "-o", program, "./cmd/kubeawait").CombinedOutput()
-	require.NoError(t, err, "%s", output)
+	require.NoError(t, race.Build("../../cmd/kubeawait", program))
 
 	for name, test := range map[string]func(commandUser){
 		"rollout, status and deletion": commandUser.rollsOut,

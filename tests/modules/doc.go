@@ -1,3 +1,3 @@
-// Package modules tests what linking kubeawait does to another Go module. Each test builds a
-// scratch module that reaches this checkout through replace directives.
+// Package modules tests what linking kubeawait does to another Go module, on scratch modules that
+// reach this checkout through replace directives. It also keeps our own modules on shared versions.
 package modules

@@ -19,11 +19,13 @@ const (
 	oldest = "v0.33.4"
 )
 
+var oldHost = map[string]string{"k8s.io/client-go": oldest}
+
 func TestLinkingKeepsTheHostsClientGo(t *testing.T) {
 	for _, name := range []string{"await", "provider/pulumi", "provider/terraform"} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			h := newHost(t, oldest, name)
+			h := newHost(t, oldHost, name)
 			for _, module := range []string{"k8s.io/client-go", "k8s.io/api", "k8s.io/apimachinery"} {
 				assert.Equal(t, []string{module, oldest}, h.goTool("list", "-m", module))
 			}
@@ -43,7 +45,7 @@ func TestLinkingBringsNoOtherHostsSDK(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			packages := newHost(t, oldest, name).goTool("list", "-deps", ".")
+			packages := newHost(t, oldHost, name).goTool("list", "-deps", ".")
 			under := func(prefix string) []string {
 				return slices.DeleteFunc(slices.Clone(packages), func(p string) bool { return !strings.HasPrefix(p, prefix) })
 			}
@@ -55,14 +57,17 @@ func TestLinkingBringsNoOtherHostsSDK(t *testing.T) {
 	}
 }
 
-// The newest client-go is the one that the tests' own module requires.
+// The host starts from the requirements of the tests' own module, which has the newest client-go.
+// With those versions and -race, it builds from what the tests have compiled already.
 func TestAHostOnTheNewestClientGoBuilds(t *testing.T) {
 	t.Parallel()
-	newest := host{t, "."}.goTool("list", "-m", "k8s.io/client-go")[1]
+	versions := requirements(t, "tests")
+	delete(versions, root)
+	newest := versions["k8s.io/client-go"]
 	require.NotEqual(t, oldest, newest)
-	h := newHost(t, newest, "await")
+	h := newHost(t, versions, "await")
 	require.Equal(t, []string{"k8s.io/client-go", newest}, h.goTool("list", "-m", "k8s.io/client-go"))
-	h.goTool("build", ".")
+	h.goTool("build", "-race", ".")
 }
 
 // A host is a module that uses client-go, and then imports one of our packages.
@@ -71,12 +76,15 @@ type host struct {
 	dir string
 }
 
-func newHost(t *testing.T, clientGo, ours string) host {
+func newHost(t *testing.T, versions map[string]string, ours string) host {
 	checkout, err := filepath.Abs("../..")
 	require.NoError(t, err)
 	h := host{t, t.TempDir()}
 
-	module := fmt.Sprintf("module example.com/host\n\ngo 1.25.0\n\nrequire k8s.io/client-go %s\n", clientGo)
+	module := "module example.com/host\n\ngo 1.25.0\n\n"
+	for path, version := range versions {
+		module += fmt.Sprintf("require %s %s\n", path, version)
+	}
 	for _, dir := range []string{"", "/provider/pulumi", "/provider/terraform"} {
 		if dir == "" || dir == "/"+ours {
 			module += fmt.Sprintf("require %s v0.0.0-00010101000000-000000000000\nreplace %[1]s => %q\n", root+dir, checkout+dir)

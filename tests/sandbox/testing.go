@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/signal"
@@ -15,12 +16,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
+	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
 // Main is the body of a TestMain: it fetches the named programs, starts a cluster, stores it in
 // *cluster, runs the tests, stops the cluster (on Ctrl-C too), and returns the exit status.
 // While the tests run, the environment of this process is the cluster's Env, so that neither they
 // nor their children can reach another cluster by default, and exec.Command finds the programs.
+// A data race in a program from race.Build fails the run.
 func Main(m *testing.M, cluster **Cluster, needs ...string) int {
 	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer release()
@@ -38,12 +41,19 @@ func runTests(ctx context.Context, m *testing.M, cluster **Cluster, needs []stri
 			return 0, err
 		}
 	}
+	reports, err := os.MkdirTemp("", "kubeawait-races-")
+	if err != nil {
+		return 0, err
+	}
+	defer os.RemoveAll(reports)
+	races := race.Log(reports)
+
 	c, err := Start(ctx)
 	if err != nil {
 		return 0, err
 	}
 	*cluster = c
-	env := c.Env()
+	env := c.Env(races.Env())
 	os.Clearenv()
 	for _, entry := range env {
 		key, value, _ := strings.Cut(entry, "=")
@@ -54,7 +64,7 @@ func runTests(ctx context.Context, m *testing.M, cluster **Cluster, needs []stri
 	go func() { finished <- m.Run() }()
 	select {
 	case status := <-finished:
-		return status, c.Stop()
+		return status, errors.Join(c.Stop(), races.Err())
 	case <-ctx.Done():
 		return 130, c.Stop()
 	}

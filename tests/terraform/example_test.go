@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubeawait/kubeawait/tests/sandbox"
+	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
 func TestOutsideProviders(t *testing.T) {
@@ -22,7 +23,7 @@ func TestOutsideProviders(t *testing.T) {
 			require.NoError(t, err)
 			assert.Less(t, strings.Count(string(source), "\n"), 30, "lines of await.go")
 
-			require.NoError(t, build(folder, filepath.Join(s.dir, "terraform-provider-example")))
+			require.NoError(t, race.Build(folder, filepath.Join(s.dir, "terraform-provider-example")))
 			require.NoError(t, os.Remove(filepath.Join(s.dir, "common.tf")))
 			s.install("example.com/example/example", s.dir)
 

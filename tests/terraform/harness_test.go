@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
+	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
 var (
@@ -31,20 +32,13 @@ func run(m *testing.M) int {
 	var err error
 	if plugins, err = os.MkdirTemp("", "kubeawait-plugins-"); err == nil {
 		defer os.RemoveAll(plugins)
-		err = build("../../provider/terraform/cmd/terraform-provider-kubeawait", filepath.Join(plugins, "terraform-provider-kubeawait"))
+		err = race.Build("../../provider/terraform/cmd/terraform-provider-kubeawait", filepath.Join(plugins, "terraform-provider-kubeawait"))
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
 	return sandbox.Main(m, &cluster, programs.Tofu)
-}
-
-func build(folder, program string) error {
-	if output, err := exec.Command("go", "-C", folder, "build", "-ldflags=-s -w", "-o", program).CombinedOutput(); err != nil {
-		return fmt.Errorf("building %s: %w\n%s", folder, err, output)
-	}
-	return nil
 }
 
 // A stack is a configuration with a state and a namespace of its own.

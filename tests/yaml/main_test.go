@@ -6,12 +6,12 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
+	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
 const pluginVersion = "0.1.0"
@@ -42,9 +42,5 @@ func run(m *testing.M) int {
 
 func installPlugin(name, source string) error {
 	target := filepath.Join(pulumiHome, "plugins", "resource-"+name+"-v"+pluginVersion, "pulumi-resource-"+name)
-	output, err := exec.Command("go", "build", "-C", source, "-ldflags=-s -w -X main.version="+pluginVersion, "-o", target, ".").CombinedOutput()
-	if err != nil {
-		return fmt.Errorf("building %s: %w\n%s", source, err, output)
-	}
-	return nil
+	return race.Build(source, target, "-X main.version="+pluginVersion)
 }

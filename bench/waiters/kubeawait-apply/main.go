@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 	"github.com/kubeawait/kubeawait/bench/waiters/internal/connect"
 )
 

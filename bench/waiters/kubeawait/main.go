@@ -8,7 +8,7 @@ import (
 	"k8s.io/client-go/dynamic"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 	"github.com/kubeawait/kubeawait/bench/waiters/internal/connect"
 )
 

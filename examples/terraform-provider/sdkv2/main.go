@@ -11,7 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"example.com/terraform-provider-example/internal/cluster"
+	"example.com/examples/terraform-provider/internal/cluster"
 )
 
 func main() { plugin.Serve(&plugin.ServeOpts{ProviderFunc: provider}) }

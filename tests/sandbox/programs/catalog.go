@@ -41,6 +41,7 @@ type module struct {
 	path, version string
 	programs      map[string]string // program -> its main package, relative to path
 	variables     map[string]string // set by the linker
+	tags          string            // build tags
 
 	// A module's replace directives bind only its own builds. With replaces set they are repeated
 	// for ours, and those that name a folder take that module at the version siblings.
@@ -107,6 +108,7 @@ func catalog() ([]bundle, error) {
 		{name: "pulumi-3.277.0-yaml-1.36.0", modules: []module{{
 			path: "github.com/pulumi/pulumi/pkg/v3", version: "v3.277.0", programs: map[string]string{Pulumi: "cmd/pulumi"},
 			variables: map[string]string{"github.com/pulumi/pulumi/sdk/v3/go/common/version.Version": "v3.277.0"},
+			tags:      "disable_grpc_modules", // leaves out xDS, which only a backend on Google Cloud Storage could use
 		}, {
 			path: "github.com/pulumi/pulumi-yaml", version: "v1.36.0", programs: map[string]string{PulumiYAML: "cmd/pulumi-language-yaml"},
 			variables: map[string]string{"github.com/pulumi/pulumi-yaml/pkg/version.Version": "v1.36.0"},

@@ -59,7 +59,7 @@ func (m module) build(ctx context.Context, bin string) error {
 	for name, dir := range m.programs {
 		pkg := path.Join(m.path, dir)
 		get = append(get, pkg+"@"+m.version)
-		builds = append(builds, []string{"build", ldflags, "-o", filepath.Join(bin, name), pkg})
+		builds = append(builds, []string{"build", "-tags=" + m.tags, ldflags, "-o", filepath.Join(bin, name), pkg})
 	}
 	for _, args := range append(append(commands, get), builds...) {
 		if _, err := run(ctx, scratch, "go", args...); err != nil {

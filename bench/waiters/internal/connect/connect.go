@@ -12,7 +12,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 )
 
 // Deployments is the resource that the waiters write.

@@ -21,7 +21,6 @@ import (
 const usage = `Usage:
   sandbox run [PROGRAM...] -- COMMAND [ARG...]   run a command against a new cluster, then stop it
   sandbox up [PROGRAM...]                        keep a cluster until Ctrl-C
-  sandbox fetch PROGRAM...                       only fetch programs, and print their paths
 
 The named programs are fetched first. All fetched programs are on the command's PATH.
 Programs: kubectl, pulumi (with pulumi-language-yaml), tofu, and the cluster's own:
@@ -68,15 +67,6 @@ func dispatch(ctx context.Context, args []string) error {
 		return withCluster(ctx, args[:dashes], func(c *sandbox.Cluster) error { return run(ctx, c, args[dashes+1:]) })
 	case verb == "up":
 		return withCluster(ctx, args, func(c *sandbox.Cluster) error { return stay(ctx, c) })
-	case verb == "fetch" && len(args) > 0:
-		for _, name := range args {
-			path, err := programs.Path(ctx, name)
-			if err != nil {
-				return err
-			}
-			fmt.Println(path)
-		}
-		return nil
 	case verb == "help" || verb == "-h" || verb == "--help":
 		fmt.Print(usage)
 		return nil

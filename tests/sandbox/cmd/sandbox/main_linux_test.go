@@ -75,7 +75,7 @@ func TestNoProcessIsLeft(t *testing.T) {
 }
 
 func TestBadUsageStartsNothing(t *testing.T) {
-	for _, args := range [][]string{{}, {"down"}, {"run"}, {"run", "true"}, {"run", "--"}, {"fetch"}} {
+	for _, args := range [][]string{{}, {"down"}, {"run"}, {"run", "true"}, {"run", "--"}} {
 		require.ErrorIs(t, dispatch(t.Context(), args), errUsage, "%q", args)
 	}
 	require.ErrorContains(t, dispatch(t.Context(), []string{"run", "helm", "--", "true"}), `unknown program "helm"`)

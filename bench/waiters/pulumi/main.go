@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kubeawait/kubeawait/bench/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/child"
 )
 
 func main() { child.Main(wait) }
