@@ -197,9 +197,7 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 	if err := a.markIfBorrowed(ctx, t); err != nil {
 		return nil, err
 	}
-	return a.serverSideApply(ctx, t, WriteOptions{
-		FieldManager: a.options.FieldManager, FormerFieldManager: a.release.formerManager(t, a.options), Force: a.options.Force, DryRun: a.options.DryRun,
-	})
+	return a.serverSideApply(ctx, t, WriteOptions{FieldManager: a.options.FieldManager, Force: a.options.Force, DryRun: a.options.DryRun})
 }
 
 // needsTheRealThing reports whether a dry run failed only for want of another

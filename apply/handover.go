@@ -15,10 +15,14 @@ import (
 )
 
 // formerManager returns the manager under which the same writer last applied t.live, if
-// that is not the present one. The caller may name it; a Pulumi resource's claim shows it.
+// that is not the present one. The caller may name it. Otherwise it is the one that wrote
+// the annotation of the same release, or the claim of the same Pulumi resource.
 func (t *target) formerManager(options WriteOptions) string {
 	candidates := []string{options.FormerFieldManager}
-	if claim := annotation(t.manifest, inventory.PulumiClaimKey); claim == annotation(t.live, inventory.PulumiClaimKey) {
+	if t.release != "" && t.release == annotation(t.live, inventory.OwnerKey) {
+		candidates = append(candidates, inventory.Writers(t.live)...)
+	}
+	if annotation(t.manifest, inventory.PulumiClaimKey) == annotation(t.live, inventory.PulumiClaimKey) {
 		candidates = append(candidates, managed.Appliers(t.live, "metadata", "annotations", inventory.PulumiClaimKey)...)
 	}
 	appliers := managed.Appliers(t.live)

@@ -3,7 +3,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"slices"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -80,6 +79,7 @@ func (r *release) enlist(ctx context.Context, targets []*target) error {
 		if err != nil {
 			return err
 		}
+		t.release = r.owner
 		t.annotate(inventory.OwnerKey, r.owner)
 		r.places[t] = len(r.entries)
 		r.entries = append(r.entries, inventory.Entry{Ref: t.ref, Hash: hash, Secret: len(t.secrets) > 0, Run: r.run, Until: until})
@@ -126,16 +126,6 @@ func (r *release) keys() map[inventory.Key]bool {
 // reasonToKeep judges an object by itself, whatever else is in the cluster.
 func (r *release) reasonToKeep(live *unstructured.Unstructured, action Action) keep.Reason {
 	return keep.Removal{Release: r.owner, Prune: action == Pruned}.Alone(keep.Describe(live))
-}
-
-// formerManager returns the field manager under which the release has written the
-// object, if that is not the present one.
-func (r *release) formerManager(t *target, options Options) string {
-	if r == nil || annotation(t.live, inventory.OwnerKey) != r.owner {
-		return ""
-	}
-	present := t.manager(WriteOptions{FieldManager: options.FieldManager})
-	return cmp.Or(slices.DeleteFunc(inventory.Writers(t.live), func(manager string) bool { return manager == present })...)
 }
 
 // load returns nil if the release has no inventory.

@@ -49,6 +49,9 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	}
 	s := &checking{release: release}
 	if release != nil {
+		for _, t := range targets {
+			t.release = release.owner
+		}
 		if targets, err = s.consult(ctx, targets, options); err != nil {
 			return Report{}, err
 		}
@@ -181,7 +184,7 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 		return s.stale, nil, nil
 	}
 	if !listed && t.live != nil {
-		wanted, live, err := s.compare(ctx, t, WriteOptions{FieldManager: s.options.FieldManager, FormerFieldManager: s.release.formerManager(t, s.options)})
+		wanted, live, err := s.compare(ctx, t, WriteOptions{FieldManager: s.options.FieldManager})
 		if e := (*Error)(nil); errors.As(err, &e) && e.invalid { // as when an immutable part loses a field
 			return "it differs, and the server would refuse the change; a dry run of the apply says why", nil, nil
 		}

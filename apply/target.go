@@ -36,6 +36,8 @@ type target struct {
 	skipped bool
 	// autoscaled says that the same input has an autoscaler for it.
 	autoscaled bool
+	// release is the "namespace/name" of the release whose manifest it is, if any.
+	release string
 
 	// index is the place of its Item, in a call on many objects.
 	index int

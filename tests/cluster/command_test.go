@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -31,6 +32,8 @@ func TestCommand(t *testing.T) {
 		"selector and a Deployment":    func(u commandUser) { u.awaitsTheReplacementOfAPod("Deployment") },
 		"selector and a StatefulSet":   func(u commandUser) { u.awaitsTheReplacementOfAPod("StatefulSet") },
 		"release":                      commandUser.keepsARelease,
+		"what a release keeps":         commandUser.isToldWhatStays,
+		"failed download":              commandUser.losesNothingToAFailedDownload,
 		"refusals":                     commandUser.tellsRefusals,
 		"unknown kind":                 commandUser.refusesAnUnknownKind,
 		"warnings and completion":      commandUser.warnsAndCompletes,
@@ -134,6 +137,43 @@ func (u commandUser) keepsARelease() {
 	assert.True(u, u.hasConfigMap("stays"))
 	u.run(0, "", "delete --release shop")
 	assert.False(u, u.hasConfigMap("stays"))
+}
+
+func (u commandUser) isToldWhatStays() {
+	const hook = "---\n{apiVersion: v1, kind: ConfigMap, metadata: {name: teardown, annotations: {helm.sh/hook: pre-delete}}}\n"
+	theirs := configMapYAML("theirs", "Bern")
+	_, err := cluster.Client.CoreV1().ConfigMaps(u.namespace).Create(u.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "theirs"}}, metav1.CreateOptions{})
+	require.NoError(u, err)
+
+	assert.Regexp(u, `teardown +skipped`, u.run(0, theirs+hook, "apply -f - --release shop").stdout.String())
+	assert.False(u, u.hasConfigMap("teardown"))
+	assert.Regexp(u, `theirs +kept.*it existed before`, u.run(0, "", "delete --release shop").stdout.String())
+	assert.True(u, u.hasConfigMap("theirs"))
+
+	u.run(2, theirs, "apply -f - --take-ownership")
+	u.run(0, theirs, "apply -f - --release shop --take-ownership")
+	u.run(0, "", "delete --release shop")
+	assert.False(u, u.hasConfigMap("theirs"))
+}
+
+func (u commandUser) losesNothingToAFailedDownload() {
+	folder := u.TempDir()
+	save := func(name, content string) {
+		require.NoError(u, os.WriteFile(filepath.Join(folder, name), []byte(content), 0o600))
+	}
+	deploy := "apply --release shop --prune -f " + folder
+	save("site.yaml", configMapYAML("site", "Bern"))
+	save("key.yaml", configMapYAML("key", "Chur"))
+	save("values.yaml", "replicas: 2\n")
+	u.run(0, "", deploy)
+
+	save("site.yaml", configMapYAML("site", "Bern")+configMapYAML("new", "Sion"))
+	for _, leftover := range []string{"404: Not Found", ""} {
+		save("key.yaml", leftover)
+		assert.Regexp(u, `error: .*key\.yaml`, u.run(2, "", deploy).stderr.String())
+		assert.True(u, u.hasConfigMap("key"))
+		assert.False(u, u.hasConfigMap("new"), "nothing is written")
+	}
 }
 
 func (u commandUser) tellsRefusals() {
