@@ -60,7 +60,7 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 	}
 	targets := notSkipped(all)
 	if release != nil {
-		if err := release.enlist(ctx, targets); err != nil {
+		if err := release.enlist(ctx, targets, options); err != nil {
 			return Report{}, err
 		}
 		if err := release.refuseEmptySources(ctx, options); err != nil {
@@ -146,9 +146,9 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 	}
 	a.noteForPrune(object)
 	if a.release != nil {
-		a.release.wrote(t, object)
+		t.recordWrite(object)
 	}
-	if ownsAnything(clientSideManager, object) {
+	if ownsAnything(clientSideManager, object) && annotation(object, inventory.BorrowedKey) == "" { // a handover would remove the owner's fields
 		t.warnings = append(t.warnings, "kubectl apply also owns fields in it, and they stay even if the manifest drops them; to hand them over, run once: "+
 			"kubectl apply --server-side --field-manager "+t.manager(WriteOptions{FieldManager: a.options.FieldManager})+" -f FILE")
 	}
@@ -178,7 +178,7 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 	}
 	token := annotation(t.live, inventory.FenceKey)
 	if a.release != nil {
-		token = a.release.entries[a.release.places[t]].Fence
+		token = t.entry.Fence
 	}
 	if token != "" {
 		t.annotate(inventory.FenceKey, token)

@@ -33,9 +33,9 @@ func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
 	}
 	switch {
 	case live == nil:
-	case annotation(live, inventory.BorrowedKey) != "":
+	case annotation(live, inventory.BorrowedKey) != "" || t.entry.Borrowed:
 		t.annotate(inventory.BorrowedKey, "true")
-	case !appliedByUs(live, t.manager(WriteOptions{FieldManager: a.options.FieldManager})):
+	case !a.release.appliedByUs(live, *t.entry):
 		t.annotate(inventory.BorrowedKey, "true")
 		t.warnings = append(t.warnings, "it existed before, so the release will never delete it; to make it the release's, apply once with --take-ownership")
 	}
@@ -44,12 +44,16 @@ func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
 
 // appliedByUs reports whether an earlier apply, with or without a release, has written
 // the object. Our Pulumi provider has the same field manager, but its objects are a stack's.
-func appliedByUs(live *unstructured.Unstructured, manager string) bool {
-	if len(inventory.Writers(live)) > 0 {
+func (r *release) appliedByUs(live *unstructured.Unstructured, entry inventory.Entry) bool {
+	evidence := entry
+	if annotation(live, inventory.OwnerKey) != r.owner {
+		evidence = inventory.Entry{} // another release's manager is in its own inventory
+	}
+	if len(evidence.Writers(live)) > 0 {
 		return true
 	}
 	appliers := managed.Appliers(live)
-	return annotation(live, inventory.PulumiClaimKey) == "" && (slices.Contains(appliers, manager) || slices.Contains(appliers, DefaultFieldManager))
+	return annotation(live, inventory.PulumiClaimKey) == "" && (slices.Contains(appliers, entry.Manager) || slices.Contains(appliers, DefaultFieldManager))
 }
 
 // probe finds an object that the role may write but not read, by the dry run of an apply

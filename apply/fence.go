@@ -82,15 +82,16 @@ func (f *fence) remove(ctx context.Context, t *target) (requested bool, why stri
 		if err != nil || now == nil {
 			return false, "", err
 		}
-		switch reason := f.release.reasonToKeep(now, f.action); {
+		switch {
 		case annotation(now, inventory.FenceKey) != annotation(t.live, inventory.FenceKey):
 			return false, reclaimed, nil
 		case now.GetUID() != t.live.GetUID():
 			return false, "", nil
-		case reason.Stays():
-			return false, reason.Why, nil
 		}
 		t.live = now
+		if reason := f.release.reasonToKeep(t, f.action); reason.Stays() {
+			return false, reason.Why, nil
+		}
 	}
 	return false, "", &Error{Ref: t.ref, Reason: ErrRefused, Message: "it changed before each try to delete it; try again"}
 }

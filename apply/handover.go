@@ -14,20 +14,21 @@ import (
 	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
-// formerManager returns the manager under which the same writer last applied t.live, if
-// that is not the present one. The caller may name it. Otherwise it is the one that wrote
-// the annotation of the same release, or the claim of the same Pulumi resource.
+// formerManager returns the manager under which the same writer last applied t.live, if that
+// is not the present one. The caller may name it, or the inventory; a Pulumi resource's claim shows it.
 func (t *target) formerManager(options WriteOptions) string {
-	candidates := []string{options.FormerFieldManager}
-	if t.release != "" && t.release == annotation(t.live, inventory.OwnerKey) {
-		candidates = append(candidates, inventory.Writers(t.live)...)
+	present, candidates := t.manager(options), []string{options.FormerFieldManager}
+	if t.entry != nil {
+		candidates = append(candidates, t.entry.Writers(t.live)...)
 	}
-	if annotation(t.manifest, inventory.PulumiClaimKey) == annotation(t.live, inventory.PulumiClaimKey) {
-		candidates = append(candidates, managed.Appliers(t.live, "metadata", "annotations", inventory.PulumiClaimKey)...)
+	// Whoever applies an edited copy of the object owns the claim too, but never alone.
+	claimants := managed.Appliers(t.live, "metadata", "annotations", inventory.PulumiClaimKey)
+	if len(claimants) == 1 && annotation(t.manifest, inventory.PulumiClaimKey) == annotation(t.live, inventory.PulumiClaimKey) {
+		candidates = append(candidates, claimants[0])
 	}
 	appliers := managed.Appliers(t.live)
 	for _, candidate := range candidates {
-		if candidate != t.manager(options) && slices.Contains(appliers, candidate) {
+		if candidate != present && slices.Contains(appliers, candidate) {
 			return candidate
 		}
 	}

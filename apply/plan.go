@@ -71,7 +71,7 @@ func (c *Client) plan(ctx context.Context, objects []*unstructured.Unstructured,
 	if err := c.findKinds(ctx, notSkipped(targets), find); err != nil {
 		return nil, err
 	}
-	markAutoscaled(notSkipped(targets))
+	indexAutoscalers(notSkipped(targets)...)
 	return distinct(targets)
 }
 

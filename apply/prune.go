@@ -88,7 +88,7 @@ func (r *release) refuseEmptySources(ctx context.Context, options Options) error
 	}
 	var doomed []string
 	for _, t := range targets {
-		if t.live != nil && !r.reasonToKeep(t.live, Pruned).Stays() {
+		if t.live != nil && !r.reasonToKeep(t, Pruned).Stays() {
 			doomed = append(doomed, t.ref.String())
 		}
 	}

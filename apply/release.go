@@ -28,9 +28,8 @@ type release struct {
 	store *target
 	// run identifies the apply under way.
 	run string
-	// entries are those of that apply, and places has the index of each target's.
+	// entries are those of that apply. Each target points to its own.
 	entries []inventory.Entry
-	places  map[*target]int
 }
 
 // releaseOf returns nil if the options name no release.
@@ -58,7 +57,7 @@ func (r *release) isHome(t *target) bool {
 }
 
 // enlist marks the targets as the release's, and prepares their entries.
-func (r *release) enlist(ctx context.Context, targets []*target) error {
+func (r *release) enlist(ctx context.Context, targets []*target, options Options) error {
 	if len(targets) == 0 {
 		return invalid(await.Ref{}, "a release needs an object to apply, and these are all hooks for a deletion, a rollback or a test")
 	}
@@ -69,9 +68,9 @@ func (r *release) enlist(ctx context.Context, targets []*target) error {
 	if !bounded {
 		left = longPatience
 	}
-	r.run, r.places = rand.String(8), map[*target]int{}
+	r.run, r.entries = rand.String(8), make([]inventory.Entry, len(targets))
 	until := r.clock.Now().Add(left + anyAnswer).Unix()
-	for _, t := range targets {
+	for i, t := range targets {
 		if t.key() == r.store.key() {
 			return invalid(t.ref, "it is the release's own inventory: leave it out")
 		}
@@ -79,10 +78,11 @@ func (r *release) enlist(ctx context.Context, targets []*target) error {
 		if err != nil {
 			return err
 		}
-		t.release = r.owner
 		t.annotate(inventory.OwnerKey, r.owner)
-		r.places[t] = len(r.entries)
-		r.entries = append(r.entries, inventory.Entry{Ref: t.ref, Hash: hash, Secret: len(t.secrets) > 0, Run: r.run, Until: until})
+		r.entries[i] = inventory.Entry{
+			Ref: t.ref, Hash: hash, Secret: len(t.secrets) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
+		}
+		t.entry = &r.entries[i]
 	}
 	return nil
 }
@@ -97,10 +97,11 @@ func (r *release) claim(ctx context.Context, options Options) error {
 	})
 }
 
-// wrote notes the response to a target's write.
-func (r *release) wrote(t *target, object *unstructured.Unstructured) {
-	if entry := &r.entries[r.places[t]]; entry.Secret {
-		entry.ResourceVersion = object.GetResourceVersion()
+// recordWrite notes the response to a write in the target's entry.
+func (t *target) recordWrite(object *unstructured.Unstructured) {
+	t.entry.Former, t.entry.Borrowed = nil, annotation(object, inventory.BorrowedKey) != ""
+	if t.entry.Secret {
+		t.entry.ResourceVersion = object.GetResourceVersion()
 	}
 }
 
@@ -123,9 +124,9 @@ func (r *release) keys() map[inventory.Key]bool {
 	return keys
 }
 
-// reasonToKeep judges an object by itself, whatever else is in the cluster.
-func (r *release) reasonToKeep(live *unstructured.Unstructured, action Action) keep.Reason {
-	return keep.Removal{Release: r.owner, Prune: action == Pruned}.Alone(keep.Describe(live))
+// reasonToKeep judges a listed object by itself, whatever else is in the cluster.
+func (r *release) reasonToKeep(t *target, action Action) keep.Reason {
+	return keep.Removal{Release: r.owner, Prune: action == Pruned}.Alone(t.described())
 }
 
 // load returns nil if the release has no inventory.
@@ -198,7 +199,7 @@ func (r *release) edit(ctx context.Context, dryRun bool, change func(*inventory.
 func (r *release) locateAll(ctx context.Context, entries []inventory.Entry) ([]*target, error) {
 	targets := make([]*target, len(entries))
 	for i, entry := range entries {
-		targets[i] = &target{ref: entry.Ref, manifest: entry.Object()}
+		targets[i] = &target{ref: entry.Ref, manifest: entry.Object(), entry: &entry}
 	}
 	return targets, r.findKinds(ctx, targets, r.locate)
 }

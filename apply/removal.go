@@ -34,7 +34,7 @@ func (r *removal) remove(ctx, waits context.Context, targets []*target) (kept ma
 	for _, t := range targets {
 		if t.live == nil {
 			r.finish(t, t.absent(), nil)
-		} else if reason := r.release.reasonToKeep(t.live, r.action); reason.Stays() {
+		} else if reason := r.release.reasonToKeep(t, r.action); reason.Stays() {
 			kept[t] = reason
 			r.leave(t, r.action, reason.Why)
 		} else {
@@ -127,9 +127,10 @@ func (r *removal) findClaims(ctx context.Context, known *keep.Removal) error {
 	return err
 }
 
-// described returns the live object as the filters take it.
+// described returns a listed object as the filters take it.
 func (t *target) described() keep.Object {
 	object := keep.Describe(t.live)
+	object.Written, object.Borrowed = len(t.entry.Writers(t.live)) > 0, object.Borrowed || t.entry.Borrowed
 	object.Orphans = object.Orphans || t.settings.Propagation == metav1.DeletePropagationOrphan
 	return object
 }

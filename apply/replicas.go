@@ -5,6 +5,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -26,15 +27,38 @@ func scaledBy(autoscaler *unstructured.Unstructured, namespace string) inventory
 	return inventory.Key{Group: workload.Group, Kind: workload.Kind, Namespace: namespace, Name: name}
 }
 
-// markAutoscaled notes the targets for which the same input has an autoscaler.
-func markAutoscaled(targets []*target) {
-	scaled := map[inventory.Key]bool{}
+// autoscalerIndex knows which workloads are autoscaled. It lists a namespace once, when first asked.
+type autoscalerIndex struct {
+	mu       sync.Mutex
+	scaled   map[inventory.Key]bool
+	listings map[string]error // by namespace
+}
+
+// indexAutoscalers gives the targets one index, which starts with the autoscalers among them.
+func indexAutoscalers(targets ...*target) {
+	index := &autoscalerIndex{scaled: map[inventory.Key]bool{}, listings: map[string]error{}}
 	for _, t := range targets {
-		scaled[scaledBy(t.manifest, t.ref.Namespace)] = true
+		index.scaled[scaledBy(t.manifest, t.ref.Namespace)], t.autoscalers = true, index
 	}
-	for _, t := range targets {
-		t.autoscaled = scaled[t.key()]
+}
+
+func (c *Client) isAutoscaled(ctx context.Context, t *target) (bool, error) {
+	if t.autoscalers == nil {
+		indexAutoscalers(t)
 	}
+	index, namespace := t.autoscalers, t.ref.Namespace
+	index.mu.Lock()
+	defer index.mu.Unlock()
+	_, listed := index.listings[namespace]
+	if !listed && !index.scaled[t.key()] && namespace != "" {
+		index.listings[namespace] = c.listAll(ctx, listing{resource: autoscalers, namespace: namespace}, func(autoscaler *unstructured.Unstructured) {
+			index.scaled[scaledBy(autoscaler, namespace)] = true
+		})
+	}
+	if index.scaled[t.key()] {
+		return true, nil
+	}
+	return false, index.listings[namespace]
 }
 
 // leavesReplicasToAutoscaler reports whether the write would reset a count that must stay.
@@ -43,18 +67,15 @@ func (c *Client) leavesReplicasToAutoscaler(ctx context.Context, t *target, mana
 	replicas, given := mapAt(t.manifest.Object, "spec")["replicas"]
 	null := given && t.live != nil // as a template leaves it
 	resets := replicas == nil && (null || slices.Contains(managed.Appliers(t.live, "spec", "replicas"), manager))
-	if !resets || t.autoscaled || t.ref.Namespace == "" {
-		return resets && t.autoscaled, nil
+	if !resets {
+		return false, nil
 	}
-	found := false
-	err := c.listAll(ctx, listing{resource: autoscalers, namespace: t.ref.Namespace}, func(autoscaler *unstructured.Unstructured) {
-		found = found || scaledBy(autoscaler, t.ref.Namespace) == t.key()
-	})
+	scaled, err := c.isAutoscaled(ctx, t)
 	if isForbidden(err) {
 		t.warnings = append(t.warnings, "its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it")
 		return true, nil
 	}
-	return found, err
+	return scaled, err
 }
 
 // withReplicas returns a shallow copy of a manifest with another count, or none for nil.

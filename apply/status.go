@@ -49,9 +49,6 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	}
 	s := &checking{release: release}
 	if release != nil {
-		for _, t := range targets {
-			t.release = release.owner
-		}
 		if targets, err = s.consult(ctx, targets, options); err != nil {
 			return Report{}, err
 		}
@@ -102,12 +99,17 @@ func (s *checking) consult(ctx context.Context, targets []*target, options Optio
 
 // listed returns the objects of the inventory that count beside the manifests, if any.
 func (s *checking) listed(ctx context.Context, inv *inventory.Inventory, manifests []*target) ([]*target, error) {
-	given := map[inventory.Key]bool{}
+	given := map[inventory.Key]*target{}
 	for _, t := range notSkipped(manifests) {
-		given[t.key()] = true
+		given[t.key()] = t
+	}
+	for _, entry := range inv.Entries {
+		if t := given[inventory.KeyOf(entry.Ref)]; t != nil {
+			t.entry = &entry
+		}
 	}
 	entries := slices.DeleteFunc(inv.Entries, func(entry inventory.Entry) bool {
-		return given[inventory.KeyOf(entry.Ref)] || len(given) > 0 && entry.Retired && inv.Pruning == ""
+		return given[inventory.KeyOf(entry.Ref)] != nil || len(given) > 0 && entry.Retired && inv.Pruning == ""
 	})
 	listed, err := s.release.locateAll(ctx, entries)
 	if err != nil {

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,6 +22,10 @@ import (
 var users = []kube.Resource{
 	builtIn("apps", "deployments", "Deployment"), builtIn("apps", "statefulsets", "StatefulSet"), builtIn("apps", "daemonsets", "DaemonSet"),
 	builtIn("batch", "cronjobs", "CronJob"), builtIn("batch", "jobs", "Job"), builtIn("apps", "replicasets", "ReplicaSet"), builtIn("", "pods", "Pod"),
+}
+
+var dataHolders = []kube.Resource{
+	builtIn("", "configmaps", "ConfigMap"), builtIn("", "secrets", "Secret"), builtIn("", "persistentvolumeclaims", "PersistentVolumeClaim"),
 }
 
 func builtIn(group, resource, kind string) kube.Resource {
@@ -69,19 +74,8 @@ func (r *removal) findContents(ctx context.Context, known *keep.Removal, contain
 		}
 	})
 	for i, t := range containers {
-		if t.kind() != namespaceKind {
-			continue
-		}
-		all, incomplete := served()
-		var listings []listing
-		for _, resource := range all {
-			listings = append(listings, listing{resource: resource, namespace: t.ref.Name, metadataOnly: true})
-		}
-		contents, failures := r.describeAll(ctx, listings)
-		found[i] = contents
-		if incomplete != nil || errors.Join(failures...) != nil { // few roles may list every kind
-			contents, errs[i] = inventories()
-			found[i] = slices.Concat(found[i], contents)
+		if t.kind() == namespaceKind {
+			found[i], errs[i] = r.contents(ctx, t.ref.Name, served, inventories)
 		}
 	}
 	if ctx.Err() != nil {
@@ -94,6 +88,23 @@ func (r *removal) findContents(ctx context.Context, known *keep.Removal, contain
 		}
 	}
 	return nil
+}
+
+// contents returns what a namespace holds. Few roles may list every kind, so the inventories
+// of other releases stand in for the kinds that are hidden, unless those hold data.
+func (c *Client) contents(ctx context.Context, namespace string, served func() ([]kube.Resource, error), inventories func() ([]keep.Object, error)) ([]keep.Object, error) {
+	all, incomplete := served()
+	others := slices.DeleteFunc(slices.Clone(all), func(resource kube.Resource) bool { return slices.Contains(dataHolders, resource) })
+	var listings []listing
+	for _, resource := range slices.Concat(dataHolders, others) {
+		listings = append(listings, listing{resource: resource, namespace: namespace, metadataOnly: true})
+	}
+	found, failures := c.describeAll(ctx, listings)
+	if incomplete == nil && errors.Join(failures...) == nil {
+		return found, nil
+	}
+	listed, err := inventories()
+	return slices.Concat(found, listed), cmp.Or(err, cmp.Or(failures[:len(dataHolders)]...))
 }
 
 // instances returns the objects of a CRD's kind, in all namespaces.

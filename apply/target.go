@@ -34,10 +34,10 @@ type target struct {
 	generated bool
 	// skipped says that it is a hook which no deploy runs, and is only reported.
 	skipped bool
-	// autoscaled says that the same input has an autoscaler for it.
-	autoscaled bool
-	// release is the "namespace/name" of the release whose manifest it is, if any.
-	release string
+	// autoscalers is shared by the targets of one input.
+	autoscalers *autoscalerIndex
+	// entry is what its release's inventory says of it, or nil.
+	entry *inventory.Entry
 
 	// index is the place of its Item, in a call on many objects.
 	index int

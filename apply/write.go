@@ -33,6 +33,10 @@ type WriteOptions struct {
 	// Create refuses, with [ErrExists], an object that exists and in which the field
 	// manager owns nothing. So a retry adopts its own object, and no stranger's.
 	Create bool
+	// Imported says that this is the first write to an object that the host has imported.
+	// The object leaves the release or Pulumi stack that it was in, and a Secret keeps the
+	// values that the manifest leaves out.
+	Imported bool
 	// Await holds the options of the wait that will follow, to be validated first.
 	Await []await.Option
 }
@@ -85,6 +89,11 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 	if t.bare() {
 		// The server records no manager that owns no field, and a retry must know its own object.
 		if _, err := t.stamp(); err != nil {
+			return Written{}, err
+		}
+	}
+	if options.Imported && !options.DryRun && t.live != nil {
+		if err := c.adopt(ctx, t, options); err != nil {
 			return Written{}, err
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	corev1 "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -71,7 +72,8 @@ func TestReleaseLeavesANamespaceThatHoldsAnother(t *testing.T) {
 		goes   bool
 	}{
 		"a role that lists everything":  {sandbox.Rights{Cluster: allow("*", "*")}, held, true},
-		"a role that lists inventories": {sandbox.Rights{Cluster: allow("", "namespaces", "configmaps")}, held, true},
+		"a role that lists inventories": {sandbox.Rights{Cluster: allow("", "namespaces", "configmaps", "secrets", "persistentvolumeclaims")}, held, true},
+		"a role that sees no Secrets":   {sandbox.Rights{Cluster: allow("", "namespaces", "configmaps")}, held, false},
 		"a role that cannot tell": {
 			sandbox.Rights{Cluster: allow("", "namespaces"), Namespace: allow("", "configmaps")}, "NS-x: it may hold other people's objects: configmaps is forbidden", false,
 		},
@@ -142,6 +144,39 @@ func TestReleaseDeletesOnlyWhatItMade(t *testing.T) {
 			assert.Len(t, d.live(all[0]).Object["data"], 2)
 		})
 	}
+}
+
+// copied applies a live object again, with our annotations and under a name, as a person with kubectl might.
+func (d deployer) copied(from, name, key string) {
+	d.Helper()
+	object := corev1.ConfigMap(name, d.namespace).WithAnnotations(d.live(d.configMap(from, "")).GetAnnotations()).WithData(map[string]string{key: "only-copy"})
+	_, err := cluster.Client.CoreV1().ConfigMaps(d.namespace).Apply(d.ctx(), object, metav1.ApplyOptions{FieldManager: "kubectl"})
+	require.NoError(d, err)
+}
+
+func TestReleaseTakesNothingFromThoseWhoCopyItsAnnotations(t *testing.T) {
+	d := newDeployer(t)
+	ours, theirs := d.configMap("ours", "1"), d.configMap("theirs", "1")
+	d.applies(d.options("r"), ours)
+	d.copied("ours", "ours", "added")
+	d.copied("ours", "theirs", "added")
+	d.applies(d.options("r"), ours, theirs)
+	assert.Contains(t, d.live(ours).Object["data"], "added")
+	assert.Contains(t, d.live(theirs).Object["data"], "added")
+
+	// The inventory remembers what the object's owner wipes.
+	d.edit(theirs, "controller", `{"metadata": {"annotations": null}}`)
+	d.applies(d.options("r"), ours, theirs)
+	assert.Equal(t, []string{"theirs: it existed before the release wrote to it, and no apply took ownership"}, d.keptByDelete("r"))
+}
+
+func TestReleaseLeavesAPriorityClassThatOthersUse(t *testing.T) {
+	d := newDeployer(t)
+	class, web := d.object(`apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: NS}, value: 1`), d.deployment("web", sandbox.ImageHealthy)
+	d.applies(d.options("r"), class)
+	require.NoError(t, unstructured.SetNestedField(web.Object, d.namespace, "spec", "template", "spec", "priorityClassName"))
+	d.made(web)
+	assert.Equal(t, []string{"NS: Deployment NS/web still needs it"}, d.keptByDelete("r"))
 }
 
 func TestReleaseDoesNotPruneAControllersCopyOfItsAnnotations(t *testing.T) {

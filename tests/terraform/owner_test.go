@@ -35,6 +35,7 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 			s.edit("tomap({ colour = var.colour })", "{ colour = var.colour }")
 			s.start("import", "kubeawait_object.app", id).ends(0)
 			s.applies(inPlace)
+			assert.Empty(t, s.get(configMaps, "app").GetAnnotations(), "its former owner would still delete it")
 			s.edit("create_before_destroy = false", "create_before_destroy = true")
 			s.startApply("-replace=kubeawait_object.app").ends(0, "1 added, 0 changed, 1 destroyed")
 			assert.Equal(t, uid, s.uid(configMaps))
@@ -44,11 +45,26 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 	}
 }
 
-func TestObjectThatAReleaseTookIsNotDestroyed(t *testing.T) {
+func TestObjectThatAReleaseTookIsNeitherWrittenNorDestroyed(t *testing.T) {
 	s := newStack(t, "config")
 	s.applies()
 	s.marks(apply.DefaultFieldManager, "kubeawait.io/release")
+	s.set("colour", "red").fails("belongs to the release shop/web now", "tofu import")
 	s.startApply("-destroy").ends(0, "was not deleted", "the release shop/web")
-	assert.NotNil(t, s.get(configMaps, "app"))
+	assert.Equal(t, "blue", s.field(configMaps, "data.colour"))
 	assert.Empty(t, s.state())
+}
+
+func TestSecretImportedFromAReleaseKeepsItsValues(t *testing.T) {
+	s := newStack(t, "secret")
+	object := corev1.Secret("app", s.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": "shop/web"}).
+		WithData(map[string][]byte{"password": []byte("only-copy"), "binary": {0xff}})
+	_, err := cluster.Client.CoreV1().Secrets(s.namespace).Apply(t.Context(), object, metav1.ApplyOptions{FieldManager: apply.DefaultFieldManager})
+	require.NoError(t, err)
+	s.start("import", "kubeawait_object.app", "apiVersion=v1,kind=Secret,namespace="+s.namespace+",name=app").ends(0)
+	for _, data := range []map[string]string{nil, {"user": "shop"}, nil} {
+		s.set("data", data).applies(inPlace)
+		assert.Equal(t, encoded("only-copy"), s.field(secrets, "data.password"))
+		assert.Equal(t, encoded("\xff"), s.field(secrets, "data.binary"))
+	}
 }

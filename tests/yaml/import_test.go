@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
+	coreapply "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -49,6 +50,19 @@ func TestImportedObjectsOutliveTheirOriginalManifests(t *testing.T) {
 	s.config["kubeawait:namespace"] = s.namespace
 	require.NotContains(t, s.up("2-originals").succeeds("6 updated"), "replace")
 	s.preview("2-originals", "--refresh", "--expect-no-changes").succeeds()
+}
+
+func TestImportTakesAnObjectOutOfItsRelease(t *testing.T) {
+	s := newStack(t, "rename")
+	object := coreapply.ConfigMap("settings", s.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": "shop/web"}).
+		WithLabels(map[string]string{"colour": "red"}).WithData(map[string]string{"colour": "red"})
+	_, err := cluster.Client.CoreV1().ConfigMaps(s.namespace).Apply(t.Context(), object, metav1.ApplyOptions{FieldManager: "ci"})
+	require.NoError(t, err)
+	s.config["home"] = s.namespace
+	s.importAsAdvised(s.up("0-as-imported").fails("it belongs to the release shop/web")).succeeds()
+	s.up("0-as-imported").succeeds("1 updated")
+	require.NotContains(t, s.configMaps()["settings"].Annotations, "kubeawait.io/release")
+	s.preview("0-as-imported", "--expect-no-changes").succeeds()
 }
 
 // An import writes nothing, so the object does not show that a resource holds it.

@@ -20,18 +20,32 @@ const (
 	BorrowedKey = "kubeawait.io/release-borrowed"
 )
 
-// PulumiClaimKey is the annotation by which our Pulumi provider marks its objects.
-const PulumiClaimKey = "pulumi.kubeawait.io/claim"
+// The annotations by which our Pulumi provider marks its objects.
+const (
+	PulumiClaimKey   = "pulumi.kubeawait.io/claim"
+	PulumiHoldersKey = PulumiClaimKey + "-holders"
+)
 
 // DefaultManager is the field manager of an apply that names none.
 const DefaultManager = "kubeawait"
 
-// Writers returns the field managers under which a release has written the object.
-// The owner annotation alone proves nothing, since controllers copy annotations to the
-// objects that they make. They do so by an update, or along with an owner reference.
-func Writers(live *unstructured.Unstructured) []string {
+// Writers returns the entry's field managers that have applied the owner annotation to the
+// live object. The annotation alone proves nothing, since controllers and people copy it.
+//
+// If the manager is not on record, as in a zero Entry, Writers goes by how controllers
+// copy annotations: by an update, or along with an owner reference.
+func (e Entry) Writers(live *unstructured.Unstructured) []string {
+	appliers, recorded := managed.Appliers(live, "metadata", "annotations", OwnerKey), e.managers()
+	writers := slices.DeleteFunc(slices.Clone(appliers), func(manager string) bool { return !slices.Contains(recorded, manager) })
+	switch {
+	case len(writers) > 0 || !slices.Contains(recorded, ""):
+		return writers
+	case slices.Contains(appliers, DefaultManager):
+		return []string{DefaultManager}
+	}
 	controllers := managed.Appliers(live, "metadata", "ownerReferences")
-	return slices.DeleteFunc(managed.Appliers(live, "metadata", "annotations", OwnerKey), func(manager string) bool {
-		return manager != DefaultManager && slices.Contains(controllers, manager)
-	})
+	return slices.DeleteFunc(appliers, func(manager string) bool { return slices.Contains(controllers, manager) })
 }
+
+// managers returns those under which the release may have written the object, with "" for an unknown one.
+func (e Entry) managers() []string { return append([]string{e.Manager}, e.Former...) }

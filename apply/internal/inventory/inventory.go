@@ -37,6 +37,12 @@ type Entry struct {
 	// Fence is the token of the last run that set out to delete the object. It stays
 	// for as long as the entry does, since that run may yet send its request.
 	Fence string `json:"fence,omitempty"`
+	// Manager is the field manager of the last apply that listed the object. Release 0.1.0
+	// did not record it. Until that apply's write is recorded, Former has those before it.
+	Manager string   `json:"manager,omitempty"`
+	Former  []string `json:"former,omitempty"`
+	// Borrowed repeats [BorrowedKey], which the object's owner may remove.
+	Borrowed bool `json:"borrowed,omitempty"`
 }
 
 // Key is an object's identity, which no version of its API group changes.
@@ -48,16 +54,17 @@ func KeyOf(ref await.Ref) Key {
 }
 
 // Claim records what an apply is about to write, and retires all else. It gives
-// the entries the fences that their objects have.
+// the entries what the inventory knows of their objects.
 func (inv *Inventory) Claim(version string, entries []Entry) {
 	claimed := index(entries)
 	for i := range entries {
-		entries[i].Fence = ""
+		entries[i].Fence, entries[i].Former, entries[i].Borrowed = "", nil, false
 	}
 	var retired []Entry
 	for _, entry := range inv.Entries {
 		if i, ok := claimed[KeyOf(entry.Ref)]; ok {
-			entries[i].Fence = entry.Fence
+			entries[i].Fence, entries[i].Borrowed = entry.Fence, entry.Borrowed
+			entries[i].Former = slices.DeleteFunc(entry.managers(), func(manager string) bool { return manager == entries[i].Manager })
 		} else {
 			entry.Retired = true
 			retired = append(retired, entry)

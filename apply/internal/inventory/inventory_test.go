@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
@@ -66,6 +67,27 @@ func TestAFenceOutlastsClaimsAndTellsEarlierApplies(t *testing.T) {
 	assert.Equal(t, late, inv.ClaimedSince(&read))
 	inv.Drop(late)
 	assert.Equal(t, late, inv.Lost(late))
+}
+
+func TestWritersAreThoseOnRecord(t *testing.T) {
+	live := &unstructured.Unstructured{}
+	for _, manager := range []string{"first", "stranger"} {
+		live.SetManagedFields(append(live.GetManagedFields(), metav1.ManagedFieldsEntry{Manager: manager, Operation: metav1.ManagedFieldsOperationApply,
+			FieldsV1: &metav1.FieldsV1{Raw: []byte(`{"f:metadata": {"f:annotations": {"f:` + OwnerKey + `": {}}}}`)}}))
+	}
+	afterUnwrittenClaims := func(managers ...string) []string {
+		inv := &Inventory{}
+		for _, manager := range managers {
+			entries := claims("run", "a")
+			entries[0].Manager = manager
+			inv.Claim("", entries)
+		}
+		return inv.Entries[0].Writers(live)
+	}
+	assert.Equal(t, []string{"first"}, afterUnwrittenClaims("first", "second", "third"))
+	assert.Empty(t, afterUnwrittenClaims("second"))
+	assert.Equal(t, []string{"first"}, afterUnwrittenClaims("", "first"))
+	assert.Equal(t, []string{"first", "stranger"}, afterUnwrittenClaims("", "second"), "release 0.1.0 recorded no manager")
 }
 
 func TestSettleRestoresWhatWasDropped(t *testing.T) {

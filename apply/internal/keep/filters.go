@@ -46,11 +46,11 @@ func disowned(s *scene, o *Object) Reason {
 }
 
 func neverWritten(_ *scene, o *Object) Reason {
-	return because(NotOurs, !o.written, "its managed fields do not show that the release ever wrote it")
+	return because(NotOurs, !o.Written, "its managed fields do not show that the release ever wrote it")
 }
 
 func borrowed(_ *scene, o *Object) Reason {
-	return because(NotOurs, o.annotations[inventory.BorrowedKey] != "", "it existed before the release wrote to it, and no apply took ownership")
+	return because(NotOurs, o.Borrowed, "it existed before the release wrote to it, and no apply took ownership")
 }
 
 func marked(s *scene, o *Object) Reason {

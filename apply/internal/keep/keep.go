@@ -74,17 +74,14 @@ func (r Removal) Sift(candidates []Object) []Reason {
 	return reasons
 }
 
-// PodNamespaces returns the namespaces whose pods and workloads may need a candidate.
+// PodNamespaces returns the namespaces whose pods and workloads may need a candidate. For a
+// class that is "", which means all, and those that matter most if the role may not list all.
 func (r Removal) PodNamespaces(candidates []Object) []string {
 	var namespaces []string
 	classes := false
 	for _, candidate := range candidates {
-		switch {
-		case !usedByPods[candidate.kind()]:
-		case candidate.Namespace == "":
-			classes = true
-		default:
-			namespaces = append(namespaces, candidate.Namespace)
+		if usedByPods[candidate.kind()] {
+			namespaces, classes = append(namespaces, candidate.Namespace), classes || candidate.Namespace == ""
 		}
 	}
 	for _, object := range r.Staying {

@@ -196,6 +196,14 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 			candidates: texts{"ConfigMap old"}, staying: texts{canary}, around: texts{"Pod db-0 " + ownedBy("db", deleting) + uses},
 			want: texts{"old: Pod app/db-0 still needs it"},
 		},
+		"an optional ConfigMap stays only for pods that are held back": {
+			candidates: texts{"ConfigMap old", "ConfigMap dropped"}, staying: texts{"Deployment web spec: {paused: true}", "StatefulSet db"},
+			around: texts{
+				"ReplicaSet rs " + ownedBy("web"), "Pod a " + ownedBy("rs") + "spec: {containers: [], volumes: [{configMap: {name: old, optional: true}}]}",
+				"Pod db-0 " + ownedBy("db") + "spec: {containers: [], volumes: [{configMap: {name: dropped, optional: true}}]}",
+			},
+			want: texts{"old: Pod app/a still needs it"},
+		},
 		"a CronJob between its runs": {
 			candidates: texts{"ConfigMap old"}, staying: texts{"CronJob nightly spec: {jobTemplate: {spec: {" + template + "}}}"},
 			want: texts{"old: CronJob app/nightly still needs it"},
@@ -225,6 +233,10 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 			candidates: texts{"PersistentVolume disk spec: {claimRef: {namespace: app, name: data}}, status: {phase: Bound}"},
 			want:       texts{"disk: PersistentVolumeClaim app/data still needs it"},
 		},
+		"so does one that was bound after its write": {
+			candidates: texts{"PersistentVolume disk spec: {claimRef: {namespace: app, name: data}}, status: {phase: Bound}"}, staying: texts{"PersistentVolumeClaim data"},
+			want: texts{"disk: PersistentVolumeClaim app/data still needs it"},
+		},
 		"a claim and its volume go together": {
 			candidates: texts{"PersistentVolume disk spec: {claimRef: {namespace: app, name: data}}, status: {phase: Bound}", "PersistentVolumeClaim data spec: {volumeName: disk}"},
 		},
@@ -238,6 +250,10 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 		"the owner of a kept object": {
 			candidates: texts{"Widget sealed", "Secret key " + ownedBy("sealed", `annotations: {kubeawait.io/keep: "true"}`)},
 			want:       texts{"sealed: Secret app/key would go with it", "key: it is marked kubeawait.io/keep"},
+		},
+		"and of a borrowed one": {
+			candidates: texts{"Widget sealed", "Secret key " + ownedBy("sealed", `annotations: {kubeawait.io/release-borrowed: "true"}`)},
+			want:       texts{"sealed: Secret app/key would go with it", "key: it existed before the release wrote to it, and no apply took ownership"},
 		},
 		"what is terminating is awaited all the same": {candidates: texts{"ConfigMap old metadata: {" + deleting + "}"}, around: texts{"Pod a " + uses}},
 

@@ -173,7 +173,9 @@ func (o *Object) needPullSecrets(secrets []corev1.LocalObjectReference) {
 }
 
 func (o *Object) needUnless(optional *bool, kind schema.GroupKind, name string) {
-	if !ptr.Deref(optional, false) {
+	if ptr.Deref(optional, false) {
+		o.optional = append(o.optional, inventory.Key{Kind: kind.Kind, Namespace: o.Namespace, Name: name})
+	} else {
 		o.need(kind, o.Namespace, name)
 	}
 }

@@ -25,13 +25,15 @@ type Object struct {
 	Terminating bool
 	// Orphans says that its dependents outlast its deletion.
 	Orphans bool
+	// Written says that its managed fields show a release's write, and Borrowed that it existed before that.
+	Written, Borrowed bool
 
 	uid                 types.UID
 	owners              []types.UID
 	labels, annotations map[string]string
-	written             bool             // by a release, as its managed fields show
 	defines             schema.GroupKind // if it is a CRD
 	needs               []inventory.Key
+	optional            []inventory.Key // what its pods use if it is there
 	subjects            []inventory.Key // the service accounts of a binding
 	boundClaim          *await.Ref      // if it is a bound volume
 	// heldBack says that it is a workload whose pods do not all follow its template.
@@ -45,8 +47,9 @@ type Object struct {
 func Describe(live *unstructured.Unstructured) Object {
 	o := Object{
 		Ref: await.RefOf(live), Terminating: live.GetDeletionTimestamp() != nil, Orphans: slices.Contains(live.GetFinalizers(), metav1.FinalizerOrphanDependents),
-		uid: live.GetUID(), labels: live.GetLabels(), annotations: live.GetAnnotations(), written: len(inventory.Writers(live)) > 0,
+		uid: live.GetUID(), labels: live.GetLabels(), annotations: live.GetAnnotations(),
 	}
+	o.Written, o.Borrowed = len(inventory.Entry{}.Writers(live)) > 0, o.annotations[inventory.BorrowedKey] != ""
 	for _, owner := range live.GetOwnerReferences() {
 		o.owners = append(o.owners, owner.UID)
 	}

@@ -1,6 +1,8 @@
 package keep
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
 
@@ -15,6 +17,8 @@ type scene struct {
 	byUID   map[types.UID]*Object
 	// reasons has an entry for each of the release's objects, and for no other.
 	reasons map[*Object]Reason
+	// volumes has the candidate that each claim is bound to.
+	volumes map[*Object]inventory.Key
 
 	going map[*Object]bool // remembers the answers of goes
 
@@ -27,7 +31,10 @@ type scene struct {
 }
 
 func newScene(removal Removal, candidates []Object) *scene {
-	s := &scene{Removal: removal, byKey: map[inventory.Key]*Object{}, byUID: map[types.UID]*Object{}, reasons: map[*Object]Reason{}}
+	s := &scene{
+		Removal: removal, byKey: map[inventory.Key]*Object{}, byUID: map[types.UID]*Object{},
+		reasons: map[*Object]Reason{}, volumes: map[*Object]inventory.Key{},
+	}
 	for i := range candidates {
 		s.add(&candidates[i])
 		s.reasons[&candidates[i]] = Reason{}
@@ -40,8 +47,9 @@ func newScene(removal Removal, candidates []Object) *scene {
 		s.add(&removal.Around[i])
 	}
 	for _, volume := range candidates {
-		if volume.boundClaim != nil {
-			s.add(&Object{Ref: *volume.boundClaim, needs: []inventory.Key{volume.key()}})
+		if volume.boundClaim != nil { // the claim may be unknown, or known from before it was bound
+			s.add(&Object{Ref: *volume.boundClaim})
+			s.volumes[s.byKey[inventory.KeyOf(*volume.boundClaim)]] = volume.key()
 		}
 	}
 	return s
@@ -74,7 +82,7 @@ func (s *scene) index() {
 		if s.goes(o) {
 			continue
 		}
-		for _, key := range o.needs {
+		for _, key := range s.needs(o) {
 			setOnce(s.neededBy, key, o)
 		}
 		if s.keeps(o) {
@@ -86,7 +94,7 @@ func (s *scene) index() {
 			setOnce(s.heldBackIn, o.Namespace, o)
 		}
 		setOnce(s.instanceOf, o.kind(), o)
-		if protected[o] || containers[o.kind()] || o.otherOwner(s.Release) != "" || o.annotations[inventory.BorrowedKey] != "" || o.keepMark(s.Prune) != "" {
+		if protected[o] || containers[o.kind()] || o.otherOwner(s.Release) != "" || o.Borrowed || o.keepMark(s.Prune) != "" {
 			setOnce(s.protectedIn, o.Namespace, o)
 		}
 	}
@@ -98,13 +106,40 @@ func setOnce[K comparable](index map[K]*Object, key K, o *Object) {
 	}
 }
 
-// keeps reports whether the object is the release's own, and stays.
-func (s *scene) keeps(o *Object) bool { return s.reasons[o].Stays() && s.reasons[o].Kind != NotOurs }
+// needs returns what an object that stays would miss. To drop an optional ConfigMap is a way
+// to change a workload, so that counts only for pods which are held back from such a change.
+func (s *scene) needs(o *Object) []inventory.Key {
+	needs := o.needs
+	if volume, bound := s.volumes[o]; bound {
+		needs = append(slices.Clip(needs), volume)
+	}
+	if o.Kind == "Pod" && (s.owner(o).heldBack || s.owner(s.owner(o)).heldBack) {
+		needs = slices.Concat(needs, o.optional)
+	}
+	return needs
+}
+
+// owner returns an object's first owner, or an empty Object.
+func (s *scene) owner(o *Object) *Object {
+	if len(o.owners) == 0 || s.byUID[o.owners[0]] == nil {
+		return &Object{}
+	}
+	return s.byUID[o.owners[0]]
+}
+
+// keeps reports whether a release has written the object, and it stays. A controller's
+// copy of our annotations does not make one so.
+func (s *scene) keeps(o *Object) bool {
+	return s.reasons[o].Stays() && s.reasons[o].Kind != NotOurs || o.Written && (o.Borrowed || o.otherOwner(s.Release) != "") && !o.Terminating
+}
 
 // goes reports whether the object is removed, by us or by the garbage collector.
 func (s *scene) goes(o *Object) bool {
-	if reason, listed := s.reasons[o]; listed && reason.Kind != NotOurs {
-		return !reason.Stays()
+	if s.keeps(o) {
+		return false
+	}
+	if reason, listed := s.reasons[o]; listed && !reason.Stays() {
+		return true
 	}
 	if goes, known := s.going[o]; known {
 		return goes

@@ -1,9 +1,6 @@
 package lifecycle
 
 import (
-	"slices"
-	"time"
-
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
@@ -13,54 +10,47 @@ const (
 	// HoldersAnnotation lists the claims that count, once there has been more than one.
 	HoldersAnnotation = ClaimAnnotation + "-holders"
 
-	releaseAnnotation = "kubeawait.io/release"
+	releaseAnnotation  = "kubeawait.io/release"
+	borrowedAnnotation = releaseAnnotation + "-borrowed"
+
+	aStack = "a Pulumi stack (see its annotation " + ClaimAnnotation + ")"
 )
 
-// OwningRelease names the release that owns a live object, as in "the release shop/web".
-// It returns "" if there is none, or if one of the given managers has taken the object over.
-func OwningRelease(live *unstructured.Unstructured, managers ...string) string {
-	if !stillMarked(live, releaseAnnotation, managers) {
+// OwningRelease names the release that a live object is marked for, as in "the release
+// shop/web", or returns "".
+func OwningRelease(live *unstructured.Unstructured) string {
+	if live == nil || live.GetAnnotations()[releaseAnnotation] == "" {
 		return ""
 	}
 	return "the release " + live.GetAnnotations()[releaseAnnotation]
 }
 
 // OtherOwner is [OwningRelease] for a host other than Pulumi, so it names a Pulumi stack too.
-func OtherOwner(live *unstructured.Unstructured, managers ...string) string {
-	release := OwningRelease(live, managers...)
-	if release == "" && stillMarked(live, ClaimAnnotation, managers) {
-		return "a Pulumi stack (see its annotation " + ClaimAnnotation + ")"
+func OtherOwner(live *unstructured.Unstructured) string {
+	release := OwningRelease(live)
+	if release == "" && live != nil && live.GetAnnotations()[ClaimAnnotation] != "" {
+		return aStack
 	}
 	return release
 }
 
-// stillMarked reports whether an object has an owner's annotation, and none of the
-// managers has written it since. The first write after an import removes the annotation
-// if it has the same manager. Under another manager it stays, and only the times tell.
-func stillMarked(live *unstructured.Unstructured, annotation string, managers []string) bool {
-	if live == nil || live.GetAnnotations()[annotation] == "" {
-		return false
+// TakenByRelease is [OwningRelease] for an object that a resource has written. A release that
+// has only borrowed it has not taken it, and neither has one whose annotation a controller copied.
+func TakenByRelease(live *unstructured.Unstructured) string {
+	writers := appliers(live, func(set fieldSet) bool { return set.hasAnnotation(releaseAnnotation) })
+	if len(writers) == 0 || live.GetAnnotations()[borrowedAnnotation] != "" {
+		return ""
 	}
-	entries := live.GetManagedFields()
-	var marked time.Time
-	for _, entry := range entries {
-		if !fieldsOf(entry).hasAnnotation(annotation) {
-			continue
-		}
-		if slices.Contains(managers, entry.Manager) {
-			return true
-		}
-		if entry.Time != nil && entry.Time.After(marked) {
-			marked = entry.Time.Time
-		}
+	return OwningRelease(live)
+}
+
+// TakenByOther is [TakenByRelease] for a host other than Pulumi.
+func TakenByOther(live *unstructured.Unstructured) string {
+	release := TakenByRelease(live)
+	if release == "" && len(ClaimAppliers(live)) > 0 {
+		return aStack
 	}
-	for _, entry := range entries {
-		// An apply that changes no value, as the first after an import may, gets no time.
-		if applied(entry) && slices.Contains(managers, entry.Manager) && (entry.Time == nil || entry.Time.After(marked)) {
-			return false
-		}
-	}
-	return true
+	return release
 }
 
 // DropClaims removes Pulumi's claims from a manifest, and its annotations if that leaves none.

@@ -1,34 +1,25 @@
 package lifecycle
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 )
 
-func TestOtherOwner(t *testing.T) {
-	const release, stack = "the release shop/web", "a Pulumi stack (see its annotation pulumi.kubeawait.io/claim)"
-	at := func(second, entry string) string {
-		return strings.Replace(entry, "{", `{time: "2026-01-01T00:00:0`+second+`Z", `, 1)
-	}
-	marks := func(manager, annotation string) string {
-		return at("5", applies(manager, `"f:metadata": {"f:annotations": {"f:`+annotation+`": {}}}`))
-	}
-	ours := applies("us", `"f:data": {}`)
-	for name, c := range map[string]struct{ annotation, entries, want string }{
-		"no owner":                       {"note", ours, ""},
-		"a release with our manager":     {releaseAnnotation, marks("us", releaseAnnotation), release},
-		"a stack with our manager":       {ClaimAnnotation, marks("us", ClaimAnnotation), stack},
-		"a release with another manager": {releaseAnnotation, marks("ci", releaseAnnotation), release},
-		"taken from us":                  {releaseAnnotation, marks("ci", releaseAnnotation) + "," + at("4", ours), release},
-		"written in the same second":     {releaseAnnotation, marks("ci", releaseAnnotation) + "," + at("5", ours), release},
-		"imported and changed":           {releaseAnnotation, marks("ci", releaseAnnotation) + "," + at("6", ours), ""},
-		"imported and written as it was": {ClaimAnnotation, marks("ci", ClaimAnnotation) + "," + ours, ""},
+func TestOtherOwners(t *testing.T) {
+	const release = "the release shop/web"
+	owns := func(annotation string) string { return `"f:metadata": {"f:annotations": {"f:` + annotation + `": {}}}` }
+	for name, c := range map[string]struct{ annotations, entry, marked, taken string }{
+		"no owner":            {"note: any", applies("us", owns("note")), "", ""},
+		"a release":           {releaseAnnotation + ": shop/web", applies("ci", owns(releaseAnnotation)), release, release},
+		"a stack":             {ClaimAnnotation + ": abc", applies("ci", owns(ClaimAnnotation)), aStack, aStack},
+		"a controller's copy": {releaseAnnotation + ": shop/web", edits("operator", owns(releaseAnnotation)), release, ""},
+		"borrowed":            {releaseAnnotation + ": shop/web, " + borrowedAnnotation + `: "true"`, applies("ci", owns(releaseAnnotation)), release, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			live := parse(t, `metadata: {annotations: {`+c.annotation+`: shop/web}, managedFields: [`+c.entries+`]}`)
-			assert.Equal(t, c.want, OtherOwner(live, "us"))
+			live := parse(t, `metadata: {annotations: {`+c.annotations+`}, managedFields: [`+c.entry+`]}`)
+			assert.Equal(t, c.marked, OtherOwner(live))
+			assert.Equal(t, c.taken, TakenByOther(live))
 		})
 	}
 }

@@ -51,12 +51,13 @@ func statefulSetAdvice(change apply.Change, paths []string, rerun string) string
 	if deletesClaims {
 		effect = "A replacement would stop every pod and delete the claims, since persistentVolumeClaimRetentionPolicy.whenDeleted is Delete."
 	}
-	ref := change.Stored
 	switch {
 	case slices.Contains(paths, "spec.volumeClaimTemplates"):
-		steps := append(resizeCommands(change, templates), orphanCommand(ref), rerun)
-		return effect + " To resize the claims while the pods run, patch each claim, then delete the StatefulSet alone and create it again:\n\n  " +
-			strings.Join(steps, "\n  ")
+		how, steps := " To change the template for new claims while the pods run,", resizeCommands(change, templates)
+		if len(steps) > 0 {
+			how = " To resize the claims while the pods run, patch each claim, then"
+		}
+		return effect + how + " delete the StatefulSet alone and create it again:\n\n  " + strings.Join(append(steps, orphanCommand(change.Stored), rerun), "\n  ")
 	case deletesClaims:
 		return effect + " To keep them, first set that to Retain, in a run of its own."
 	}

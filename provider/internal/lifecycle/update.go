@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"maps"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -97,9 +98,13 @@ func (u Update) value(f field, keyFields map[string]any) (any, bool) {
 	}
 	switch planned := f.new.(type) {
 	case map[string]any:
-		if _, isMap := f.live.(map[string]any); isMap && len(planned) > 0 {
+		_, isMap := f.live.(map[string]any)
+		emptied := f.live == nil && keyFields == nil && !f.indivisible && !u.MayIgnoreAny // the server drops a map with its last key
+		if isMap || emptied {
 			members := u.members(f, keyFields)
-			return members, len(members) > 0 || f.ours != nil || f.indivisible
+			if len(members) > 0 || len(planned) > 0 {
+				return members, len(members) > 0 || f.ours != nil || f.indivisible
+			}
 		}
 	case []any:
 		live, _ := f.live.([]any)
@@ -151,6 +156,33 @@ func (u Update) members(f field, keyFields map[string]any) map[string]any {
 				members[name] = value
 			}
 		}
+	}
+	for key := range f.ours {
+		name, isMember := strings.CutPrefix(key, "f:")
+		if !isMember || planned[name] != nil {
+			continue
+		}
+		kept := u.ignoredPart(f.below(name, key))
+		if kept != nil {
+			members[name] = kept
+		}
+	}
+	return members
+}
+
+// ignoredPart returns what must stay of a field of ours that the plan lacks, or nil.
+// Pulumi cannot copy an ignored value into a map that the program has dropped.
+func (u Update) ignoredPart(f field) any {
+	_, isMap := f.live.(map[string]any)
+	if !isMap || f.ours.whole() {
+		if u.ignored(f.path) {
+			return f.live
+		}
+		return nil
+	}
+	members := u.members(f, nil)
+	if len(members) == 0 {
+		return nil
 	}
 	return members
 }
@@ -216,6 +248,9 @@ func (u Update) ignored(path Path) bool {
 		inPlainText := append(Path{"stringData"}, path[1:]...)
 		if inPlainText.In(u.New.Object) != nil {
 			return len(path) == 2 && u.Ignored(inPlainText)
+		}
+		if path.In(u.New.Object) == nil && u.Ignored(inPlainText) {
+			return true
 		}
 	}
 	return u.Ignored(path)

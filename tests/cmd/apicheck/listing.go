@@ -76,8 +76,8 @@ func (d describer) declaredType(object *types.TypeName) []string {
 
 	header, methodsOf := name+" type", types.Type(types.NewPointer(typ))
 	if isNamed && named.TypeParams().Len() > 0 {
-		spelled := d.spell(typ)
-		header += spelled[strings.Index(spelled, "["):]
+		_, parameters, _ := strings.Cut(d.spell(typ), "[")
+		header += "[" + parameters
 	}
 	var members []string
 	switch underlying := typ.Underlying().(type) {

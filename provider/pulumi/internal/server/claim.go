@@ -70,11 +70,11 @@ func (c *cluster) vet(ctx context.Context, urn resource.URN, ref await.Ref) erro
 		return err
 	}
 	refusal := &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists}
-	owner := lifecycle.OwningRelease(live, lifecycle.ClaimAppliers(live)...)
+	owner, claimed := lifecycle.OwningRelease(live), live.GetAnnotations()[claimAnnotation] != ""
 	switch {
-	case owner != "":
+	case owner != "" && (!claimed || lifecycle.TakenByRelease(live) != ""):
 		refusal.Message = "it belongs to " + owner
-	case live.GetAnnotations()[claimAnnotation] == "":
+	case !claimed:
 		refusal.Message = "no Pulumi resource has written it (to rename one that imported it, use the option aliases)"
 	default:
 		return nil

@@ -10,6 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -43,6 +44,8 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	}
 	// The live object repeats the manifest, so it must be stored again if it is in clear.
 	exposed := news["manifest"].ContainsSecrets() && old.object.IsObject()
+	// Until our first write, an imported object's former release would still prune it.
+	inRelease := old.imported && lifecycle.OwningRelease(toObject(old.object)) != ""
 	parseIgnored(req.GetIgnoreChanges()).reset(old.inputs, news)
 	replace := h.replaces(old, news)
 	if replace.refusal != nil {
@@ -59,7 +62,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		Changes: rpc.DiffResponse_DIFF_NONE, DeleteBeforeReplace: replace.deleteFirst,
 		HasDetailedDiff: true, DetailedDiff: map[string]*rpc.PropertyDiff{},
 	}
-	if changes != nil || len(replace.paths) > 0 || old.waitFailed || exposed {
+	if changes != nil || len(replace.paths) > 0 || old.waitFailed || exposed || inRelease {
 		response.Changes = rpc.DiffResponse_DIFF_SOME
 	} else {
 		s.program.noteUnchanged(req.GetUrn(), old)

@@ -1,14 +1,12 @@
 package server
 
 import (
-	"context"
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -38,18 +36,12 @@ func (paths ignoredPaths) cover(inManifest lifecycle.Path) bool {
 	return slices.ContainsFunc(paths, func(path resource.PropertyPath) bool { return path.Contains(full) })
 }
 
-// keepIgnored returns the manifest for an update that leaves the ignored fields as the cluster has them.
-func (c *cluster) keepIgnored(ctx context.Context, old, now state, ignored ignoredPaths, options apply.WriteOptions) (*unstructured.Unstructured, error) {
-	if len(ignored) == 0 {
-		return now.manifest(), nil
+// keep returns the manifest for an update that leaves the ignored fields as the live object has them.
+func (paths ignoredPaths) keep(old, now state, live *unstructured.Unstructured, options apply.WriteOptions) *unstructured.Unstructured {
+	if len(paths) == 0 {
+		return now.manifest()
 	}
 	planned := now.unclaimed()
-	live, err := c.Get(ctx, await.RefOf(planned))
-	if err != nil {
-		return nil, err
-	}
 	managers := append(lifecycle.ClaimAppliers(live), lifecycle.Manager(planned, options))
-	return now.claimed(lifecycle.Update{
-		Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: ignored.cover,
-	}.Manifest()), nil
+	return now.claimed(lifecycle.Update{Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: paths.cover}.Manifest())
 }

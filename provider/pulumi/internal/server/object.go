@@ -73,12 +73,18 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 		return nil, op.Failed(err)
 	}
 	now := state{ref: old.ref, inputs: news, claim: cmp.Or(old.claim, newClaim(urn))}
-	options := o.writeOptions(news, old.ref.Namespace)
-	manifest, err := cluster.keepIgnored(ctx, old, now, ignored, options)
+	live, err := cluster.Get(ctx, await.RefOf(now.manifest()))
 	if err != nil {
 		return nil, op.Failed(err)
 	}
-	written, err := cluster.Write(ctx, manifest, options)
+	owner := lifecycle.TakenByRelease(live)
+	if owner != "" && !old.imported {
+		return nil, op.Failed(fmt.Errorf("%s belongs to %s now; to leave it there, remove this resource; to take it back, run: pulumi state delete %s && %s",
+			old.ref, owner, quote(string(urn)), importCommand(urn, old.ref)))
+	}
+	options := o.writeOptions(news, old.ref.Namespace)
+	options.Imported = old.imported
+	written, err := cluster.Write(ctx, ignored.keep(old, now, live, options), options)
 	var unanswered *apply.Error
 	if errors.As(err, &unanswered) && unanswered.Uncertain {
 		// The cluster may hold either manifest, so the next run must write whichever it has.
@@ -97,15 +103,19 @@ func withWayOut(urn resource.URN, err error) error {
 	var refusal *apply.Error
 	switch {
 	case errors.Is(err, apply.ErrExists) && errors.As(err, &refusal):
-		command := "pulumi import " + objectType + " " + quote(urn.Name()) + " " + quote(apply.ID(refusal.Ref))
-		if refusal.Ref.Kind == "Secret" {
-			command += " --generate-code=false" // the code would spell out its values
-		}
-		err = fmt.Errorf("%w; to manage it here, run: %s", err, command)
+		err = fmt.Errorf("%w; to manage it here, run: %s", err, importCommand(urn, refusal.Ref))
 	case errors.Is(err, apply.ErrConflict):
 		err = fmt.Errorf("%w; set forceConflicts: true to take over, or leave the field out of the manifest", err)
 	}
 	return err
+}
+
+func importCommand(urn resource.URN, ref await.Ref) string {
+	command := "pulumi import " + objectType + " " + quote(urn.Name()) + " " + quote(apply.ID(ref))
+	if ref.Kind == "Secret" {
+		command += " --generate-code=false" // the code would spell out its values
+	}
+	return command
 }
 
 func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, old state) error {
@@ -119,7 +129,7 @@ func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, 
 	if live == nil || err != nil {
 		return op.Failed(err)
 	}
-	owner := lifecycle.OwningRelease(live, lifecycle.ClaimAppliers(live)...)
+	owner := lifecycle.TakenByRelease(live)
 	switch {
 	case owner != "" && !old.imported:
 		op.Warn(old.ref.String() + " was not deleted: it belongs to " + owner + " now")

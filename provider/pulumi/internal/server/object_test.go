@@ -35,7 +35,8 @@ func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 				"uid": "2", "resourceVersion": "1", "annotations": {"kapp.k14s.io/original": "aHVudGVyMg==", "kubectl.kubernetes.io/last-applied-configuration": "aHVudGVyMg=="}}}`)
 		case strings.HasSuffix(r.URL.Path, "/configmaps/released"):
 			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "released", "uid": "3", "resourceVersion": "1",
-				"annotations": {"`+claimAnnotation+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"}}}`)
+				"annotations": {"`+claimAnnotation+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"},
+				"managedFields": [{"manager": "ci", "operation": "Apply", "fieldsV1": {"f:metadata": {"f:annotations": {"f:kubeawait.io/release": {}}}}}]}}`)
 		case r.Method == http.MethodPatch:
 			_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a hang-up
 			patch(w, r)
@@ -112,6 +113,10 @@ func TestObjectOfAReleaseIsNeitherAdoptedNorDeleted(t *testing.T) {
 	provider := serving(t, nil)
 	_, err := provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN, Properties: properties(t, "{"+released+"}")})
 	require.ErrorContains(t, err, "it belongs to the release shop/web; to manage it here, run: pulumi import")
+
+	_, err = provider.Update(t.Context(), &rpc.UpdateRequest{Urn: objectURN, Id: releasedID,
+		Olds: properties(t, `{"__claim": "ours", `+released+"}"), News: properties(t, "{"+released+"}")})
+	require.ErrorContains(t, err, "belongs to the release shop/web now")
 
 	// This cluster never deletes, so the call only ends well if it does not ask.
 	_, err = provider.Delete(t.Context(), &rpc.DeleteRequest{Urn: objectURN, Id: releasedID, Timeout: 30, Properties: properties(t, `{"__claim": "ours", `+released+"}")})

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -28,7 +29,7 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	if !req.State.Raw.IsNull() {
 		state, from := resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
 		replace := r.planReplacement(config, state, from, resp)
-		if !replace && resp.Plan.Raw.Equal(req.State.Raw) && !r.needsWrite(config, from) {
+		if !replace && resp.Plan.Raw.Equal(req.State.Raw) && !r.needsWrite(config, state, from) {
 			return
 		}
 		plan["id"] = state["id"]
@@ -47,11 +48,13 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 }
 
 // needsWrite reports whether there is a change to make that the host cannot see.
-func (r objectResource) needsWrite(config attributes, from origin) bool {
+func (r objectResource) needsWrite(config, state attributes, from origin) bool {
 	droppedSecretData := from.SecretData && !config.has("secret_data") // no change to the host, since it is computed too
 	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.manager(config)
 	// Until our first write, the object's former release would still prune it.
-	return droppedSecretData || newManager || from.Imported && from.ImportedFrom != ""
+	object, _ := toJSON(state["object"]).(map[string]any)
+	stillMarked := from.Imported && lifecycle.OtherOwner(&unstructured.Unstructured{Object: object}) != ""
+	return droppedSecretData || newManager || stillMarked
 }
 
 // plannedSecretData keeps the output out of the plans of other kinds.

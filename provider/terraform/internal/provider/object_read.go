@@ -13,7 +13,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -47,10 +46,6 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		return
 	}
 
-	if from.Imported && uid == "" { // the import itself
-		from.ImportedFrom = lifecycle.OtherOwner(live)
-		from.save(ctx, resp.Private, &resp.Diagnostics)
-	}
 	if from.Imported {
 		state.set("manifest", apply.ManifestOf(public(live)).Object)
 	} else {

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -40,8 +41,15 @@ func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		reportWrite(err, &resp.Diagnostics)
 		return
 	}
+	owner := laterOwner(live, u.from)
+	if owner != "" {
+		resp.Diagnostics.AddError(ref.String()+" belongs to "+owner+" now", fmt.Sprintf("Nothing was written. To leave it there, remove this resource: "+
+			"the object stays. To take it back, import it again, with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n"+
+			"  tofu state rm kubeawait_object.NAME\n  tofu import kubeawait_object.NAME '%s'", apply.ID(ref)))
+		return
+	}
 	manager, write := r.manager(u.plan), r.writeOptions(u.plan)
-	write.FormerFieldManager, write.Await = r.lastManager(u.state, u.from, live), options
+	write.FormerFieldManager, write.Imported, write.Await = r.lastManager(u.state, u.from, live), u.from.Imported, options
 	written, err := client.Write(ctx, u.manifest(live, manager, write.FormerFieldManager), write)
 	if err != nil {
 		// The old state stays. If the cluster may have the change, a revert must write too.
@@ -58,11 +66,7 @@ func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	result, err := client.Waiter().Update(ctx, written.Object, append(options, await.Previous(written.Previous))...)
 	resp.State.Raw = outcome(req.Plan.Raw, await.RefOf(written.Object), result, err)
-	now := origin{SecretData: u.secretDataIsInput(), Skipped: result.Rule == "skip", Manager: manager}
-	if u.from.Imported || u.from.ImportedFrom != "" {
-		now.ImportedFrom = lifecycle.OtherOwner(written.Object)
-	}
-	now.save(ctx, resp.Private, &resp.Diagnostics)
+	origin{SecretData: u.secretDataIsInput(), Skipped: result.Rule == "skip", Manager: manager}.save(ctx, resp.Private, &resp.Diagnostics)
 	terraform.Updated(ctx, resp, result, err)
 }
 

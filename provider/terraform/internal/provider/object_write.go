@@ -8,6 +8,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply"
@@ -34,10 +35,7 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 	}
 	result, err := client.Waiter().Creation(ctx, written.Object, options...)
 	resp.State.Raw = outcome(req.Plan.Raw, await.RefOf(written.Object), result, err)
-	origin{
-		SecretData: config.has("secret_data"), Skipped: result.Rule == "skip",
-		Manager: r.manager(config), ImportedFrom: lifecycle.OtherOwner(written.Object),
-	}.save(ctx, resp.Private, &resp.Diagnostics)
+	origin{SecretData: config.has("secret_data"), Skipped: result.Rule == "skip", Manager: r.manager(config)}.save(ctx, resp.Private, &resp.Diagnostics)
 	terraform.Created(ctx, resp, result, err)
 }
 
@@ -57,17 +55,14 @@ func (r objectResource) create(ctx context.Context, client *apply.Client, config
 		if live != nil {
 			handover.refused = live.GetUID() // unless the write below goes through
 		}
-		owner := lifecycle.OtherOwner(live, r.manager(config))
+		owner := lifecycle.OtherOwner(live)
 		if owner != "" {
 			return apply.Written{}, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists, Message: "it belongs to " + owner}
 		}
 	}
 	written, err := client.Write(ctx, manifest, write)
-	if !errors.Is(err, apply.ErrExists) {
-		handover.refused = ""
-	}
 	if err == nil {
-		handover.created = written.Object.GetUID()
+		handover.created, handover.refused = written.Object.GetUID(), ""
 	}
 	return written, err
 }
@@ -91,8 +86,9 @@ func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	ctx, options, cancel := begin(ctx, state, "delete", defaults(state))
 	defer cancel()
 
-	owner := r.laterOwner(ctx, client, state, originOf(ctx, req.Private, &resp.Diagnostics))
-	if owner != "" {
+	live, _ := client.Get(ctx, stored(state)) // the deletion reads it too, and reports an error that matters
+	owner := laterOwner(live, originOf(ctx, req.Private, &resp.Diagnostics))
+	if owner != "" && live.GetUID() == storedUID(state) {
 		resp.Diagnostics.AddWarning(stored(state).String()+" was not deleted", "It belongs to "+owner+" now. It has only left the state.")
 		return
 	}
@@ -108,17 +104,12 @@ func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 	resp.Diagnostics.Append(terraform.Diagnostics(result, err)...)
 }
 
-// laterOwner names the release or stack that has taken a state's object since we last wrote it.
-func (r objectResource) laterOwner(ctx context.Context, client *apply.Client, state attributes, from origin) string {
-	live, err := client.Get(ctx, stored(state))
-	if err != nil || live == nil || live.GetUID() != storedUID(state) || from.Imported {
-		return "" // the deletion reads it too, and reports an error that matters
-	}
-	owner := lifecycle.OtherOwner(live, r.lastManager(state, from, live))
-	if owner == from.ImportedFrom {
+// laterOwner names the release or stack that has taken an object since we last wrote it.
+func laterOwner(live *unstructured.Unstructured, from origin) string {
+	if from.Imported {
 		return ""
 	}
-	return owner
+	return lifecycle.TakenByOther(live)
 }
 
 func storedUID(state attributes) types.UID {

@@ -19,9 +19,6 @@ type origin struct {
 	Manager string `json:"manager,omitempty"`
 	// TriedManager is that of a later write that failed, perhaps after it took the fields over.
 	TriedManager string `json:"triedManager,omitempty"`
-	// ImportedFrom names the release or stack that the object was imported from, for as
-	// long as the object has its annotation.
-	ImportedFrom string `json:"importedFrom,omitempty"`
 }
 
 const originKey = "origin"
