@@ -146,10 +146,10 @@ func TestReleaseDeletesOnlyWhatItMade(t *testing.T) {
 	}
 }
 
-// copied applies a live object again, with our annotations and under a name, as a person with kubectl might.
-func (d deployer) copied(from, name, key string) {
+// addsKey applies a ConfigMap with the annotation of the release r, as a person might who has copied a live object.
+func (d deployer) addsKey(name string) {
 	d.Helper()
-	object := corev1.ConfigMap(name, d.namespace).WithAnnotations(d.live(d.configMap(from, "")).GetAnnotations()).WithData(map[string]string{key: "only-copy"})
+	object := corev1.ConfigMap(name, d.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": d.namespace + "/r"}).WithData(map[string]string{"added": "only-copy"})
 	_, err := cluster.Client.CoreV1().ConfigMaps(d.namespace).Apply(d.ctx(), object, metav1.ApplyOptions{FieldManager: "kubectl"})
 	require.NoError(d, err)
 }
@@ -158,8 +158,8 @@ func TestReleaseTakesNothingFromThoseWhoCopyItsAnnotations(t *testing.T) {
 	d := newDeployer(t)
 	ours, theirs := d.configMap("ours", "1"), d.configMap("theirs", "1")
 	d.applies(d.options("r"), ours)
-	d.copied("ours", "ours", "added")
-	d.copied("ours", "theirs", "added")
+	d.addsKey("ours")
+	d.addsKey("theirs")
 	d.applies(d.options("r"), ours, theirs)
 	assert.Contains(t, d.live(ours).Object["data"], "added")
 	assert.Contains(t, d.live(theirs).Object["data"], "added")

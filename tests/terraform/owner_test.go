@@ -63,7 +63,7 @@ func TestSecretImportedFromAReleaseKeepsItsValues(t *testing.T) {
 	require.NoError(t, err)
 	s.start("import", "kubeawait_object.app", "apiVersion=v1,kind=Secret,namespace="+s.namespace+",name=app").ends(0)
 	for _, data := range []map[string]string{nil, {"user": "shop"}, nil} {
-		s.set("data", data).applies(inPlace)
+		s.set("data", data).applies("1 to change, 0 to destroy")
 		assert.Equal(t, encoded("only-copy"), s.field(secrets, "data.password"))
 		assert.Equal(t, encoded("\xff"), s.field(secrets, "data.binary"))
 	}

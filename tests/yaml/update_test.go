@@ -23,7 +23,7 @@ func TestUpdateWritesWhatChangedAndNothingThatIsIgnored(t *testing.T) {
 	s.up("1-create").succeeds("4 updated")
 	web, err := deployments.Get(t.Context(), "web", metav1.GetOptions{})
 	require.NoError(t, err)
-	require.Equal(t, "2", web.Spec.Template.Labels["release"])
+	require.Equal(t, "v2", web.Spec.Template.Labels["release"])
 	require.EqualValues(t, 3, *web.Spec.Replicas)
 	require.Equal(t, "registry.example/healthy:1", s.webImage())
 	login, err := secrets.Get(t.Context(), "login", metav1.GetOptions{})

@@ -15,7 +15,7 @@ resources:
           replicas: 1
           selector: {matchLabels: {app: web}}
           template:
-            metadata: {labels: {app: web, release: "${release}"}}
+            metadata: {labels: {app: web, release: "v${release}"}}
             spec: {containers: [{name: app, image: "registry.example/healthy:${release}"}]}
     options:
       ignoreChanges: [manifest.spec.replicas, "manifest.spec.template.spec.containers[*].image"]
@@ -46,6 +46,6 @@ resources:
         apiVersion: v1
         kind: ConfigMap
         metadata: {name: hidden}
-        data: {release: "${release}"}
+        data: {release: "v${release}"}
     options:
       additionalSecretOutputs: [manifest]
