@@ -43,7 +43,10 @@ func indexAutoscalers(targets ...*target) {
 }
 
 func (c *Client) isAutoscaled(ctx context.Context, t *target) (bool, error) {
-	if t.autoscalers == nil {
+	if t.autoscalers == nil { // a provider writes one object at a time, and the autoscaler may be its next
+		if t.kind().Group == "apps" {
+			return true, nil
+		}
 		indexAutoscalers(t)
 	}
 	index, namespace := t.autoscalers, t.ref.Namespace

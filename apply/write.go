@@ -59,9 +59,10 @@ type Written struct {
 // kind. An unknown kind is waited for, for 15 s. A manifest with generateName and
 // no name makes a new object each time; to update that object, set its name.
 //
-// If the manifest drops spec.replicas and an autoscaler targets the workload, the count
-// stays. A chart's hook for a deletion, a rollback or a test is not created, since that
-// would run it: the error is [await.ErrInvalid].
+// If the manifest of a Deployment, StatefulSet or ReplicaSet drops spec.replicas, the count
+// stays, since the caller may write an autoscaler next. For other kinds it stays if one exists.
+// A chart's hook for a deletion, a rollback or a test is not created, since that would run
+// it: the error is [await.ErrInvalid].
 func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Written, error) {
 	t, err := newManifest(manifest, options.Namespace)
 	if err != nil {

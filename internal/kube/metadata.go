@@ -6,6 +6,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/rest"
 )
 
 // metadataList asks for the metadata alone, or for whole objects from a server that cannot give that.
@@ -17,6 +18,7 @@ func (c *Cluster) MetadataLister(resource Resource, namespace string) func(conte
 	return func(ctx context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
 		result := c.rest.Get().AbsPath(pathOf(resource.GroupVersion())).
 			NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource).SetHeader("Accept", metadataList).
+			WarningHandler(rest.NoWarnings{}). // about a deprecated kind, which the user did not ask for
 			SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Do(ctx)
 		if err := result.Error(); err != nil {
 			return nil, err

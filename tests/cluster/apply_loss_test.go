@@ -53,8 +53,11 @@ func TestReplicasAreLeftToAnAutoscaler(t *testing.T) {
 				assert.Equal(d, []string{"web unchanged", "scaler created"}, d.applies(options, web, d.object(autoscaler, "web")))
 			}
 		}, 3},
-		"in the cluster, for a provider": {func(d deployer, web *unstructured.Unstructured) {
+		"in the cluster": {func(d deployer, web *unstructured.Unstructured) {
 			d.made(d.object(autoscaler, "web"))
+			d.applies(d.options(""), web)
+		}, 3},
+		"that a provider has yet to write": {func(d deployer, web *unstructured.Unstructured) {
 			assert.Empty(d, d.drift(web).Paths)
 			d.writes(web)
 			d.writes(web)
@@ -62,15 +65,15 @@ func TestReplicasAreLeftToAnAutoscaler(t *testing.T) {
 		"with the null that a template leaves": {func(d deployer, web *unstructured.Unstructured) {
 			require.NoError(d, unstructured.SetNestedField(web.Object, nil, "spec", "replicas"))
 			d.made(d.object(autoscaler, "web"))
-			d.writes(web)
-			d.writes(web)
+			d.applies(d.options(""), web)
+			d.applies(d.options(""), web)
 		}, 3},
 		"that the role cannot see": {func(d deployer, web *unstructured.Unstructured) {
-			d.as(cluster.Account(d, d.namespace, sandbox.Rights{Namespace: allow("apps", "deployments")}).Config).writes(web)
+			d.as(cluster.Account(d, d.namespace, sandbox.Rights{Namespace: allow("apps", "deployments")}).Config).applies(d.options(""), web)
 		}, 3},
 		"but not to that of another workload": {func(d deployer, web *unstructured.Unstructured) {
 			d.made(d.object(autoscaler, "other"))
-			d.writes(web)
+			d.applies(d.options(""), web)
 		}, 1},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -151,8 +151,8 @@ func (u commandUser) isToldWhatStays() {
 	assert.True(u, u.hasConfigMap("theirs"))
 
 	u.run(2, theirs, "apply -f - --take-ownership")
-	u.run(0, theirs, "apply -f - --release shop --take-ownership")
-	u.run(0, "", "delete --release shop")
+	u.run(0, theirs+"---\n{apiVersion: v1, kind: Namespace, metadata: {name: "+u.namespace+"-own}}\n", "apply -f - --release shop --take-ownership")
+	assert.Empty(u, u.run(0, "", "delete --release shop -q").stderr.String(), "a look into the Namespace warns of nothing")
 	assert.False(u, u.hasConfigMap("theirs"))
 }
 
