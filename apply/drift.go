@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Drift is how the cluster differs from a manifest.
@@ -50,7 +51,7 @@ func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured,
 		return drift, nil
 	}
 	if isSecret(t.ref) {
-		_ = foldStringData(given) // newManifest has checked it
+		_ = secret.FoldStringData(given) // newManifest has checked it
 	}
 	drift.Manifest = &unstructured.Unstructured{Object: fields.Project(given, wanted, live)}
 	if isSecret(t.ref) {

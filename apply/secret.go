@@ -3,8 +3,6 @@ package apply
 import (
 	"encoding/base64"
 	"encoding/json"
-	"fmt"
-	"maps"
 	"strconv"
 	"strings"
 
@@ -56,36 +54,6 @@ func secretsByNamespace(targets []*target) map[string][]string {
 }
 
 func isSecret(ref await.Ref) bool { return ref.APIVersion == "v1" && ref.Kind == "Secret" }
-
-// foldStringData moves a Secret's stringData into its data. The server would do the
-// same, but then record no owner for the data, and so never remove a key that the
-// manifest has dropped. Only the top level of the Secret is changed in place.
-func foldStringData(secret map[string]any) error {
-	for _, field := range []string{"data", "stringData"} {
-		if mapAt(secret, field) == nil && secret[field] != nil {
-			return fmt.Errorf("%s must be a map", field)
-		}
-		for key, value := range mapAt(secret, field) {
-			if name, _, joined := strings.Cut(key, ":"); joined { // the server would echo the key, value and all
-				return fmt.Errorf("the key %s in %s needs a space after its colon", name, field)
-			}
-			if _, ok := value.(string); !ok && value != nil {
-				return fmt.Errorf("the value of %s in %s must be a string: quote it", key, field)
-			}
-		}
-	}
-	if plain := mapAt(secret, "stringData"); len(plain) > 0 {
-		data := map[string]any{}
-		maps.Copy(data, mapAt(secret, "data"))
-		for key, value := range plain {
-			value, _ := value.(string)
-			data[key] = base64.StdEncoding.EncodeToString([]byte(value))
-		}
-		secret["data"] = data
-	}
-	delete(secret, "stringData")
-	return nil
-}
 
 // unfoldStringData moves back into stringData the keys that the given Secret has there.
 func unfoldStringData(secret, given map[string]any) {

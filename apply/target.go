@@ -18,6 +18,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
@@ -113,7 +114,7 @@ func newManifest(object *unstructured.Unstructured, namespace string) (*target, 
 	}
 	t.generated = generate
 	if isSecret(t.ref) {
-		if err := foldStringData(t.manifest.Object); err != nil {
+		if err := secret.FoldStringData(t.manifest.Object); err != nil {
 			return nil, invalid(t.ref, "%v", err)
 		}
 		t.secrets = secretValues(t.manifest.Object)

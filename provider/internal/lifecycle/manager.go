@@ -35,7 +35,7 @@ func ClaimAppliers(live *unstructured.Unstructured) []string {
 // LikelyApplier is for a state that does not say under which manager its manifest was
 // written. It returns the one manager that has applied only fields of that manifest, or "".
 func LikelyApplier(live, manifest *unstructured.Unstructured) string {
-	written := foldStringData(manifest)
+	written := asStored(manifest)
 	found := appliers(live, func(set fieldSet) bool { return set.within(written) })
 	if len(found) != 1 {
 		return ""

@@ -1,12 +1,13 @@
 package lifecycle
 
 import (
-	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Path leads to a field of a manifest, by keys (strings) and list indexes (ints).
@@ -58,7 +59,7 @@ func (u Update) Manifest() *unstructured.Unstructured {
 	if u.Live == nil {
 		return u.New
 	}
-	root := field{old: foldStringData(u.Old), new: foldStringData(u.New), live: u.Live.Object}
+	root := field{old: asStored(u.Old), new: asStored(u.New), live: u.Live.Object}
 	for _, entry := range u.Live.GetManagedFields() {
 		set := fieldsOf(entry)
 		root.anyones = root.anyones.union(set)
@@ -260,27 +261,11 @@ func isSecret(object *unstructured.Unstructured) bool {
 	return object.GetAPIVersion() == "v1" && object.GetKind() == "Secret"
 }
 
-// foldStringData returns a Secret with all its values in data, as the cluster has them.
-// A malformed one stays as it is, for the write to refuse.
-func foldStringData(manifest *unstructured.Unstructured) map[string]any {
-	plain, isMap := manifest.Object["stringData"].(map[string]any)
-	given, hasData := manifest.Object["data"].(map[string]any)
-	if !isSecret(manifest) || !isMap || !hasData && manifest.Object["data"] != nil {
-		return manifest.Object
+// asStored returns a manifest with a Secret's values all in data, as the cluster has them.
+func asStored(manifest *unstructured.Unstructured) map[string]any {
+	stored := maps.Clone(manifest.Object)
+	if isSecret(manifest) {
+		_ = secret.FoldStringData(stored) // a malformed one stays as it is, for the write to refuse
 	}
-	data := map[string]any{}
-	maps.Copy(data, given)
-	for key, value := range plain {
-		text, isText := value.(string)
-		if !isText && value != nil {
-			return manifest.Object
-		}
-		data[key] = base64.StdEncoding.EncodeToString([]byte(text))
-	}
-	folded := maps.Clone(manifest.Object)
-	delete(folded, "stringData")
-	if len(data) > 0 {
-		folded["data"] = data
-	}
-	return folded
+	return stored
 }
