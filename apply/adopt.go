@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // importManager owns the values that an imported Secret's manifest leaves out.
@@ -28,7 +29,7 @@ func (c *Client) adopt(ctx context.Context, t *target, options WriteOptions) err
 // keepOtherValues gives a second owner to the values of a Secret that the write would remove.
 // Its former owner may have had the same field manager, and a host's plan does not show them.
 func (c *Client) keepOtherValues(ctx context.Context, t *target, manager string) error {
-	if !isSecret(t.ref) {
+	if !secret.Is(t.ref) {
 		return nil
 	}
 	values := map[string]any{}

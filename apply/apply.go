@@ -15,7 +15,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // clientSideManager is the field manager of kubectl apply without --server-side.
@@ -26,7 +26,6 @@ type applying struct {
 	*run
 	release *release // nil if there is none
 	targets []*target
-	secrets map[string][]string // by namespace
 	// refused is set once a write has failed. A failed wait, whose moment is chance,
 	// does not decide which objects get written.
 	refused atomic.Bool
@@ -54,6 +53,7 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 	case release == nil && options.TakeOwnership:
 		return Report{}, invalid(await.Ref{}, "taking ownership needs the name of a release")
 	}
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, manifests...)
 	all, err := c.plan(ctx, manifests, options, skippingHooks(newManifest), c.required)
 	if err != nil {
 		return Report{}, err
@@ -70,9 +70,10 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 	if err := c.readAll(ctx, targets, true); err != nil {
 		return Report{}, err
 	}
+	ctx, options.Await = c.redactingStored(ctx, options, targets)
 	r, waits := c.newRun(ctx, options)
 	r.add(all)
-	a := &applying{run: r, release: release, targets: targets, secrets: secretsByNamespace(all), writtenUIDs: map[types.UID]bool{}}
+	a := &applying{run: r, release: release, targets: targets, writtenUIDs: map[types.UID]bool{}}
 	return r.report(ctx, a.apply(ctx, waits))
 }
 
@@ -128,7 +129,7 @@ func (a *applying) apply(ctx, waits context.Context) error {
 
 // write writes one object and starts its wait.
 func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()) {
-	a.showRetries(t, stepAside)
+	a.showRetries(ctx, t, stepAside)
 	object, err := a.send(ctx, t)
 	switch {
 	case a.options.DryRun && a.needsTheRealThing(t, err):
@@ -149,12 +150,13 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 		t.recordWrite(object)
 	}
 	if ownsAnything(clientSideManager, object) && annotation(object, inventory.BorrowedKey) == "" { // a handover would remove the owner's fields
+		handOver := shell.Kubectl(a.options.Namespace, "apply", nil, "--server-side", "--field-manager", t.manager(WriteOptions{FieldManager: a.options.FieldManager}), "-f", "FILE")
 		t.warnings = append(t.warnings, "kubectl apply also owns fields in it, and they stay even if the manifest drops them; to hand them over, run once: "+
-			"kubectl apply --server-side --field-manager "+t.manager(WriteOptions{FieldManager: a.options.FieldManager})+" -f FILE")
+			shell.Connection(a.waiter.Connection()).Direct(handOver))
 	}
 	action, paths := t.outcome(object)
 	a.update(t, func(item *Item) {
-		item.Action, item.Paths, item.Result.Message = action, text.Cleaner{}.Lines(paths), ""
+		item.Action, item.Paths, item.Result.Message = action, a.redactAll(paths), ""
 	})
 	if a.options.DryRun {
 		a.finish(t, await.Result{}, nil)
@@ -192,7 +194,7 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 			return nil, err
 		}
 	case a.release != nil && owner != "" && owner != a.release.owner:
-		t.warnings = append(t.warnings, text.Cleaner{}.Line("taken over from the release "+owner))
+		t.warnings = append(t.warnings, a.redact("taken over from the release "+owner))
 	}
 	if err := a.markIfBorrowed(ctx, t); err != nil {
 		return nil, err
@@ -221,7 +223,8 @@ func (a *applying) needsTheRealThing(t *target, err error) bool {
 
 // awaitWrite hands the response and the previous object over to the wait, and keeps neither.
 func (a *applying) awaitWrite(ctx, waits context.Context, t *target, object *unstructured.Unstructured) {
-	hook, options := a.waiter.Update, []await.Option{await.Redact(a.secrets[t.ref.Namespace]...)}
+	hook := a.waiter.Update
+	var options []await.Option
 	switch {
 	case t.live != nil:
 		t.live.SetManagedFields(nil)

@@ -30,6 +30,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 	case len(objects) == 0:
 		return Report{}, invalid(await.Ref{}, "there are no objects to delete")
 	}
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, objects...)
 	targets, err := c.plan(ctx, objects, options, newTarget, c.optional)
 	if err != nil {
 		return Report{}, err
@@ -37,6 +38,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 	if err := c.readAll(ctx, targets, false); err != nil {
 		return Report{}, err
 	}
+	ctx, options.Await = c.redactingStored(ctx, options, targets)
 	r, waits := c.newRun(ctx, options)
 	r.add(targets)
 	for _, t := range targets {
@@ -63,6 +65,7 @@ func (r *run) deleteRelease(ctx, waits context.Context, release *release) error 
 	if err != nil {
 		return err
 	}
+	ctx, r.options.Await = r.redactingStored(ctx, r.options, targets)
 	r.add(targets)
 	kept, fence, err := (&removal{run: r, release: release, action: Deleted, read: inv}).remove(ctx, waits, targets)
 	if err != nil || r.options.DryRun || r.failed.Load() {
@@ -126,7 +129,7 @@ func (r *run) removeAll(ctx, waits context.Context, targets []*target, action Ac
 		for _, stage := range slices.Backward(stages(phase)) {
 			each(stage, func(_ int, t *target, stepAside func()) {
 				if ctx.Err() == nil && !r.failed.Load() {
-					r.showRetries(t, stepAside)
+					r.showRetries(ctx, t, stepAside)
 					r.removeOne(ctx, waits, t, action)
 				}
 			})

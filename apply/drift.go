@@ -28,8 +28,9 @@ type Drift struct {
 
 // Drift compares a manifest, which must have a name, with the cluster by a
 // server-side dry run. That takes the right to patch the object. Of the options,
-// only Namespace and the two field managers count.
+// only Namespace, the two field managers and what Await redacts count.
 func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Drift, error) {
+	ctx, _ = c.redacting(ctx, options.Await, options.Namespace, manifest)
 	t, err := newNamedManifest(manifest, options.Namespace)
 	if err != nil {
 		return Drift{}, err
@@ -50,11 +51,11 @@ func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured,
 		drift.Manifest = &unstructured.Unstructured{Object: fields.Copy(given).(map[string]any)}
 		return drift, nil
 	}
-	if isSecret(t.ref) {
+	if secret.Is(t.ref) {
 		_ = secret.FoldStringData(given) // newManifest has checked it
 	}
 	drift.Manifest = &unstructured.Unstructured{Object: fields.Project(given, wanted, live)}
-	if isSecret(t.ref) {
+	if secret.Is(t.ref) {
 		unfoldStringData(drift.Manifest.Object, manifest.Object)
 	}
 	return drift, nil

@@ -14,7 +14,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -44,7 +44,7 @@ func passing(err error, elapsed time.Duration) bool {
 }
 
 func invalid(ref await.Ref, format string, args ...any) error {
-	return &Error{Ref: ref, Reason: await.ErrInvalid, Message: text.Cleaner{}.Line(fmt.Sprintf(format, args...))}
+	return &Error{Ref: ref, Reason: await.ErrInvalid, Message: secret.Redactor{}.Line(fmt.Sprintf(format, args...))}
 }
 
 // ended is the error of a call whose context is over.
@@ -77,7 +77,7 @@ func (c *Client) explain(ctx context.Context, t *target, err error) error {
 	case apierrors.IsUnauthorized(err):
 		e.Reason, e.Message = await.ErrUnobservable, "the cluster did not accept the credentials: "+e.Message
 	case !c.reached.Load():
-		return &Error{Reason: await.ErrUnobservable, Message: text.Cleaner{}.Line("cannot reach the cluster: " + e.Message)}
+		return &Error{Reason: await.ErrUnobservable, Message: t.redact(ctx, "cannot reach the cluster: "+e.Message)}
 	case ctx.Err() != nil && err.Error() == context.Cause(ctx).Error(), ctx.Err() != nil && cutShort(err):
 		e = ended(ctx)
 	case !answered:
@@ -92,12 +92,15 @@ func (c *Client) explain(ctx context.Context, t *target, err error) error {
 		e.Reason = await.ErrUnobservable
 	}
 	if e.Conflicts != nil {
+		for i, conflict := range e.Conflicts {
+			e.Conflicts[i] = Conflict{Manager: secret.Line(ctx, conflict.Manager), Field: secret.Line(ctx, conflict.Field)}
+		}
 		e.Message = describeConflicts(e.Conflicts)
 		if match := scaler.FindStringSubmatch(err.Error()); match != nil && !isKubectl(match[1]) {
 			e.Message += "; an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling"
 		}
 	}
-	e.Ref, e.Message = t.ref, t.cleaner().Line(e.Message)
+	e.Ref, e.Message = t.ref, t.redact(ctx, e.Message)
 	return e
 }
 
@@ -119,7 +122,7 @@ func conflictsOf(err error) (conflicts []Conflict) {
 			if match := manager.FindStringSubmatch(owner); match != nil {
 				owner = match[1]
 			}
-			conflicts = append(conflicts, Conflict{Manager: text.Cleaner{}.Line(owner), Field: text.Cleaner{}.Line(cause.Field)})
+			conflicts = append(conflicts, Conflict{Manager: owner, Field: cause.Field})
 		}
 	}
 	return conflicts

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 const (
@@ -28,7 +29,7 @@ func (c *Client) readAll(ctx context.Context, targets []*target, optional bool) 
 	}
 	groups := groupBy(targets, func(t *target) place { return place{t.resource.GroupVersionResource, t.ref.Namespace} })
 	each(groups, func(i int, group []*target, _ func()) {
-		if len(group) >= listFrom && group[0].served() && !isSecret(group[0].ref) {
+		if len(group) >= listFrom && group[0].served() && !secret.Is(group[0].ref) {
 			groups[i] = c.readListed(ctx, group)
 		}
 	})

@@ -16,6 +16,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // release is the way to a release's inventory.
@@ -80,7 +81,7 @@ func (r *release) enlist(ctx context.Context, targets []*target, options Options
 		}
 		t.annotate(inventory.OwnerKey, r.owner)
 		r.entries[i] = inventory.Entry{
-			Ref: t.ref, Hash: hash, Secret: len(t.secrets) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
+			Ref: t.ref, Hash: hash, Secret: secret.Is(t.ref) && len(mapAt(t.manifest.Object, "data")) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
 		}
 		t.entry = &r.entries[i]
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // removal takes objects out of a release: a prune, or the deletion of all of it.
@@ -137,7 +136,7 @@ func (t *target) described() keep.Object {
 
 // leave settles an object that is not pruned or deleted after all.
 func (r *run) leave(t *target, action Action, why string) {
-	why = text.Cleaner{}.Line(why)
+	why = r.redact(why)
 	t.warnings = append(t.warnings, "not "+string(action)+": "+why)
 	r.update(t, func(item *Item) { item.Action = Kept })
 	r.finish(t, await.Result{Progress: await.Progress{Message: why}}, nil)

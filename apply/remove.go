@@ -29,6 +29,7 @@ type RemoveOptions struct {
 // a UID, no other object of its name is touched. Remove returns what to pass to
 // [await.Client.Delete], or nil if the object is already gone.
 func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, object)
 	t, err := newTarget(object, options.Namespace)
 	if err != nil {
 		return nil, err

@@ -13,7 +13,6 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/hooks"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // concurrency is the most requests that one call has under way, watches aside.
@@ -49,10 +48,21 @@ func (r *run) add(targets []*target) {
 		r.tell(t.index)
 		if item := &r.items[t.index]; t.skipped {
 			item.Action, item.Done = Skipped, true
-			item.Result.Message = text.Cleaner{}.Line("it is marked " + hooks.NotForDeploy(t.manifest))
+			item.Result.Message = r.redact("it is marked " + hooks.NotForDeploy(t.manifest))
 			r.tell(t.index)
 		}
 	}
+}
+
+// redact returns a message of the run as it may be shown.
+func (r *run) redact(message string) string { return r.waiter.Redactor(r.options.Await...)(message) }
+
+func (r *run) redactAll(messages []string) (shown []string) {
+	redact := r.waiter.Redactor(r.options.Await...)
+	for _, message := range messages {
+		shown = append(shown, redact(message))
+	}
+	return shown
 }
 
 func (r *run) tell(index int) {
@@ -144,11 +154,11 @@ func (r *run) showProgress(t *target, progress await.Progress) {
 // showRetries has a target's retries reported, and given up once the run has
 // failed. A request that must be retried leaves its place to the next, which may be
 // the very Deployment that its webhook lacks.
-func (r *run) showRetries(t *target, stepAside func()) {
+func (r *run) showRetries(ctx context.Context, t *target, stepAside func()) {
 	var told string
 	t.onRetry = func(err error) bool {
 		stepAside()
-		if message := t.cleaner().Line("retrying: " + err.Error()); message != told {
+		if message := t.redact(ctx, "retrying: "+err.Error()); message != told {
 			told = message
 			r.update(t, func(item *Item) { item.Result.Message = message })
 		}

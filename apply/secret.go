@@ -1,66 +1,47 @@
 package apply
 
 import (
+	"context"
 	"encoding/base64"
-	"encoding/json"
-	"strconv"
-	"strings"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// To hide "1" or "true" wherever it stands would garble a message and give the value
-// away, as would hiding a value that is part of an object's name.
-const (
-	shortestOwnSecret   = 4 // in messages about the Secret itself
-	shortestOtherSecret = 6 // in those about other objects
-)
-
-// cleaner hides the target's own secrets: the shortest only where they are quoted.
-func (t *target) cleaner() text.Cleaner {
-	var hidden []string
-	for _, value := range t.secrets {
-		switch {
-		case value == "":
-		case len(value) < shortestOwnSecret:
-			hidden = append(hidden, `"`+value+`"`, "'"+value+"'")
-		case !strings.Contains(t.ref.Namespace+"/"+t.ref.Name, value):
-			hidden = append(hidden, value)
-		}
-	}
-	return text.NewCleaner(hidden)
+// redacting has a call hide the values of the Secrets among the objects, beside what its
+// options name. The context carries that to its requests, and the options to its waits.
+func (c *Client) redacting(ctx context.Context, options []await.Option, namespace string, objects ...*unstructured.Unstructured) (context.Context, []await.Option) {
+	home := await.Ref{Kind: namespaceKind.Kind, Name: orDefault(namespace)}.Object() // its name is no secret either
+	options = append(slices.Clip(options), await.RedactSecrets(append(slices.Clip(objects), home)...))
+	return secret.NewContext(ctx, c.waiter.Redactor(options...)), options
 }
 
-// secretsByNamespace collects the values that a pod of the same input may log.
-func secretsByNamespace(targets []*target) map[string][]string {
-	secrets := map[string][]string{}
-	for _, neighbours := range groupBy(targets, func(t *target) string { return t.ref.Namespace }) {
-		namespace := neighbours[0].ref.Namespace
-		names := []string{namespace}
-		for _, t := range neighbours {
-			names = append(names, t.ref.Name)
-		}
-		public := strings.Join(names, "/")
-		for _, t := range neighbours {
-			for _, value := range t.secrets {
-				if len(value) >= shortestOtherSecret && !strings.Contains(public, value) {
-					secrets[namespace] = append(secrets[namespace], value)
-				}
-			}
+// redactingStored is redacting for what the cluster holds in the targets' Secrets: their earlier
+// values, other people's keys, or all there is where the input only names them.
+func (c *Client) redactingStored(ctx context.Context, options Options, targets []*target) (context.Context, []await.Option) {
+	objects := make([]*unstructured.Unstructured, len(targets))
+	for i, t := range targets {
+		if objects[i] = t.live; t.live == nil {
+			objects[i] = t.ref.Object()
 		}
 	}
-	return secrets
+	return c.redacting(ctx, options.Await, options.Namespace, objects...)
 }
 
-func isSecret(ref await.Ref) bool { return ref.APIVersion == "v1" && ref.Kind == "Secret" }
+// redact returns a server's message about the target as it may be shown.
+func (t *target) redact(ctx context.Context, message string) string {
+	return secret.Line(ctx, secret.Of(t.manifest).And(secret.Of(t.live)).Hide(message))
+}
 
 // unfoldStringData moves back into stringData the keys that the given Secret has there.
-func unfoldStringData(secret, given map[string]any) {
+func unfoldStringData(folded, given map[string]any) {
 	if _, ok := given["stringData"]; !ok {
 		return
 	}
-	data, plain := mapAt(secret, "data"), map[string]any{}
+	data, plain := mapAt(folded, "data"), map[string]any{}
 	for key, value := range mapAt(given, "stringData") {
 		encoded, ok := data[key].(string)
 		if !ok {
@@ -75,30 +56,11 @@ func unfoldStringData(secret, given map[string]any) {
 			data[key] = shadowed
 		}
 	}
-	secret["stringData"] = plain
+	folded["stringData"] = plain
 	if given["stringData"] == nil {
-		secret["stringData"] = nil
+		folded["stringData"] = nil
 	}
 	if _, ok := given["data"]; !ok && len(data) == 0 {
-		delete(secret, "data")
+		delete(folded, "data")
 	}
-}
-
-// secretValues returns a folded Secret's values in each form that a server may echo.
-func secretValues(secret map[string]any) (values []string) {
-	for _, value := range mapAt(secret, "data") {
-		encoded, _ := value.(string)
-		values = append(values, encoded)
-		if decoded, err := base64.StdEncoding.DecodeString(encoded); err == nil {
-			plain := string(decoded)
-			values = append(values, plain)
-			asJSON, _ := json.Marshal(plain) // a string always marshals
-			for _, quoted := range []string{strconv.Quote(plain), string(asJSON)} {
-				if escaped := quoted[1 : len(quoted)-1]; escaped != plain {
-					values = append(values, escaped)
-				}
-			}
-		}
-	}
-	return values
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // checking is a run of Status.
@@ -43,6 +43,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	if options.HealthOnly {
 		take = newReference
 	}
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, manifests...)
 	targets, err := c.plan(ctx, manifests, options, skippingHooks(take), c.required)
 	if err != nil {
 		return Report{}, err
@@ -55,12 +56,10 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	}
 	s.run, _ = c.newRun(ctx, options)
 	s.add(targets)
-	secrets := secretsByNamespace(targets)
-	each(notSkipped(targets), func(_ int, t *target, _ func()) {
-		if ctx.Err() == nil {
-			s.look(ctx, t, secrets[t.ref.Namespace])
-		}
-	})
+	// Secrets come first, since the others' messages may quote what the cluster holds in them.
+	s.lookAll(ctx, slices.DeleteFunc(notSkipped(targets), func(t *target) bool { return !secret.Is(t.ref) }))
+	ctx, s.options.Await = c.redactingStored(ctx, options, targets)
+	s.lookAll(ctx, slices.DeleteFunc(notSkipped(targets), func(t *target) bool { return secret.Is(t.ref) }))
 	// Not having seen an object outweighs what was seen of the others.
 	s.err = nil
 	for _, item := range s.items {
@@ -143,15 +142,23 @@ func (s *checking) listed(ctx context.Context, inv *inventory.Inventory, manifes
 	return slices.DeleteFunc(listed, func(t *target) bool { return ignored[t] }), nil
 }
 
+func (s *checking) lookAll(ctx context.Context, targets []*target) {
+	each(targets, func(_ int, t *target, _ func()) {
+		if ctx.Err() == nil {
+			s.look(ctx, t)
+		}
+	})
+}
+
 // look answers the two questions about one object, each by itself.
-func (s *checking) look(ctx context.Context, t *target, secrets []string) {
+func (s *checking) look(ctx context.Context, t *target) {
 	ref := t.ref
 	if t.served() {
 		ref.APIVersion = t.resource.GroupVersion().String()
 	}
 	var result await.Result
 	err := s.call(ctx, transient, func(ctx context.Context) (err error) {
-		result, err = s.waiter.Read(ctx, ref.Object(), append([]await.Option{await.Redact(secrets...)}, s.options.Await...)...)
+		result, err = s.waiter.Read(ctx, ref.Object(), s.options.Await...)
 		return err
 	})
 	if e := (*await.Error)(nil); errors.As(err, &e) {
@@ -167,10 +174,12 @@ func (s *checking) look(ctx context.Context, t *target, secrets []string) {
 		t.live = nil
 	}
 	why, paths, err := s.outdated(ctx, t)
-	t.live = nil
+	if !secret.Is(t.ref) {
+		t.live = nil
+	}
 	if why != "" {
-		why = text.Cleaner{}.Line(why)
-		s.update(t, func(item *Item) { item.Outdated, item.Why, item.Paths = true, why, text.Cleaner{}.Lines(paths) })
+		why = s.redact(why)
+		s.update(t, func(item *Item) { item.Outdated, item.Why, item.Paths = true, why, s.redactAll(paths) })
 		err = &Error{Ref: t.ref, Reason: ErrOutdated, Message: why}
 	}
 	if err == nil {

@@ -30,7 +30,6 @@ type target struct {
 	manifest *unstructured.Unstructured
 	resource kube.Resource
 	settings settings.Values
-	secrets  []string
 	// generated says that the name was made from generateName.
 	generated bool
 	// skipped says that it is a hook which no deploy runs, and is only reported.
@@ -113,11 +112,10 @@ func newManifest(object *unstructured.Unstructured, namespace string) (*target, 
 		return nil, err
 	}
 	t.generated = generate
-	if isSecret(t.ref) {
+	if secret.Is(t.ref) {
 		if err := secret.FoldStringData(t.manifest.Object); err != nil {
 			return nil, invalid(t.ref, "%v", err)
 		}
-		t.secrets = secretValues(t.manifest.Object)
 	}
 	return t, nil
 }
@@ -169,7 +167,7 @@ func (t *target) hash() (string, error) {
 	content := withoutServerFields(t.manifest)
 	content.SetNamespace("")
 	delete(content.Object, "status")
-	if data := maps.Clone(mapAt(content.Object, "data")); data != nil && isSecret(t.ref) {
+	if data := maps.Clone(mapAt(content.Object, "data")); data != nil && secret.Is(t.ref) {
 		for key := range data {
 			data[key] = ""
 		}

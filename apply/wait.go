@@ -22,11 +22,12 @@ var errLeft = errors.New("left the selection")
 
 // Wait awaits objects that something else writes, all at once, under the same
 // deadline as [Client.Apply]. Only the objects' identities count, but a hook that
-// Apply would skip is skipped here too.
+// Apply would skip is skipped here too, and the values of Secrets are hidden.
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	if len(objects) == 0 {
 		return Report{}, invalid(await.Ref{}, "there are no objects to wait for")
 	}
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, objects...)
 	targets, err := c.planWait(ctx, objects, options)
 	if err != nil {
 		return Report{}, err

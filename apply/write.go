@@ -37,7 +37,8 @@ type WriteOptions struct {
 	// The object leaves the release or Pulumi stack that it was in, and a Secret keeps the
 	// values that the manifest leaves out.
 	Imported bool
-	// Await holds the options of the wait that will follow, to be validated first.
+	// Await holds the options of the wait that will follow, to be validated first. What they
+	// redact is hidden in the write's errors too.
 	Await []await.Option
 }
 
@@ -64,6 +65,7 @@ type Written struct {
 // A chart's hook for a deletion, a rollback or a test is not created, since that would run
 // it: the error is [await.ErrInvalid].
 func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Written, error) {
+	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, manifest)
 	t, err := newManifest(manifest, options.Namespace)
 	if err != nil {
 		return Written{}, err

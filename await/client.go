@@ -24,13 +24,14 @@ import (
 // watches, and have patience for each other. An idle Client has no goroutine and
 // no open request, so there is nothing to close.
 type Client struct {
-	dynamic  dynamic.Interface
-	resolver kube.Resolver
-	openLog  diagnose.OpenLog
-	clock    clock.Clock
-	registry *awaiters.Registry
-	log      logr.Logger
-	defaults []Option
+	dynamic    dynamic.Interface
+	resolver   kube.Resolver
+	openLog    diagnose.OpenLog
+	clock      clock.Clock
+	registry   *awaiters.Registry
+	log        logr.Logger
+	defaults   []Option
+	connection Connection
 
 	hub         *watch.Hub
 	definitions definitions
@@ -83,7 +84,7 @@ func WithClock(clk clock.Clock) ClientOption { return func(c *Client) { c.clock 
 func WithRegistry(r *awaiters.Registry) ClientOption { return func(c *Client) { c.registry = r } }
 
 // WithLogger receives the debug messages of the Client and of client-go's requests.
-// By default they are discarded.
+// By default they are discarded. From verbosity 8 on, client-go logs bodies, and so Secrets.
 func WithLogger(log logr.Logger) ClientOption { return func(c *Client) { c.log = log } }
 
 // WithDefaults gives every call these options, as [Defaults].

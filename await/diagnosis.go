@@ -7,10 +7,12 @@ import (
 	"time"
 
 	"github.com/go-logr/logr"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 const (
@@ -38,7 +40,7 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 		}
 	})()
 
-	troubles := w.gatherEvidence(own, end)
+	troubles, pods := w.gatherEvidence(own, end)
 	if end.trouble != nil && !slices.ContainsFunc(troubles, func(t awaiters.Trouble) bool { return t.Key == key }) {
 		troubles = append(troubles, *end.trouble)
 	}
@@ -49,7 +51,7 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 	if w.client.openLog != nil && w.settings.LogLines > 0 {
 		select {
 		case w.client.logSlots <- struct{}{}:
-			diagnose.AddLogs(own, w.client.openLog, w.ref.Namespace, causes, w.settings.LogLines)
+			w.addLogs(own, causes, pods)
 			<-w.client.logSlots
 		case <-own.Done():
 		}
@@ -57,9 +59,31 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 	return causes
 }
 
+// addLogs quotes the containers' logs. The pods' secrets are hidden in those, and in the
+// messages that may repeat a container's output, such as a probe's.
+func (w *wait) addLogs(ctx context.Context, causes []awaiters.Cause, pods []metav1.Object) {
+	if w.resource.GroupVersionResource == resources.Pods {
+		pods = append(slices.Clip(pods), resources.Typed(resources.Pods, w.live))
+	}
+	secrets := diagnose.PodSecrets{Client: w.client.dynamic, Clock: w.client.clock, Namespace: w.ref.Namespace, Seen: pods}
+	logs := diagnose.Logs{Open: w.client.openLog, Namespace: w.ref.Namespace, Lines: w.settings.LogLines, Secrets: secrets.Of}
+	hidden, warnings := logs.Add(ctx, causes)
+	for _, warning := range warnings {
+		w.warn(warning)
+	}
+	hidden = hidden.And(w.redactor) // at once, since one secret may hold another
+	for i := range causes {
+		c := &causes[i]
+		c.Log, c.Detail = hidden.Lines(c.Log), hidden.Line(c.Detail)
+		if c.Event != "" {
+			c.Summary = hidden.Line(c.Summary)
+		}
+	}
+}
+
 // gatherEvidence watches all that could explain the ending until it has arrived,
-// and returns the troubles that it shows. The verdict stays as it is.
-func (w *wait) gatherEvidence(ctx context.Context, end ending) []awaiters.Trouble {
+// and returns the troubles and the pods that it shows. The verdict stays as it is.
+func (w *wait) gatherEvidence(ctx context.Context, end ending) ([]awaiters.Trouble, []metav1.Object) {
 	began := w.client.clock.Now()
 	until := began.Add(evidenceTime)
 	// The object's own failure may have overtaken the news of its pods.
@@ -68,9 +92,9 @@ func (w *wait) gatherEvidence(ctx context.Context, end ending) []awaiters.Troubl
 	for {
 		fresh = fresh || w.allReadSince(began)
 		w.related.chosen = time.Time{}
-		latest, _ := w.assess()
+		latest, snapshot := w.assess()
 		if fresh && !w.related.pending || ctx.Err() != nil || !w.client.clock.Now().Before(until) {
-			return latest.verdict.Troubles
+			return latest.verdict.Troubles, snapshot.Related[resources.Pods].Objects
 		}
 		w.pause(ctx, until)
 	}

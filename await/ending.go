@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // ending is a verdict, and what the engine makes of it.
@@ -86,7 +86,7 @@ func (w *wait) interrupted(ctx context.Context, err error) ending {
 	}
 	if apierrors.IsForbidden(err) && w.resource.Resource != "" {
 		resource := w.resource.GroupResource().String()
-		v.Try = text.Kubectl(w.ref.Namespace, "auth", "can-i", "get", resource)
+		v.Try = shell.Kubectl(w.ref.Namespace, "auth can-i", []string{"get", resource})
 		if w.ref.Namespace != "" {
 			resource += " in namespace " + w.ref.Namespace
 		}

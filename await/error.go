@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // An [*Error] matches exactly one of these, or [context.Canceled], in [errors.Is].
@@ -47,9 +47,9 @@ type Error struct {
 	// Elapsed is the time from the start of the wait to its verdict.
 	Elapsed time.Duration
 
-	cause   error // of ErrUnobservable and ErrInvalid
-	missing bool  // an ErrGone for what may never have existed
-	cleaner text.Cleaner
+	cause    error // of ErrUnobservable and ErrInvalid
+	missing  bool  // an ErrGone for what may never have existed
+	redactor secret.Redactor
 }
 
 // Error returns a one-line summary. It holds no log text, so it is safe to store.
@@ -67,7 +67,7 @@ func (e *Error) Error() string {
 	if e.Message != "" {
 		what += ": " + e.Message
 	}
-	return strings.TrimSpace(e.cleaner.Line(e.Ref.String()) + " " + what)
+	return strings.TrimSpace(e.redactor.Line(e.Ref.String()) + " " + what)
 }
 
 // Unwrap returns the Reason, and the API error behind an [ErrUnobservable].
@@ -139,10 +139,10 @@ func explainCause(c awaiters.Cause, told bool) []string {
 	return lines
 }
 
-func invalid(ref Ref, err error) *Error { return invalidFor(ref, err, text.Cleaner{}) }
+func invalid(ref Ref, err error) *Error { return invalidFor(ref, err, secret.Redactor{}) }
 
-func invalidFor(ref Ref, err error, cleaner text.Cleaner) *Error {
-	return &Error{Ref: ref, Reason: ErrInvalid, Message: cleaner.Line(err.Error()), cause: err, cleaner: cleaner}
+func invalidFor(ref Ref, err error, redactor secret.Redactor) *Error {
+	return &Error{Ref: ref, Reason: ErrInvalid, Message: redactor.Line(err.Error()), cause: err, redactor: redactor}
 }
 
 // isAboutTheObject tells a verdict from a failure to reach one.

@@ -10,14 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // finish explains an ending, and turns it into what the caller gets.
 func (w *wait) finish(ctx context.Context, end ending) (Result, error) {
 	elapsed := w.client.clock.Since(w.began)
 	w.leaveNeighbours()
+	if w.live != w.written { // a controller may have filled a Secret meanwhile
+		w.redactor = w.redactor.And(secret.Of(w.live))
+	}
 	var causes []awaiters.Cause
 	if end.reason != nil {
 		causes = w.diagnose(ctx, end)
@@ -48,20 +50,20 @@ func (w *wait) finish(ctx context.Context, end ending) (Result, error) {
 
 func (w *wait) failure(end ending, p Progress) *Error {
 	e := &Error{
-		Ref: w.ref, Reason: end.reason, Message: cmp.Or(end.headline, p.Message), Wanted: w.cleaner.Line(end.verdict.Wanted), Seen: p.Message,
-		Causes: p.Causes, Try: w.cleaner.Line(end.verdict.Try), Elapsed: p.Elapsed, cause: end.cause, cleaner: w.cleaner,
+		Ref: w.ref, Reason: end.reason, Message: cmp.Or(w.redactor.Line(end.headline), p.Message), Wanted: w.redactor.Line(end.verdict.Wanted), Seen: p.Message,
+		Causes: p.Causes, Try: w.suggest(end.verdict.Try), Elapsed: p.Elapsed, cause: end.cause, redactor: w.redactor,
 		missing: w.op == reading && p.State == awaiters.Missing,
 	}
 	switch {
 	case end.cause != nil:
-		e.Message = w.cleaner.Line(end.cause.Error())
+		e.Message = w.redactor.Line(end.cause.Error())
 		if end.verdict.Message != "" {
 			e.Try = "check the connection and run again: the change itself may well have succeeded"
 		}
 	case len(p.Causes) > 0 && (errors.Is(e, ErrTimeout) || end.trouble != nil && end.trouble.Cause.Pod != ""):
 		e.Message = p.Causes[0].Summary
 	case end.trouble != nil:
-		e.Message = w.cleaner.Line(end.trouble.Cause.Summary)
+		e.Message = w.redactor.Line(end.trouble.Cause.Summary)
 	}
 	if len(p.Causes) > 0 && end.cause == nil {
 		e.Try = cmp.Or(p.Causes[0].Try, e.Try)
@@ -70,7 +72,7 @@ func (w *wait) failure(end ending, p Progress) *Error {
 		}
 	}
 	if e.Try == "" && (errors.Is(e, ErrFailed) || errors.Is(e, ErrTimeout)) && w.op != judging {
-		e.Try = w.cleaner.Line(w.kubectl("describe"))
+		e.Try = w.suggest(w.kubectl("describe"))
 	}
 	return e
 }
@@ -86,16 +88,6 @@ func (w *wait) lastObject() *unstructured.Unstructured {
 
 // refuse reports input that no wait can start on.
 func (w *wait) refuse(err error) (Result, error) {
-	e := invalidFor(w.ref, err, w.cleaner)
+	e := invalidFor(w.ref, err, w.redactor)
 	return Result{Progress: Progress{Ref: w.ref, State: awaiters.Unobserved, Message: e.Message}, Object: w.lastObject(), err: e}, e
-}
-
-// kubectl returns a command on the awaited object.
-func (w *wait) kubectl(verb string, flags ...string) string {
-	gvk := w.ref.GroupVersionKind()
-	kind := strings.ToLower(gvk.Kind)
-	if !resources.BuiltIn(gvk.Group) {
-		kind += "." + gvk.Group
-	}
-	return text.Kubectl(w.ref.Namespace, append([]string{verb, kind, w.ref.Name}, flags...)...)
 }

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Option adjusts one call. For a setting, the call's option wins over the object's
@@ -21,7 +23,7 @@ type call struct {
 	previous           runtime.Object
 	scheme             *runtime.Scheme
 	onProgress         func(Progress)
-	secrets            []string
+	redactor           secret.Redactor
 }
 
 func newCall(options ...[]Option) *call {
@@ -46,12 +48,6 @@ func Scheme(scheme *runtime.Scheme) Option { return func(c *call) { c.scheme = s
 // OnProgress has report called once per change, in order, on the goroutine that
 // called the hook. The last call tells how the wait ended. report must not block.
 func OnProgress(report func(Progress)) Option { return func(c *call) { c.onProgress = report } }
-
-// Redact hides these strings in all progress, results and errors. The values of an
-// awaited Secret are hidden without being named.
-func Redact(secrets ...string) Option {
-	return func(c *call) { c.secrets = append(c.secrets, secrets...) }
-}
 
 // Defaults turns settings into the host's defaults, which annotations override.
 // Other options among them act as if given directly.

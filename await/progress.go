@@ -10,8 +10,8 @@ import (
 
 func (w *wait) progress(v awaiters.Verdict, causes []awaiters.Cause) Progress {
 	return Progress{
-		Ref: w.ref, State: v.State, Message: w.cleaner.Line(v.Message), Done: v.Done, Total: v.Total,
-		Warnings: w.cleaner.Lines(slices.Concat(w.warnings, v.Warnings)), Causes: diagnose.Clean(causes, w.cleaner),
+		Ref: w.ref, State: v.State, Message: w.redactor.Line(v.Message), Done: v.Done, Total: v.Total,
+		Warnings: w.redactor.Lines(slices.Concat(w.warnings, v.Warnings)), Causes: w.redactCauses(causes),
 		Elapsed: w.client.clock.Since(w.began),
 	}
 }

@@ -1,31 +1,56 @@
 package await
 
 import (
-	"encoding/base64"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// cleaner hides what the host named and, if the object is a Secret, its values.
-func (c *call) cleaner(u *unstructured.Unstructured) text.Cleaner {
-	secrets := slices.Clone(c.secrets)
-	if u.GetKind() == "Secret" && u.GetAPIVersion() == "v1" {
-		for _, field := range []string{"data", "stringData"} {
-			values, _ := u.Object[field].(map[string]any)
-			for _, value := range values {
-				plain, _ := value.(string)
-				decoded, _ := base64.StdEncoding.DecodeString(plain)
-				for _, form := range []string{plain, string(decoded)} {
-					if len(form) > 3 && !strings.Contains(RefOf(u).String(), form) { // hiding those would give them away
-						secrets = append(secrets, form)
-					}
-				}
-			}
+// Redact hides these strings in all progress, results and errors, also in base64 and with
+// the escapes of URLs and JSON. The values of an awaited Secret, those of the Secrets that a
+// quoted log's pod uses, and passwords in URLs are hidden without being named.
+//
+// Make the option once and pass it to many calls: they share the work of preparing it.
+func Redact(secrets ...string) Option { return redactWith(secret.Named(secrets...)) }
+
+// RedactSecrets is [Redact] for the values of the Secrets among these objects. Give it all that
+// is deployed together, since a value that is part of an object's name is not hidden. Nor is
+// one of up to three bytes, and one of four or five only where it is a whole word.
+func RedactSecrets(objects ...*unstructured.Unstructured) Option {
+	return redactWith(secret.In(objects...))
+}
+
+func redactWith(redactor secret.Redactor) Option {
+	return func(c *call) { c.redactor = c.redactor.And(redactor) }
+}
+
+// Redactor returns the function that a call with these options passes its text through, for
+// a host's own messages, such as the refusal of a write. It returns one line that is safe to print.
+func (c *Client) Redactor(options ...Option) func(text string) string {
+	return newCall(c.defaults, options).redactor.Line
+}
+
+// redactorFor hides what the host named and, if the object is a Secret, its values.
+func (c *call) redactorFor(u *unstructured.Unstructured) secret.Redactor {
+	return c.redactor.And(secret.Of(u))
+}
+
+// redactCauses returns copies that are safe to show.
+func (w *wait) redactCauses(causes []awaiters.Cause) []awaiters.Cause {
+	causes = slices.Clone(causes)
+	for i := range causes {
+		c := &causes[i]
+		for _, field := range []*string{&c.Summary, &c.Reason, &c.Detail, &c.Pod, &c.Container, &c.Event} {
+			*field = w.redactor.Line(*field)
+		}
+		c.Try, c.Log = w.suggest(c.Try), w.redactor.Lines(c.Log)
+		if c.ExitCode != nil {
+			code := *c.ExitCode // it points into a shared pod
+			c.ExitCode = &code
 		}
 	}
-	return text.NewCleaner(secrets)
+	return causes
 }

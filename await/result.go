@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // Ref names an object. Namespace is ignored for a cluster-wide kind.
@@ -23,12 +24,12 @@ func RefOf(object *unstructured.Unstructured) Ref {
 	return Ref{APIVersion: object.GetAPIVersion(), Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
-// String returns "Kind namespace/name", or "Kind name".
+// String returns "Kind namespace/name", or "Kind name", in a form that is safe to print.
 func (r Ref) String() string {
 	if r.Namespace == "" {
-		return r.Kind + " " + r.Name
+		return text.Line(r.Kind + " " + r.Name)
 	}
-	return r.Kind + " " + r.Namespace + "/" + r.Name
+	return text.Line(r.Kind + " " + r.Namespace + "/" + r.Name)
 }
 
 // GroupVersionKind returns the reference's kind.

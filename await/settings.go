@@ -53,7 +53,7 @@ func validate(given runtime.Object, c *call) error {
 		_, err = settings.Parse(settings.Layers{Call: c.settings, Annotations: annotations, Defaults: c.defaults})
 	}
 	if err != nil {
-		return invalidFor(RefOf(u), err, c.cleaner(u))
+		return invalidFor(RefOf(u), err, c.redactorFor(u))
 	}
 	return nil
 }

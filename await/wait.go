@@ -13,8 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 type operation int
@@ -30,13 +30,13 @@ const (
 
 // wait is the state of one call. It belongs to the caller's goroutine.
 type wait struct {
-	client  *Client
-	op      operation
-	call    *call
-	ref     Ref
-	awaiter awaiters.Awaiter
-	cleaner text.Cleaner
-	began   time.Time
+	client   *Client
+	op       operation
+	call     *call
+	ref      Ref
+	awaiter  awaiters.Awaiter
+	redactor secret.Redactor
+	began    time.Time
 
 	settings   settings.Values
 	resource   kube.Resource
@@ -64,11 +64,12 @@ type wait struct {
 // newWait always returns a wait, so that an error can be reported with its object.
 func newWait(c *Client, op operation, input runtime.Object, options []Option) (*wait, error) {
 	w := &wait{client: c, op: op, call: newCall(c.defaults, options), began: c.clock.Now(), signals: newSignals()}
+	w.redactor = w.call.redactor
 	given, err := object.Unstructured(input, w.call.scheme)
 	if err != nil {
 		return w, err
 	}
-	w.written, w.ref, w.cleaner = object.Copy(given), RefOf(given), w.call.cleaner(given)
+	w.written, w.ref, w.redactor = object.Copy(given), RefOf(given), w.call.redactorFor(given)
 	w.live, w.found = w.written, op != following
 	w.awaiter = c.registry.Lookup(w.ref.GroupVersionKind())
 	if w.ref.Name == "" && op != judging {
@@ -80,6 +81,7 @@ func newWait(c *Client, op operation, input runtime.Object, options []Option) (*
 			return w, fmt.Errorf("the previous object: %w", err)
 		}
 		w.previous, w.call.previous = object.Copy(previous), nil
+		w.redactor = w.redactor.And(secret.Of(previous))
 	}
 	return w, w.configure(w.written)
 }
@@ -88,7 +90,7 @@ func newWait(c *Client, op operation, input runtime.Object, options []Option) (*
 func (w *wait) adopt(live *unstructured.Unstructured) error {
 	unsettled := w.op == following || w.op == reading && w.written.GetResourceVersion() == ""
 	settingsFrom := w.written
-	w.written, w.found, w.cleaner = object.Copy(live), true, w.call.cleaner(live)
+	w.written, w.found, w.redactor = object.Copy(live), true, w.call.redactorFor(live)
 	w.live, w.timers, w.related.first = w.written, timers{}, nil
 	if unsettled {
 		settingsFrom = w.written

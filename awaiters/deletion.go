@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // deletion names what keeps an object in existence.
@@ -32,7 +31,7 @@ func deletion(s Snapshot) Verdict {
 	}
 	if pods := remainingPods(s); len(pods) > 0 {
 		blockers = append(blockers, fmt.Sprintf("%s (%s)", podCount(len(pods)), someNames(pods)))
-		v.Try = cmp.Or(v.Try, text.Kubectl(pods[0].Namespace, "describe", "pod", pods[0].Name))
+		v.Try = cmp.Or(v.Try, describePod(pods[0]))
 	} else if len(finalizers) < len(s.Live.GetFinalizers()) {
 		blockers = append(blockers, "the objects that it owns")
 	}

@@ -13,7 +13,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 const (
@@ -52,7 +52,7 @@ func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	}
 	if d.Spec.Paused {
 		if paused := suspended(s, "paused", "paused"); paused.State == Suspended || v.State != Ready || s.Settings.WaitSuspended {
-			paused.Try = text.Kubectl(d.Namespace, "rollout", "resume", "deployment/"+d.Name)
+			paused.Try = shell.Kubectl(d.Namespace, "rollout resume", []string{"deployment/" + d.Name})
 			return paused.wanting("a resumed rollout")
 		}
 	}

@@ -8,7 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 const (
@@ -38,9 +38,9 @@ func (k classifier) crashTrouble(c container) (Trouble, bool) {
 
 	t := c.trouble("crash", last.Reason, c.String(), k.crashDetail(c, last))
 	t.Cause.ExitCode, t.Cause.PreviousRun = &last.ExitCode, c.State.Terminated == nil
-	words := []string{"logs", c.pod.Name, "-c", c.Name}
+	flags := []string{"-c", c.Name}
 	if c.pod.Spec.RestartPolicy != corev1.RestartPolicyNever {
-		words = append(words, "--previous")
+		flags = append(flags, "--previous")
 	}
 	switch last.Reason {
 	case "OOMKilled":
@@ -48,7 +48,7 @@ func (k classifier) crashTrouble(c container) (Trouble, bool) {
 	case "StartError":
 		t.Cause.Try = "check the container's command, and that its image holds that program"
 	default:
-		t.Cause.Try = text.Kubectl(c.pod.Namespace, words...)
+		t.Cause.Try = shell.Kubectl(c.pod.Namespace, "logs", []string{c.pod.Name}, flags...)
 	}
 	t.Started, t.Ended = int(c.RestartCount)+1, ended
 	// Where a container may end, a crash is a retry, and the controller counts those.

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // missingConfigGrace leaves time for a Secret or ConfigMap that an operator makes.
@@ -61,9 +61,13 @@ func (c container) trouble(kind, reason, summary, detail string) Trouble {
 		Key: kind + "/" + string(c.pod.UID) + "/" + c.Name + "/" + c.spec.Image,
 		Cause: Cause{
 			Summary: summary, Reason: reason, Detail: detail, Pod: c.pod.Name, Container: c.Name,
-			Try: text.Kubectl(c.pod.Namespace, "describe", "pod", c.pod.Name),
+			Try: describePod(c.pod),
 		},
 	}
+}
+
+func describePod(pod *corev1.Pod) string {
+	return shell.Kubectl(pod.Namespace, "describe", []string{"pod", pod.Name})
 }
 
 // first returns the container's status when this wait first saw the pod, or nil.
@@ -124,7 +128,7 @@ func podLevelTrouble(pod *corev1.Pod) (Trouble, bool) {
 	default:
 		return Trouble{}, false
 	}
-	cause.Try = text.Kubectl(pod.Namespace, "describe", "pod", pod.Name)
+	cause.Try = describePod(pod)
 	return Trouble{Key: "pod/" + string(pod.UID), Cause: cause}, true
 }
 
@@ -157,7 +161,7 @@ func (k classifier) probeTrouble(c container) (Trouble, bool) {
 		return Trouble{}, false
 	}
 	t := c.trouble("probe", "Unhealthy", fmt.Sprintf("%s is running but does not pass its probe", c), k.latestEvent(c, "Unhealthy", ""))
-	t.Cause.Try = text.Kubectl(c.pod.Namespace, "logs", c.pod.Name, "-c", c.Name)
+	t.Cause.Try = shell.Kubectl(c.pod.Namespace, "logs", []string{c.pod.Name}, "-c", c.Name)
 	return t, true
 }
 

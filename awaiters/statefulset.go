@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/internal/status"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 func statefulSet() Awaiter {
@@ -112,6 +112,6 @@ func podIndex(set *appsv1.StatefulSet, pod *corev1.Pod) int32 {
 func blocksRollout(pod *corev1.Pod) Trouble {
 	return Trouble{Key: "blocks/" + string(pod.UID), Cause: Cause{
 		Summary: fmt.Sprintf("pod %s of an old revision is not ready, and blocks the rollout until you delete it", pod.Name),
-		Try:     text.Kubectl(pod.Namespace, "delete", "pod", pod.Name),
+		Try:     shell.Kubectl(pod.Namespace, "delete", []string{"pod", pod.Name}),
 	}}
 }

@@ -30,7 +30,8 @@ type Verdict struct {
 	Message string
 	// Wanted says what would count as ready: "3 updated pods available".
 	Wanted string
-	// Try is something that the user can do about a verdict that is not Ready.
+	// Try is something that the user can do about a verdict that is not Ready. If it begins
+	// with "kubectl ", the engine adds the flags that choose the cluster, here and in a [Cause].
 	Try string
 	// Done and Total measure progress. Total is 0 where there is no measure.
 	Done, Total int

@@ -7,6 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 const noKind = "the object has no kind"
@@ -105,6 +107,8 @@ func (r *reader) addObject(object *unstructured.Unstructured, node *yaml.Node) e
 			return r.notText(node, path...)
 		case strings.Contains(text, "{{"):
 			return r.unrendered(find(node, path...).Line)
+		case secret.HasJoinedLine(object, text):
+			return r.errorAt(find(node, path...).Line, "the Secret's %s holds a space: is the next line indented too far?", strings.Join(path, "."))
 		}
 	}
 	switch kind := object.GetKind(); {

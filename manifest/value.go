@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // booleans are those of YAML 1.1, which kubectl reads.
@@ -121,6 +123,9 @@ func (r *reader) duplicateKey(key string, second, parent *yaml.Node) error {
 		if other, _ := r.key(parent.Content[i], parent); other == key {
 			first = parent.Content[i]
 		}
+	}
+	if secret.MayHoldValue(key) {
+		return r.errorAt(second.Line, "duplicate key, first on line %d", r.offset+first.Line)
 	}
 	hint := ""
 	if key == "apiVersion" || key == "kind" {

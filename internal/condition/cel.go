@@ -15,6 +15,7 @@ import (
 	"github.com/google/cel-go/common/types/traits"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -109,7 +110,7 @@ func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcom
 	met, err := e.eval(u.Object)
 	out := Outcome{Met: met, Seen: e.seen(u)}
 	if err != nil && !isMissing(err) {
-		if isSecret(u) {
+		if secret.Is(u) {
 			err = errors.New("it does not fit the object")
 		}
 		out.Warning = fmt.Sprintf("cannot evaluate %s: %v", e.text, err)
@@ -156,7 +157,7 @@ func (e expression) seen(u *unstructured.Unstructured) string {
 	for _, path := range e.reads {
 		value := status.Field(u.Object, path...)
 		shown := show(u, value)
-		if last := len(path) - 1; path[last] == "conditions" && value != nil && !isSecret(u) {
+		if last := len(path) - 1; path[last] == "conditions" && value != nil && !secret.Is(u) {
 			shown = "[" + status.ConditionsIn(status.Field(u.Object, path[:last]...)).String() + "]"
 		}
 		parts = append(parts, strings.Join(path, ".")+" is "+shown)

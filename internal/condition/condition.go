@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -119,14 +120,10 @@ func unquote(s string) string {
 	return s
 }
 
-func isSecret(u *unstructured.Unstructured) bool {
-	return u.GetKind() == "Secret" && u.GroupVersionKind().Group == ""
-}
-
 // show describes a value of u. Even a Secret's metadata is hidden, since kubectl
 // keeps a copy of the data in an annotation.
 func show(u *unstructured.Unstructured, value any) string {
-	if value != nil && isSecret(u) {
+	if value != nil && secret.Is(u) {
 		return "set (value hidden)"
 	}
 	return status.Show(value)

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -73,7 +74,7 @@ func (p path) String() string { return p.text }
 func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	values, err := p.values(u.Object)
 	if err != nil {
-		if isSecret(u) {
+		if secret.Is(u) {
 			err = errors.New("it does not fit the object")
 		}
 		return Outcome{Seen: p.path + " cannot be read", Warning: fmt.Sprintf("%s: %v", p.path, err)}

@@ -44,7 +44,7 @@ type Cluster struct {
 // New prepares a connection, without I/O. It keeps the configuration's transport
 // and credentials. It drops the request timeout, which would cut watches, and
 // client-go's default limit of 5 requests a second; a limit that the host chose
-// is kept. The server's warnings go to the configuration's handler, if it has one.
+// is kept. The server's warnings go, redacted, to the configuration's handler, if it has one.
 func New(config *rest.Config) (*Cluster, error) {
 	if config == nil {
 		return nil, errors.New("no cluster configuration was given")
@@ -54,9 +54,7 @@ func New(config *rest.Config) (*Cluster, error) {
 	if config.QPS == 0 || config.QPS == rest.DefaultQPS {
 		config.QPS = -1 // the API server's own fairness protects it
 	}
-	if config.WarningHandler == nil && config.WarningHandlerWithContext == nil {
-		config.WarningHandler = rest.NoWarnings{}
-	}
+	config.WarningHandlerWithContext = redactedWarnings{config.WarningHandler, config.WarningHandlerWithContext}
 	config.GroupVersion = nil
 	client, err := rest.UnversionedRESTClientFor(config)
 	if err != nil {

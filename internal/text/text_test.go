@@ -1,6 +1,7 @@
 package text_test
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 	"unicode"
@@ -17,26 +18,21 @@ var lines = map[string]string{
 	"a\tb\r\nc\u2028d\x00\u202e":            "a b  c d",
 	"  ::error::x":                          "  : :error::x",
 	"x ##[group]y ##vso[task]":              "x ## [group]y ##vso [task]",
-	"pass=hunter2 hunter22":                 "pass=[redacted] [redacted]",
-	"key: SECONDLINE }":                     "key: [redacted] }",
-}
-
-func cleaner() text.Cleaner {
-	return text.NewCleaner([]string{"", "hunter2", "hunter22", "FIRSTLINE\nSECONDLINE\n}"})
 }
 
 func TestLine(t *testing.T) {
 	for given, want := range lines {
-		require.Equal(t, want, cleaner().Line(given))
+		require.Equal(t, want, text.Line(given))
 	}
 }
 
-func TestSecretIsHiddenBeforeTheCut(t *testing.T) {
-	require.NotContains(t, cleaner().Line(strings.Repeat("x", text.MaxLine-4)+"hunter2"), "hunt")
-}
-
-func TestCommandIsSafeToPaste(t *testing.T) {
-	require.Equal(t, `kubectl -n shop get '$(reboot)' 'it'\''s' '' a/b=c`, text.Kubectl("shop", "get", "$(reboot)", "it's", "", "a/b=c"))
+func TestJSONKeepsItsValues(t *testing.T) {
+	const value = "\x1b\x7f\u009b\u202e\u2066 ::error::x ##[group] ##vso[task] Zürich"
+	encoded, err := json.Marshal([]string{value})
+	require.NoError(t, err)
+	escaped := text.JSON(string(encoded))
+	require.Equal(t, `["\u001b\u007f\u009b\u202e\u2066 :\u003aerror:\u003ax ##\u005bgroup] ##vso\u005btask] Zürich"]`, escaped)
+	require.JSONEq(t, string(encoded), escaped)
 }
 
 func FuzzLine(f *testing.F) {
@@ -44,10 +40,9 @@ func FuzzLine(f *testing.F) {
 		f.Add(given)
 	}
 	f.Fuzz(func(t *testing.T, given string) {
-		got := cleaner().Line(given)
+		got := text.Line(given)
 		require.True(t, utf8.ValidString(got))
 		require.False(t, strings.ContainsFunc(got, unicode.IsControl))
 		require.False(t, strings.HasPrefix(strings.TrimSpace(got), "::"))
-		require.NotContains(t, got, "hunter2")
 	})
 }

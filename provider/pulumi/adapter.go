@@ -9,6 +9,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Host is the part of Pulumi's provider.HostClient that shows messages.
@@ -50,12 +51,14 @@ func (a *Adapter) Cancel() {
 // returned context for the write and the wait, so that the timeout covers the two
 // together, and call [Operation.End] afterwards.
 func (a *Adapter) Begin(ctx context.Context, urn string, timeout float64, inputs resource.PropertyMap) (context.Context, *Operation) {
+	secrets := secretsIn(resource.NewObjectProperty(inputs), false)
 	op := &Operation{
-		adapter: a,
-		timeout: time.Duration(timeout * float64(time.Second)),
-		secret:  inputs.ContainsSecrets(),
-		secrets: secretsIn(resource.NewObjectProperty(inputs), false),
-		display: newDisplay(context.WithoutCancel(ctx), a.host, resource.URN(urn)),
+		adapter:  a,
+		timeout:  time.Duration(timeout * float64(time.Second)),
+		secret:   inputs.ContainsSecrets(),
+		redact:   await.Redact(secrets...),
+		redactor: secret.Named(secrets...),
+		display:  newDisplay(context.WithoutCancel(ctx), a.host, resource.URN(urn)),
 	}
 	if op.timeout > 0 {
 		ctx, op.cancel = context.WithTimeout(ctx, op.timeout)
@@ -74,18 +77,19 @@ func (a *Adapter) Begin(ctx context.Context, urn string, timeout float64, inputs
 
 // Operation is one Create, Update, Read or Delete of a resource.
 type Operation struct {
-	adapter *Adapter
-	cancel  context.CancelFunc
-	timeout time.Duration
-	secret  bool
-	secrets []string
-	display *display
+	adapter  *Adapter
+	cancel   context.CancelFunc
+	timeout  time.Duration
+	secret   bool
+	redact   await.Option
+	redactor secret.Redactor // for what does not come from a wait
+	display  *display
 }
 
 // Options returns the options for this operation's wait: the custom timeout, the
 // secrets to redact, and progress as Pulumi's status line and warnings.
 func (op *Operation) Options() []await.Option {
-	return []await.Option{await.Timeout(op.timeout), await.Redact(op.secrets...), await.OnProgress(op.display.progress)}
+	return []await.Option{await.Timeout(op.timeout), op.redact, await.OnProgress(op.display.progress)}
 }
 
 // Warn adds a warning, without the operation's secrets, to the run's diagnostics.

@@ -151,3 +151,11 @@ func TestCustomTimeoutIsOneDeadlineForTheWriteAndTheWait(t *testing.T) {
 		assert.Equal(t, want, bounded)
 	}
 }
+
+func TestOtherPeoplesTextHasNoColourDirective(t *testing.T) {
+	h := &host{}
+	_, op := pulumi.New(h).Begin(t.Context(), "urn", 0, nil)
+	op.Warn("<{%fg 1%}>red")
+	op.End()
+	assert.Equal(t, []string{"warning: <{ %fg 1%}>red"}, h.lines)
+}

@@ -42,7 +42,7 @@ func newDisplay(ctx context.Context, host Host, urn resource.URN) *display {
 		if m.status {
 			log = host.LogStatus
 		}
-		_ = log(ctx, m.severity, urn, m.text) // a lost message must not change a verdict
+		_ = log(ctx, m.severity, urn, withoutDirectives(m.text)) // a lost message must not change a verdict
 	}}
 }
 

@@ -5,6 +5,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 var wire = plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true, RejectAssets: true, PropagateNil: true}
@@ -39,7 +41,7 @@ func (op *Operation) Object(live *unstructured.Unstructured) resource.PropertyVa
 		return resource.NewNullProperty()
 	}
 	value := resource.NewPropertyValue(live.Object)
-	if op.secret || live.GetAPIVersion() == "v1" && live.GetKind() == "Secret" {
+	if op.secret || secret.Is(live) {
 		return resource.MakeSecret(value)
 	}
 	return value

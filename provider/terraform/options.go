@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-log/tflog"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Options returns the options for one wait: progress goes to the log of the request
@@ -36,5 +37,5 @@ func Options(ctx context.Context, timeout time.Duration, secrets ...string) []aw
 func Logger(ctx context.Context) logr.Logger {
 	// From verbosity 6 on client-go logs requests, and from 8 on their bodies.
 	const verbosity = 4
-	return funcr.New(func(_, line string) { tflog.Debug(ctx, line) }, funcr.Options{Verbosity: verbosity})
+	return funcr.New(func(_, line string) { tflog.Debug(ctx, secret.Redactor{}.Hide(line)) }, funcr.Options{Verbosity: verbosity})
 }

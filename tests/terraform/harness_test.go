@@ -166,7 +166,7 @@ type instance struct {
 	Attributes    struct {
 		ID               string
 		Ready, Confirmed bool
-		Object           json.RawMessage
+		Object, Live     json.RawMessage
 		SecretData       map[string]string `json:"secret_data"`
 	}
 }

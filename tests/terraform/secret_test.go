@@ -70,3 +70,30 @@ func TestImportedSecret(t *testing.T) {
 	assert.Equal(t, uid, s.uid(secrets))
 	s.plansNothing()
 }
+
+func TestNoPlanShowsASensitiveVariable(t *testing.T) {
+	const first, second = "first-passw0rd", "second-passw0rd"
+	s := newStack(t, "sensitive")
+	shown := s.set("password", first).applies(`name = "app"`, "available = 1")
+	s.plansNothing()
+	shown += s.set("password", second).applies(inPlace)
+	shown += s.start("show").ends(0, "live = (sensitive value)", "availableReplicas")
+	assert.Equal(t, second, s.start("output", "-raw", "password").ends(0), "live has the whole object")
+	shown += s.startApply("-destroy").ends(0, "2 destroyed")
+	hides(t, shown, first, second)
+}
+
+func TestAStateOfTheFirstReleaseShowsNoSpec(t *testing.T) {
+	s := newStack(t, "kept-v1")
+	s.copy("kept-v1.state.json", "terraform.tfstate")
+	const defaulted = "terminationMessagePath" // it is in the stored objects, and in no manifest
+	assert.Contains(t, s.read("terraform.tfstate"), defaulted)
+	hides(t, s.start("plan", "-destroy", "-refresh=false").ends(0, "3 to destroy", "availableReplicas")+s.start("show").ends(0), defaulted)
+
+	s.startApply("-refresh=false").ends(0, "0 changed")
+	upgraded := s.state()["secret"]
+	assert.Equal(t, 2, upgraded.SchemaVersion)
+	assert.Equal(t, map[string]string{"password": "not-a-real-one"}, upgraded.Attributes.SecretData)
+	assert.Contains(t, string(s.state()["app"].Attributes.Live), defaulted)
+	assert.NotContains(t, string(s.state()["app"].Attributes.Object), defaulted)
+}

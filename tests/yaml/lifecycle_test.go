@@ -214,6 +214,7 @@ func TestKeptStatesStillOpen(t *testing.T) {
 			_, err = cluster.Client.CoreV1().ConfigMaps(s.namespace).Create(t.Context(), &settings, metav1.CreateOptions{})
 			require.NoError(t, err)
 			s.refresh().succeeds("1 deleted")
+			require.Contains(t, s.state()["seen"].Outputs.Object["data"], "ciphertext", "a Wait's object was stored in clear")
 
 			s.config["kubeawait:forceConflicts"] = "true"
 			s.up("2-update").succeeds("1 created", "1 updated")

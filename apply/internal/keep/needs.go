@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -85,52 +86,16 @@ func (o *Object) readPod(spec any) {
 	o.need(priorityClassKind, "", pod.PriorityClassName)
 	o.need(runtimeClassKind, "", ptr.Deref(pod.RuntimeClassName, ""))
 	o.needPullSecrets(pod.ImagePullSecrets)
-	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
-		o.readEnvironment(container)
+	for _, source := range resources.SourcesOf(&pod) {
+		if source.Optional {
+			o.optional = append(o.optional, inventory.Key{Kind: source.Kind, Namespace: o.Namespace, Name: source.Name})
+		} else {
+			o.need(schema.GroupKind{Kind: source.Kind}, o.Namespace, source.Name)
+		}
 	}
 	for _, volume := range pod.Volumes {
-		o.readPodVolume(volume)
-	}
-}
-
-func (o *Object) readEnvironment(container corev1.Container) {
-	for _, source := range container.EnvFrom {
-		if from := source.ConfigMapRef; from != nil {
-			o.needUnless(from.Optional, configMapKind, from.Name)
-		}
-		if from := source.SecretRef; from != nil {
-			o.needUnless(from.Optional, secretKind, from.Name)
-		}
-	}
-	for _, variable := range container.Env {
-		source := ptr.Deref(variable.ValueFrom, corev1.EnvVarSource{})
-		if from := source.ConfigMapKeyRef; from != nil {
-			o.needUnless(from.Optional, configMapKind, from.Name)
-		}
-		if from := source.SecretKeyRef; from != nil {
-			o.needUnless(from.Optional, secretKind, from.Name)
-		}
-	}
-}
-
-func (o *Object) readPodVolume(volume corev1.Volume) {
-	switch {
-	case volume.ConfigMap != nil:
-		o.needUnless(volume.ConfigMap.Optional, configMapKind, volume.ConfigMap.Name)
-	case volume.Secret != nil:
-		o.needUnless(volume.Secret.Optional, secretKind, volume.Secret.SecretName)
-	case volume.PersistentVolumeClaim != nil:
-		o.need(claimKind, o.Namespace, volume.PersistentVolumeClaim.ClaimName)
-	case volume.CSI != nil && volume.CSI.NodePublishSecretRef != nil:
-		o.need(secretKind, o.Namespace, volume.CSI.NodePublishSecretRef.Name)
-	case volume.Projected != nil:
-		for _, source := range volume.Projected.Sources {
-			if from := source.ConfigMap; from != nil {
-				o.needUnless(from.Optional, configMapKind, from.Name)
-			}
-			if from := source.Secret; from != nil {
-				o.needUnless(from.Optional, secretKind, from.Name)
-			}
+		if volume.PersistentVolumeClaim != nil {
+			o.need(claimKind, o.Namespace, volume.PersistentVolumeClaim.ClaimName)
 		}
 	}
 }
@@ -169,14 +134,6 @@ func (o *Object) readBinding(binding rbacv1.RoleBinding) {
 func (o *Object) needPullSecrets(secrets []corev1.LocalObjectReference) {
 	for _, secret := range secrets {
 		o.need(secretKind, o.Namespace, secret.Name)
-	}
-}
-
-func (o *Object) needUnless(optional *bool, kind schema.GroupKind, name string) {
-	if ptr.Deref(optional, false) {
-		o.optional = append(o.optional, inventory.Key{Kind: kind.Kind, Namespace: o.Namespace, Name: name})
-	} else {
-		o.need(kind, o.Namespace, name)
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 const (
@@ -86,27 +86,10 @@ func fromEvent(event *corev1.Event) awaiters.Cause {
 	about := event.InvolvedObject
 	cause := awaiters.Cause{
 		Summary: cmp.Or(strings.TrimSpace(event.Message), event.Reason), Reason: event.Reason, Event: about.Kind + " " + about.Name,
-		Try: text.Kubectl(about.Namespace, "describe", strings.ToLower(about.Kind), about.Name),
+		Try: shell.Kubectl(about.Namespace, "describe", []string{strings.ToLower(about.Kind), about.Name}),
 	}
 	if about.Kind == "Pod" {
 		cause.Pod = about.Name
 	}
 	return cause
-}
-
-// Clean returns the causes with all their text made safe to show.
-func Clean(causes []awaiters.Cause, cleaner text.Cleaner) []awaiters.Cause {
-	causes = slices.Clone(causes)
-	for i := range causes {
-		c := &causes[i]
-		for _, field := range []*string{&c.Summary, &c.Reason, &c.Detail, &c.Pod, &c.Container, &c.Event, &c.Try} {
-			*field = cleaner.Line(*field)
-		}
-		c.Log = cleaner.Lines(c.Log)
-		if c.ExitCode != nil {
-			code := *c.ExitCode // it points into a shared pod
-			c.ExitCode = &code
-		}
-	}
-	return causes
 }

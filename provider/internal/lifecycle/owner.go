@@ -2,6 +2,8 @@ package lifecycle
 
 import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 const (
@@ -22,7 +24,7 @@ func OwningRelease(live *unstructured.Unstructured) string {
 	if live == nil || live.GetAnnotations()[releaseAnnotation] == "" {
 		return ""
 	}
-	return "the release " + live.GetAnnotations()[releaseAnnotation]
+	return text.Line("the release " + live.GetAnnotations()[releaseAnnotation])
 }
 
 // OtherOwner is [OwningRelease] for a host other than Pulumi, so it names a Pulumi stack too.

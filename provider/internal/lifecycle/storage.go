@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // Refusal is a change that cannot be made in place, and for which a replacement would
@@ -20,7 +21,7 @@ type Refusal struct {
 
 // RefuseReplacement returns the refusal of a change, or nil if the host may go by
 // [apply.Replaces]. rerun is the host's command for a run that first refreshes.
-func RefuseReplacement(change apply.Change, rerun string) *Refusal {
+func RefuseReplacement(change apply.Change, connection await.Connection, rerun string) *Refusal {
 	found := apply.Replaces(change)
 	if len(found.Paths) == 0 || found.Identity {
 		return nil
@@ -29,7 +30,7 @@ func RefuseReplacement(change apply.Change, rerun string) *Refusal {
 	var advice string
 	switch ref.GroupVersionKind().GroupKind().String() {
 	case "StatefulSet.apps":
-		advice = statefulSetAdvice(change, found.Paths, rerun)
+		advice = statefulSetAdvice(change, found.Paths, shell.Connection(connection), rerun)
 	case "PersistentVolumeClaim":
 		advice = "A replacement would delete the claim, and with it the volume's data unless its reclaim policy is Retain. " +
 			"Revert the change, or add a claim of another name and copy the data."
@@ -44,7 +45,7 @@ func RefuseReplacement(change apply.Change, rerun string) *Refusal {
 }
 
 // statefulSetAdvice returns "" for a replacement that is no threat to the claims.
-func statefulSetAdvice(change apply.Change, paths []string, rerun string) string {
+func statefulSetAdvice(change apply.Change, paths []string, connection shell.Connection, rerun string) string {
 	templates, _ := Path{"spec", "volumeClaimTemplates"}.In(change.Old.Object).([]any)
 	deletesClaims := len(templates) > 0 && Path{"spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"}.In(change.Old.Object) == "Delete"
 	effect := "A replacement would stop every pod, and leave the existing claims as they are."
@@ -55,9 +56,13 @@ func statefulSetAdvice(change apply.Change, paths []string, rerun string) string
 	case slices.Contains(paths, "spec.volumeClaimTemplates"):
 		how, steps := " To change the template for new claims while the pods run,", resizeCommands(change, templates)
 		if len(steps) > 0 {
-			how = " To resize the claims while the pods run, patch each claim, then"
+			how = " To resize the claims while the pods run, patch each claim (these commands are for the first pod's), then"
 		}
-		return effect + how + " delete the StatefulSet alone and create it again:\n\n  " + strings.Join(append(steps, orphanCommand(change.Stored), rerun), "\n  ")
+		steps = append(steps, shell.Kubectl(change.Stored.Namespace, "delete", []string{"statefulset", change.Stored.Name}, "--cascade=orphan"))
+		for i, step := range steps {
+			steps[i] = connection.Direct(step)
+		}
+		return effect + how + " delete the StatefulSet alone and create it again:\n\n  " + strings.Join(append(steps, rerun), "\n  ")
 	case deletesClaims:
 		return effect + " To keep them, first set that to Retain, in a run of its own."
 	}
@@ -73,13 +78,10 @@ func resizeCommands(change apply.Change, before []any) (commands []string) {
 			return Equal(name.In(old), name.In(template)) && !Equal(size.In(old), size.In(template))
 		})
 		if resized && size.In(template) != change.Unknown {
-			commands = append(commands, fmt.Sprintf(`kubectl -n %s patch pvc %v-%s-0 -p '{"spec":{"resources":{"requests":{"storage":%s}}}}'  # and -1, -2, ...`,
-				change.Stored.Namespace, name.In(template), change.Stored.Name, asJSON(size.In(template))))
+			claim := fmt.Sprintf("%v-%s-0", name.In(template), change.Stored.Name)
+			patch := fmt.Sprintf(`{"spec":{"resources":{"requests":{"storage":%s}}}}`, asJSON(size.In(template)))
+			commands = append(commands, shell.Kubectl(change.Stored.Namespace, "patch", []string{"pvc", claim}, "-p", patch))
 		}
 	}
 	return commands
-}
-
-func orphanCommand(ref await.Ref) string {
-	return fmt.Sprintf("kubectl -n %s delete statefulset %s --cascade=orphan", ref.Namespace, ref.Name)
 }

@@ -21,9 +21,9 @@ func TestRefuseReplacement(t *testing.T) {
 		return `spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: ` + size + `}}}}], ` + more + `}`
 	}
 	for name, c := range map[string]struct{ before, after, says string }{
-		"a larger disk":          {set + disk("1Gi", ""), set + disk("2Gi", ""), `kubectl -n shop patch pvc data-db-0 -p '{"spec":{"resources":{"requests":{"storage":"2Gi"}}}}'`},
+		"a larger disk":          {set + disk("1Gi", ""), set + disk("2Gi", ""), `kubectl --context staging -n shop patch pvc data-db-0 -p '{"spec":{"resources":{"requests":{"storage":"2Gi"}}}}'`},
 		"beside another field":   {set + disk("1Gi", ""), set + disk("2Gi", "serviceName: db"), "spec.serviceName, spec.volumeClaimTemplates"},
-		"a first disk":           {set, set + disk("1Gi", ""), "kubectl -n shop delete statefulset db --cascade=orphan\n  again"},
+		"a first disk":           {set, set + disk("1Gi", ""), "kubectl --context staging -n shop delete statefulset db --cascade=orphan\n  again"},
 		"another spelling":       {set + disk("1Gi", ""), set + disk("1024Mi", ""), ""},
 		"a size not known yet":   {set + disk("1Gi", ""), set + disk("UNKNOWN", ""), ""},
 		"claims that are kept":   {set + disk("1Gi", ""), set + disk("1Gi", "serviceName: db"), ""},
@@ -35,7 +35,7 @@ func TestRefuseReplacement(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			before := parse(t, c.before)
-			refusal := RefuseReplacement(apply.Change{Stored: await.RefOf(before), Old: before, New: parse(t, c.after), Unknown: "UNKNOWN"}, "again")
+			refusal := RefuseReplacement(apply.Change{Stored: await.RefOf(before), Old: before, New: parse(t, c.after), Unknown: "UNKNOWN"}, await.Connection{Context: "staging"}, "again")
 			if c.says == "" {
 				assert.Nil(t, refusal)
 				return

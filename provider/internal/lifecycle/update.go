@@ -245,7 +245,7 @@ func namesTheObject(path Path) bool {
 
 // ignored asks about a Secret's value under the name that the user gave it.
 func (u Update) ignored(path Path) bool {
-	if len(path) > 0 && len(path) <= 2 && path[0] == "data" && isSecret(u.New) {
+	if len(path) > 0 && len(path) <= 2 && path[0] == "data" && secret.Is(u.New) {
 		inPlainText := append(Path{"stringData"}, path[1:]...)
 		if inPlainText.In(u.New.Object) != nil {
 			return len(path) == 2 && u.Ignored(inPlainText)
@@ -257,14 +257,10 @@ func (u Update) ignored(path Path) bool {
 	return u.Ignored(path)
 }
 
-func isSecret(object *unstructured.Unstructured) bool {
-	return object.GetAPIVersion() == "v1" && object.GetKind() == "Secret"
-}
-
 // asStored returns a manifest with a Secret's values all in data, as the cluster has them.
 func asStored(manifest *unstructured.Unstructured) map[string]any {
 	stored := maps.Clone(manifest.Object)
-	if isSecret(manifest) {
+	if secret.Is(manifest) {
 		_ = secret.FoldStringData(stored) // a malformed one stays as it is, for the write to refuse
 	}
 	return stored

@@ -20,6 +20,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // connection holds kubectl's connection flags.
@@ -61,14 +62,28 @@ func (c *connection) open(host Host, warnings rest.WarningHandler) (*apply.Clien
 	if timeout := config.Timeout; timeout > 0 {
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return bounded{next, timeout} })
 	}
-	client, err := apply.New(config)
+	client, err := apply.New(config, await.WithConnection(c.given()))
 	if err != nil {
 		return nil, "", badInput(err)
 	}
 	return client, namespace, nil
 }
 
+// given returns the flags that choose the cluster, for the commands that a failure suggests.
+func (c *connection) given() await.Connection {
+	given := await.Connection{
+		Context: c.overrides.CurrentContext, Cluster: c.overrides.Context.Cluster, User: c.overrides.Context.AuthInfo, Server: c.overrides.ClusterInfo.Server,
+	}
+	if c.kubeconfig != "" {
+		given.Kubeconfigs = []string{c.kubeconfig}
+	}
+	return given
+}
+
 func (c *connection) load(serviceAccount string) (*rest.Config, string, error) {
+	if err := secret.CheckKubeconfigPaths(cmp.Or(c.kubeconfig, os.Getenv(clientcmd.RecommendedConfigPathEnvVar))); err != nil {
+		return nil, "", badInput(fmt.Errorf("--kubeconfig or KUBECONFIG: %w", err))
+	}
 	rules := c.rules()
 	merged, err := rules.Load()
 	if err != nil {

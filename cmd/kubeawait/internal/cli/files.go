@@ -115,18 +115,26 @@ func (s *session) distinct(objects []manifest.Object, writing bool) ([]*unstruct
 		return nil, badInput(err)
 	}
 	s.input = objects
-	manifests := make([]*unstructured.Unstructured, len(objects))
-	for i, object := range objects {
+	manifests := contentsOf(objects)
+	options := append(slices.Clip(s.options.Await), await.RedactSecrets(manifests...))
+	for _, object := range objects {
 		if !writing && object.GetName() == "" && hooks.NotForDeploy(object.Unstructured) == "" {
 			return nil, placed(object, fmt.Errorf("the %s has only a generateName, so it cannot be looked up: give its KIND/NAME, or go by --release", object.GetKind()))
 		}
-		manifests[i] = object.Unstructured
 		// The library checks this too, but knows no file or line.
 		if len(object.GetAnnotations()) > 0 {
-			if err := await.Validate(object.Unstructured, s.options.Await...); err != nil {
+			if err := await.Validate(object.Unstructured, options...); err != nil {
 				return nil, placed(object, err)
 			}
 		}
 	}
 	return manifests, nil
+}
+
+func contentsOf(objects []manifest.Object) []*unstructured.Unstructured {
+	contents := make([]*unstructured.Unstructured, len(objects))
+	for i, object := range objects {
+		contents[i] = object.Unstructured
+	}
+	return contents
 }

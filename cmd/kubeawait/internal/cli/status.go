@@ -76,6 +76,7 @@ func (s *session) statusLocal(ctx context.Context) (apply.Report, error) {
 	if err != nil {
 		return apply.Report{}, err
 	}
+	s.options.Await = append(s.options.Await, await.RedactSecrets(contentsOf(objects)...))
 	items := make([]apply.Item, len(objects))
 	var first error
 	for i, object := range objects {

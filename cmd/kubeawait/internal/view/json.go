@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // record is a line of -o json. Scripts read it: add fields, and change none.
@@ -38,12 +40,15 @@ type record struct {
 
 func writeJSON(w io.Writer, items []apply.Item) error {
 	buffer := bufio.NewWriter(w)
-	encoder := json.NewEncoder(buffer)
+	var line strings.Builder
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	for _, item := range items {
+		line.Reset()
 		if err := encoder.Encode(recordOf(item)); err != nil {
 			return err
 		}
+		_, _ = buffer.WriteString(text.JSON(strings.TrimSpace(line.String())) + "\n") // Flush reports an error
 	}
 	return buffer.Flush()
 }

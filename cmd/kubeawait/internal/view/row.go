@@ -10,7 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Beside an object's own states, a row can show these.
@@ -43,7 +43,7 @@ type row struct {
 	changed                      time.Duration
 }
 
-func clean(s string) string { return text.Cleaner{}.Line(s) }
+func clean(s string) string { return secret.Redactor{}.Line(s) }
 
 // started reports whether anything has happened to the object.
 func started(item apply.Item) bool { return item.Result.State != "" || item.Action != "" }

@@ -119,7 +119,7 @@ func (c *cluster) release(ctx context.Context, old state, mayLeave func(*unstruc
 func (s state) manifest() *unstructured.Unstructured { return s.claimed(s.unclaimed()) }
 
 func (s state) unclaimed() *unstructured.Unstructured {
-	manifest := toObject(s.inputs["manifest"])
+	manifest := manifestOf(s.inputs)
 	if s.ref.Name != "" {
 		manifest.SetName(s.ref.Name)
 		manifest.SetNamespace(s.ref.Namespace)

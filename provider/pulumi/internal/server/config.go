@@ -8,9 +8,11 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -19,6 +21,8 @@ type config struct {
 	properties resource.PropertyMap
 	// connect runs at first need, so that a preview works before the cluster exists.
 	connect func() (*cluster, error)
+	// connection is how the cluster was chosen.
+	connection func() await.Connection
 }
 
 type cluster struct {
@@ -29,6 +33,7 @@ type cluster struct {
 
 func newConfig(properties resource.PropertyMap) *config {
 	c := &config{properties: properties}
+	c.connection = sync.OnceValue(func() await.Connection { return machine().given(properties) })
 	var mu sync.Mutex
 	var connected *cluster
 	c.connect = func() (*cluster, error) {
@@ -42,7 +47,7 @@ func newConfig(properties resource.PropertyMap) *config {
 		if err != nil {
 			return nil, err
 		}
-		client, err := apply.New(rest, await.WithDefaults(settingsIn(properties)...))
+		client, err := apply.New(rest, await.WithConnection(c.connection()), await.WithDefaults(settingsIn(properties)...))
 		if err != nil {
 			return nil, err
 		}
@@ -87,18 +92,43 @@ func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.C
 	for _, failure := range failures {
 		failure.Reason = op.Redact(failure.GetReason())
 	}
-	if isContents(text(news["kubeconfig"])) {
+	if secret.CheckKubeconfigPaths(text(news["kubeconfig"])) != nil { // so it is the contents
 		news["kubeconfig"] = hide(news["kubeconfig"])
 	}
+	standInForUnknowns(news)
 	inputs, err := pulumi.Encode(news)
 	return &rpc.CheckResponse{Inputs: inputs, Failures: failures}, err
 }
 
+// notKnownYet stands in the checked configuration for a value that a preview does not know.
+// With an unknown there, Pulumi would skip Check for all the provider's resources, and print
+// their inputs before we had marked a Secret's values.
+const notKnownYet = "(not known until the update)"
+
+func standInForUnknowns(properties resource.PropertyMap) {
+	for key, value := range properties {
+		if value.ContainsUnknowns() {
+			properties[key] = resource.NewStringProperty(notKnownYet)
+		}
+	}
+}
+
+// decodeConfig undoes [standInForUnknowns].
+func decodeConfig(checked *structpb.Struct) (resource.PropertyMap, error) {
+	properties, err := pulumi.Decode(checked)
+	for key, value := range properties {
+		if text(value) == notKnownYet {
+			properties[key] = computed
+		}
+	}
+	return properties, err
+}
+
 // DiffConfig replaces the provider, and so all its resources, only if it certainly
 // leads to another API server. New credentials or a moved file replace nothing.
-func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	olds, oldErr := pulumi.Decode(req.GetOlds())
-	news, newErr := pulumi.Decode(req.GetNews())
+func (s *server) DiffConfig(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
+	olds, oldErr := decodeConfig(req.GetOlds())
+	news, newErr := decodeConfig(req.GetNews())
 	if err := errors.Join(oldErr, newErr); err != nil {
 		return nil, err
 	}
@@ -107,6 +137,11 @@ func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffR
 		response.Changes = rpc.DiffResponse_DIFF_SOME
 		response.Diffs = append(response.Diffs, string(key))
 		if key == "kubeconfig" || key == "context" {
+			if news[key].ContainsUnknowns() {
+				_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, nil)
+				op.Warn("not known yet: " + string(key) + "; if it names another API server, all the provider's resources are replaced")
+				op.End()
+			}
 			before, _, oldErr := machine().load(olds)
 			after, _, newErr := machine().load(news)
 			if oldErr == nil && newErr == nil && !sameServer(before.Host, after.Host) {
@@ -118,7 +153,7 @@ func (s *server) DiffConfig(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffR
 }
 
 func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
-	properties, err := pulumi.Decode(req.GetArgs())
+	properties, err := decodeConfig(req.GetArgs())
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net"
@@ -15,6 +16,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // surroundings is where a connection is looked for when the provider names none.
@@ -54,7 +59,7 @@ func (s surroundings) load(properties resource.PropertyMap) (*rest.Config, strin
 	var loaded *api.Config
 	var err error
 	switch {
-	case isContents(kubeconfig):
+	case secret.IsKubeconfigText(kubeconfig):
 		source = "the provider's kubeconfig"
 		if loaded, err = clientcmd.Load([]byte(kubeconfig)); err != nil {
 			err = errors.New("its contents do not parse") // the parser may quote a credential
@@ -63,6 +68,9 @@ func (s surroundings) load(properties resource.PropertyMap) (*rest.Config, strin
 		source = "the provider's kubeconfig"
 		loaded, err = s.loadFile(kubeconfig)
 	case s.kubeconfigEnv != "":
+		if err := secret.CheckKubeconfigPaths(s.kubeconfigEnv); err != nil {
+			return nil, "", fmt.Errorf("KUBECONFIG: %w", err)
+		}
 		source = "KUBECONFIG=" + s.kubeconfigEnv
 		loaded, err = (&clientcmd.ClientConfigLoadingRules{Precedence: filepath.SplitList(s.kubeconfigEnv)}).Load()
 	case s.home != "" && !isMissing(inHome):
@@ -94,15 +102,40 @@ func (s surroundings) load(properties resource.PropertyMap) (*rest.Config, strin
 }
 
 func (s surroundings) loadFile(path string) (*api.Config, error) {
-	// What is too long for a path is more likely contents in base64, and is not quoted.
-	const longestPath = 300
-	if rest, ok := strings.CutPrefix(path, "~/"); ok && s.home != "" {
-		path = filepath.Join(s.home, rest)
-	}
-	if _, err := os.Stat(path); err != nil && len(path) > longestPath {
+	path = s.expand(path)
+	if secret.CheckKubeconfigPaths(path) != nil {
 		return nil, errors.New("it is neither a file's path nor YAML or JSON")
 	}
 	return (&clientcmd.ClientConfigLoadingRules{ExplicitPath: path}).Load()
+}
+
+func (s surroundings) expand(path string) string {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok && s.home != "" {
+		return filepath.Join(s.home, rest)
+	}
+	return path
+}
+
+// given returns how the properties choose the cluster, for the commands that a failure suggests.
+// kubectl cannot be given a kubeconfig's contents, so their context and server stand for them.
+func (s surroundings) given(properties resource.PropertyMap) await.Connection {
+	kubeconfig, given := text(properties["kubeconfig"]), await.Connection{Context: text(properties["context"])}
+	switch {
+	case properties["kubeconfig"].ContainsUnknowns() || properties["context"].ContainsUnknowns():
+		return lifecycle.UnknownConnection
+	case secret.IsKubeconfigText(kubeconfig):
+		config, _, err := s.load(properties)
+		contents, parseErr := clientcmd.Load([]byte(kubeconfig))
+		if err != nil || parseErr != nil {
+			return lifecycle.UnknownConnection
+		}
+		given.Context, given.Server = cmp.Or(given.Context, contents.CurrentContext), config.Host
+	case secret.CheckKubeconfigPaths(s.expand(kubeconfig)) != nil:
+		return lifecycle.UnknownConnection
+	case kubeconfig != "":
+		given.Kubeconfigs = lifecycle.AbsolutePaths(s.expand(kubeconfig))
+	}
+	return given
 }
 
 // sameServer reports whether two addresses are spellings of one API server's.
@@ -134,12 +167,6 @@ func canonical(server, defaultScheme string) string {
 		port = map[string]string{"http": "80", "https": "443"}[address.Scheme]
 	}
 	return net.JoinHostPort(host, port) + path.Clean("/"+address.Path)
-}
-
-// isContents tells a kubeconfig's YAML or JSON from a path.
-func isContents(kubeconfig string) bool {
-	kubeconfig = strings.TrimSpace(kubeconfig)
-	return strings.Contains(kubeconfig, "\n") || strings.HasPrefix(kubeconfig, "{")
 }
 
 func isMissing(path string) bool {

@@ -13,6 +13,9 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/structpb"
 	"k8s.io/client-go/rest"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // kubeconfig has the contexts main, at the port, and other, at port 9. Nothing dials them.
@@ -100,5 +103,20 @@ func TestOnlyAnotherServerReplacesTheProvider(t *testing.T) {
 		diff, err := New(quietHost{}, "0.1.0").DiffConfig(t.Context(), &rpc.DiffRequest{Olds: config(c.before), News: config(c.after)})
 		require.NoError(t, err)
 		assert.Equal(t, c.replaced, len(diff.GetReplaces()) > 0, "%s and %s", c.before, c.after)
+	}
+}
+
+func TestSuggestedCommandsGetTheGivenConnection(t *testing.T) {
+	home := t.TempDir()
+	for name, c := range map[string]struct {
+		settings map[string]any
+		want     await.Connection
+	}{
+		"nothing":  {nil, await.Connection{}},
+		"a path":   {map[string]any{"kubeconfig": "~/a", "context": "b"}, await.Connection{Kubeconfigs: []string{filepath.Join(home, "a")}, Context: "b"}},
+		"contents": {map[string]any{"kubeconfig": kubeconfig(5)}, await.Connection{Context: "main", Server: "https://127.0.0.1:5"}},
+		"unknown":  {map[string]any{"kubeconfig": resource.Computed{}}, lifecycle.UnknownConnection},
+	} {
+		assert.Equal(t, c.want, surroundings{home: home}.given(resource.NewPropertyMapFromMap(c.settings)), name)
 	}
 }

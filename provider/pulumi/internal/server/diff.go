@@ -42,6 +42,9 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
 	}
+	if len(old.inputs) == 0 { // an import that a preview could not read
+		return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE}, nil
+	}
 	// The live object repeats the manifest, so it must be stored again if it is in clear.
 	exposed := news["manifest"].ContainsSecrets() && old.object.IsObject()
 	// Until our first write, an imported object's former release would still prune it.

@@ -31,8 +31,15 @@ func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
 	}
 }
 
-func (paths ignoredPaths) cover(inManifest lifecycle.Path) bool {
-	full := append(resource.PropertyPath{"manifest"}, inManifest...)
+// cover reports whether a field of what is written is ignored. given is the manifest without secretData.
+func (paths ignoredPaths) cover(field lifecycle.Path, given map[string]any) bool {
+	if len(field) == 2 && field[0] == "stringData" && field.In(given) == nil && paths.contain(resource.PropertyPath{keySecretData, field[1]}) {
+		return true
+	}
+	return paths.contain(append(resource.PropertyPath{"manifest"}, field...))
+}
+
+func (paths ignoredPaths) contain(full resource.PropertyPath) bool {
 	return slices.ContainsFunc(paths, func(path resource.PropertyPath) bool { return path.Contains(full) })
 }
 
@@ -41,7 +48,8 @@ func (paths ignoredPaths) keep(old, now state, live *unstructured.Unstructured, 
 	if len(paths) == 0 {
 		return now.manifest()
 	}
-	planned := now.unclaimed()
+	planned, given := now.unclaimed(), toObject(now.inputs["manifest"]).Object
+	ignored := func(field lifecycle.Path) bool { return paths.cover(field, given) }
 	managers := append(lifecycle.ClaimAppliers(live), lifecycle.Manager(planned, options))
-	return now.claimed(lifecycle.Update{Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: paths.cover}.Manifest())
+	return now.claimed(lifecycle.Update{Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: ignored}.Manifest())
 }

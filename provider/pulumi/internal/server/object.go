@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -14,6 +12,8 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
@@ -30,12 +30,12 @@ func (o objects) options(inputs resource.PropertyMap, more ...await.Option) []aw
 	return append(more, await.Defaults(settingsIn(inputs)...))
 }
 
-func (o objects) writeOptions(inputs resource.PropertyMap, namespace string) apply.WriteOptions {
+func (o objects) writeOptions(inputs resource.PropertyMap, namespace string, more ...await.Option) apply.WriteOptions {
 	either := func(key resource.PropertyKey) string {
 		return cmp.Or(text(inputs[key]), text(o.config.properties[key]))
 	}
 	return apply.WriteOptions{
-		Namespace: namespace, FieldManager: either("fieldManager"), Force: either("forceConflicts") == "true", Await: o.options(inputs),
+		Namespace: namespace, FieldManager: either("fieldManager"), Force: either("forceConflicts") == "true", Await: o.options(inputs, more...),
 	}
 }
 
@@ -50,7 +50,7 @@ func (o objects) create(ctx context.Context, urn resource.URN, timeout float64, 
 	if err := cluster.vet(ctx, urn, await.RefOf(now.manifest())); err != nil {
 		return nil, op.Failed(err)
 	}
-	options := o.writeOptions(news, cluster.namespace)
+	options := o.writeOptions(news, cluster.namespace, op.Options()...)
 	options.Create = true
 	written, err := cluster.Write(ctx, now.manifest(), options)
 	if err != nil {
@@ -79,10 +79,10 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 	}
 	owner := lifecycle.TakenByRelease(live)
 	if owner != "" && !old.imported {
-		return nil, op.Failed(fmt.Errorf("%s belongs to %s now; to leave it there, remove this resource; to take it back, run: pulumi state delete %s && %s",
-			old.ref, owner, quote(string(urn)), importCommand(urn, old.ref)))
+		return nil, op.Failed(fmt.Errorf("%s belongs to %s now; to leave it there, remove this resource; to take it back, run: %s && %s",
+			old.ref, owner, shell.Command("pulumi state delete", []string{string(urn)}), importCommand(urn, old.ref)))
 	}
-	options := o.writeOptions(news, old.ref.Namespace)
+	options := o.writeOptions(news, old.ref.Namespace, op.Options()...)
 	options.Imported = old.imported
 	written, err := cluster.Write(ctx, ignored.keep(old, now, live, options), options)
 	var unanswered *apply.Error
@@ -111,11 +111,11 @@ func withWayOut(urn resource.URN, err error) error {
 }
 
 func importCommand(urn resource.URN, ref await.Ref) string {
-	command := "pulumi import " + objectType + " " + quote(urn.Name()) + " " + quote(apply.ID(ref))
-	if ref.Kind == "Secret" {
-		command += " --generate-code=false" // the code would spell out its values
+	var flags []string
+	if secret.Is(ref) {
+		flags = append(flags, "--generate-code=false") // the code would spell out its values
 	}
-	return command
+	return shell.Command("pulumi import", []string{objectType, urn.Name(), apply.ID(ref)}, flags...)
 }
 
 func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, old state) error {
@@ -147,20 +147,10 @@ func (o objects) delete(ctx context.Context, urn resource.URN, timeout float64, 
 	target := old.manifest()
 	target.SetUID(live.GetUID())
 	lifecycle.DropInvalidSettings(target) // a refresh may have copied one
-	removed, err := cluster.Remove(ctx, target, apply.RemoveOptions{Await: o.options(old.inputs)})
+	removed, err := cluster.Remove(ctx, target, apply.RemoveOptions{Await: o.options(old.inputs, op.Options()...)})
 	if removed == nil {
 		return op.Failed(err)
 	}
 	_, err = cluster.Waiter().Delete(ctx, removed, o.options(old.inputs, op.Options()...)...)
 	return op.Failed(err)
-}
-
-var plainWord = regexp.MustCompile(`^[\w:=,./-]+$`)
-
-// quote makes a word safe to paste into a shell.
-func quote(word string) string {
-	if plainWord.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }

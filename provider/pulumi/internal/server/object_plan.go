@@ -18,6 +18,9 @@ import (
 // check needs no cluster, so a preview works before the cluster or the CRD exists.
 func (o objects) check(news resource.PropertyMap) (resource.PropertyMap, []*rpc.CheckFailure) {
 	f := checkProperties(news, objectProperties(), "manifest")
+	if news.HasValue(keySecretData) {
+		news[keySecretData] = hide(news[keySecretData])
+	}
 	value := revealed(news["manifest"])
 	if !value.HasValue() {
 		return news, f
@@ -29,6 +32,7 @@ func (o objects) check(news resource.PropertyMap) (resource.PropertyMap, []*rpc.
 		f.add("manifest", "want one object as a map with apiVersion, kind and metadata, not a list or text")
 	default:
 		f.checkManifest(toObject(value), o.options(news))
+		f.checkSecret(news)
 	}
 	return news, f
 }
@@ -87,11 +91,11 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	if revealed(news["manifest"]).IsComputed() {
 		return replacement{undecided: []string{"manifest"}}
 	}
-	before, after := toObject(old.inputs["manifest"]), toObject(news["manifest"])
+	before, after := manifestOf(old.inputs), manifestOf(news)
 	// An imported manifest names its namespace whether or not the original did.
 	namespace := o.config.namespaceAfter(old.ref, before.GetNamespace() != "" && !old.imported)
 	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
-	refusal := lifecycle.RefuseReplacement(change, "pulumi up --refresh")
+	refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
 	if refusal != nil {
 		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, "+
 			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice)}
@@ -104,6 +108,9 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	inManifest := func(paths []string) (full []string) {
 		for _, path := range paths {
 			full = append(full, "manifest."+path)
+			if (within(path, "data") || within(path, "stringData")) && (old.inputs.HasValue(keySecretData) || news.HasValue(keySecretData)) {
+				full = append(full, keySecretData)
+			}
 		}
 		return full
 	}

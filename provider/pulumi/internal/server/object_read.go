@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
@@ -50,7 +51,7 @@ func (o objects) read(ctx context.Context, urn resource.URN, now state) (*rpc.Re
 // that the next Diff sees it. It returns the live object, if that is still ours.
 func (o objects) refresh(ctx context.Context, cluster *cluster, op *pulumi.Operation, now *state) (*unstructured.Unstructured, error) {
 	manifest := now.manifest()
-	drift, driftErr := cluster.Drift(ctx, manifest, o.writeOptions(now.inputs, now.ref.Namespace))
+	drift, driftErr := cluster.Drift(ctx, manifest, o.writeOptions(now.inputs, now.ref.Namespace, op.Options()...))
 	if errors.Is(driftErr, context.Canceled) || errors.Is(driftErr, await.ErrTimeout) {
 		return nil, driftErr
 	} else if driftErr != nil {
@@ -71,6 +72,9 @@ func (o objects) refresh(ctx context.Context, cluster *cluster, op *pulumi.Opera
 		drift.Manifest.SetName(given.GetName())
 		drift.Manifest.SetNamespace(given.GetNamespace())
 		lifecycle.DropClaims(drift.Manifest)
+		if revealed(now.inputs[keySecretData]).IsObject() {
+			now.inputs[keySecretData] = takeSecretData(drift.Manifest, now.inputs)
+		}
 		now.inputs["manifest"] = hideSecretValues(keepSecrecy(old, resource.NewPropertyValue(drift.Manifest.Object)))
 	}
 	return drift.Live, nil
@@ -109,7 +113,7 @@ func adopt(ctx context.Context, cluster *cluster, now *state) (*unstructured.Uns
 		return nil, err
 	}
 	manifest := apply.ManifestOf(live)
-	if manifest.GetKind() == "Secret" { // kapp keeps a copy of the values here
+	if secret.Is(manifest) { // kapp keeps a copy of the values here, which no program repeats
 		unstructured.RemoveNestedField(manifest.Object, "metadata", "annotations", "kapp.k14s.io/original")
 	}
 	lifecycle.DropClaims(manifest)

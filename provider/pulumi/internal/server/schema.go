@@ -15,7 +15,8 @@ import (
 type property struct {
 	Type        string                       `json:"type,omitempty"`
 	Ref         string                       `json:"$ref,omitempty"`
-	Description string                       `json:"description"`
+	Members     *property                    `json:"additionalProperties,omitempty"`
+	Description string                       `json:"description,omitempty"`
 	Secret      bool                         `json:"secret,omitempty"`
 	Language    map[string]map[string]string `json:"language,omitempty"`
 }
@@ -29,6 +30,11 @@ type resourceSchema struct {
 }
 
 const anyType = "pulumi.json#/Any"
+
+var secretDataProperty = property{
+	Type: "object", Members: &property{Type: "string"}, Secret: true,
+	Description: "A Secret's values, as plain text. If it is not set, the output holds those in the cluster, except binary ones.",
+}
 
 func merged(all ...map[string]property) map[string]property {
 	sum := map[string]property{}
@@ -71,7 +77,8 @@ func configProperties() map[string]property {
 
 func objectProperties() map[string]property {
 	return merged(writeProperties(), map[string]property{
-		"manifest": {Ref: anyType, Description: "One Kubernetes object, as a map. As an output, the one last written."},
+		"manifest":    {Ref: anyType, Description: "One Kubernetes object, as a map. As an output, the one last written."},
+		keySecretData: secretDataProperty,
 	})
 }
 
@@ -90,7 +97,8 @@ func describe(description string, inputs map[string]property, required ...string
 		Description: description, InputProperties: inputs, RequiredInputs: required,
 		Required: append([]string{keyObject, keyConfirmed}, required...),
 		Properties: merged(inputs, map[string]property{
-			keyConfirmed: {Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."},
+			keySecretData: secretDataProperty,
+			keyConfirmed:  {Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."},
 			keyObject: {
 				Ref: anyType, Description: "The live object, with its status: after a wait, the version that met the rule.",
 				Language: map[string]map[string]string{"csharp": {"name": "LiveObject"}}, // C# forbids a member with its class's name

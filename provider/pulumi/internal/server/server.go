@@ -3,6 +3,7 @@
 package server
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
@@ -125,6 +127,9 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 	old, stateErr := decodeState(req.GetId(), req.GetProperties())
 	if err := errors.Join(err, stateErr); err != nil {
 		return nil, err
+	}
+	if s.config.Load().properties.ContainsUnknowns() { // a preview has no cluster to read yet
+		return &rpc.ReadResponse{Id: req.GetId(), Properties: cmp.Or(req.GetProperties(), &structpb.Struct{}), Inputs: cmp.Or(req.GetInputs(), &structpb.Struct{})}, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()

@@ -1,6 +1,7 @@
 package server
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 
@@ -24,6 +25,8 @@ const (
 	keyClaim      = "__claim"
 	keyWaitFailed = "__waitFailed"
 	keyImported   = "__imported"
+	// keyReadSecretData says that secretData is an output, and echoes no input.
+	keyReadSecretData = "__readSecretData"
 )
 
 // state is a resource's stored outputs.
@@ -62,7 +65,10 @@ func decodeState(id string, stored *structpb.Struct) (state, error) {
 		confirmed: text(outputs[keyConfirmed]) == "true", waitFailed: text(outputs[keyWaitFailed]) == "true",
 		imported: text(outputs[keyImported]) == "true",
 	}
-	for _, key := range []resource.PropertyKey{keyObject, keyConfirmed, keyVersion, keyClaim, keyWaitFailed, keyImported} {
+	if outputs.HasValue(keyReadSecretData) {
+		delete(outputs, keySecretData)
+	}
+	for _, key := range []resource.PropertyKey{keyReadSecretData, keyObject, keyConfirmed, keyVersion, keyClaim, keyWaitFailed, keyImported} {
 		delete(outputs, key)
 	}
 	s.inputs = outputs
@@ -75,6 +81,9 @@ func (s state) outputs() resource.PropertyMap {
 	})
 	maps.Copy(outputs, s.inputs)
 	outputs[keyObject] = s.object
+	if data := secretDataOf(s.object); data.HasValue() && !s.inputs.HasValue(keySecretData) {
+		outputs[keySecretData], outputs[keyReadSecretData] = data, resource.NewBoolProperty(true)
+	}
 	if s.claim != "" {
 		outputs[keyClaim] = resource.NewStringProperty(s.claim)
 	}
@@ -83,9 +92,12 @@ func (s state) outputs() resource.PropertyMap {
 
 // previewed returns the outputs of a write or wait that has yet to happen.
 func previewed(news resource.PropertyMap) resource.PropertyMap {
-	unknown := resource.MakeComputed(resource.NewStringProperty(""))
 	outputs := news.Copy()
-	outputs[keyObject], outputs[keyConfirmed] = unknown, unknown
+	outputs[keyObject], outputs[keyConfirmed] = computed, computed
+	kind := cmp.Or(text(news["kind"]), toObject(news["manifest"]).GetKind())
+	if !news.HasValue(keySecretData) && (kind == "Secret" || kind == "" || kind == unknown) {
+		outputs[keySecretData] = hide(computed)
+	}
 	return outputs
 }
 

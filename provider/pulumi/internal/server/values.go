@@ -14,6 +14,8 @@ import (
 // unknown stands in a manifest for a value that a preview does not know yet.
 const unknown = plugin.UnknownStringValue
 
+var computed = resource.MakeComputed(resource.NewStringProperty(""))
+
 // text returns a setting in the words of an annotation: a string as it is, and a
 // boolean, number or list as JSON. What is absent or unknown is empty.
 func text(value resource.PropertyValue) string {
@@ -55,31 +57,6 @@ func toObject(value resource.PropertyValue) *unstructured.Unstructured {
 		fields = map[string]any{}
 	}
 	return &unstructured.Unstructured{Object: fields}
-}
-
-// hideSecretValues marks the values in a Secret's manifest as secret, whether or not
-// the program did. Its keys stay readable, so that a diff can name the one that changed.
-func hideSecretValues(manifest resource.PropertyValue) resource.PropertyValue {
-	if !manifest.IsObject() {
-		return manifest
-	}
-	fields := manifest.ObjectValue().Copy()
-	if text(fields["kind"]) != "Secret" && !fields["kind"].ContainsUnknowns() {
-		return manifest
-	}
-	for _, key := range []resource.PropertyKey{"data", "stringData"} {
-		switch values := fields[key]; {
-		case values.IsObject():
-			hidden := resource.PropertyMap{}
-			for name, value := range values.ObjectValue() {
-				hidden[name] = hide(value)
-			}
-			fields[key] = resource.NewObjectProperty(hidden)
-		case values.HasValue():
-			fields[key] = hide(values)
-		}
-	}
-	return resource.NewObjectProperty(fields)
 }
 
 func hide(value resource.PropertyValue) resource.PropertyValue {

@@ -79,7 +79,7 @@ func (w waits) create(ctx context.Context, urn resource.URN, timeout float64, ne
 	if result.Object != nil {
 		now.ref.Namespace = result.Object.GetNamespace()
 	}
-	now.object, now.confirmed = op.Object(result.Object), result.Confirmed
+	now.object, now.confirmed = hideOthersValues(op.Object(result.Object)), result.Confirmed
 	return op.Created(now.id(), now.outputs(), nil)
 }
 
@@ -91,9 +91,9 @@ func (w waits) update(ctx context.Context, urn resource.URN, timeout float64, ol
 		return nil, op.Failed(err)
 	}
 	result, err := cluster.Waiter().For(ctx, old.ref, options...)
-	now := state{ref: old.ref, inputs: news, object: old.object, confirmed: result.Confirmed, waitFailed: err != nil}
+	now := state{ref: old.ref, inputs: news, object: hideOthersValues(old.object), confirmed: result.Confirmed, waitFailed: err != nil}
 	if err == nil {
-		now.object = op.Object(result.Object)
+		now.object = hideOthersValues(op.Object(result.Object))
 	}
 	return op.Updated(now.id(), now.outputs(), err)
 }
@@ -119,6 +119,7 @@ func (w waits) read(ctx context.Context, urn resource.URN, now state) (*rpc.Read
 	if now.confirmed = result.Confirmed; result.Err() == nil || now.object.IsNull() {
 		now.object = op.Object(result.Object)
 	}
+	now.object = hideOthersValues(now.object) // also one that an earlier release stored in clear
 	return op.Refreshed(now.id(), now.inputs, now.outputs(), result.Err())
 }
 

@@ -16,6 +16,10 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	clientapi "k8s.io/client-go/tools/clientcmd/api"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 var errUnknown = errors.New("is not known until apply")
@@ -92,9 +96,9 @@ func restConfig(config attributes, lookupEnv func(string) (string, bool), inClus
 		return own, err
 	}
 
-	paths := filepath.SplitList(given["config_paths"])
-	if path := given["config_path"]; path != "" {
-		paths = []string{path}
+	paths, err := kubeconfigPaths(given)
+	if err != nil {
+		return nil, err
 	}
 	if len(paths) == 0 && given["host"] == "" {
 		return nil, errors.New("the provider's connection settings name no cluster: set host or config_path")
@@ -105,7 +109,7 @@ func restConfig(config attributes, lookupEnv func(string) (string, bool), inClus
 	}
 	overrides := &clientcmd.ConfigOverrides{
 		ClusterInfo: clientapi.Cluster{
-			Server: given["host"], TLSServerName: given["tls_server_name"], ProxyURL: given["proxy_url"],
+			Server: server(given), TLSServerName: given["tls_server_name"], ProxyURL: given["proxy_url"],
 			CertificateAuthorityData: []byte(given["cluster_ca_certificate"]),
 		},
 		AuthInfo: clientapi.AuthInfo{
@@ -115,9 +119,6 @@ func restConfig(config attributes, lookupEnv func(string) (string, bool), inClus
 	}
 	if overrides.ClusterInfo.InsecureSkipTLSVerify, err = strconv.ParseBool(cmp.Or(given["insecure"], "false")); err != nil {
 		return nil, fmt.Errorf("KUBE_INSECURE is %q: want true or false", given["insecure"])
-	}
-	if host := given["host"]; host != "" && !strings.Contains(host, "://") {
-		overrides.ClusterInfo.Server = "https://" + host // or client-go would send no credentials
 	}
 	if len(paths) > 0 {
 		overrides.CurrentContext = given["config_context"]
@@ -163,7 +164,37 @@ func connectionValues(config attributes, lookupEnv func(string) (string, bool)) 
 	return given, nil
 }
 
-func loadKubeconfig(paths []string) (*clientapi.Config, error) {
+// givenConnection returns the settings that choose the cluster.
+func givenConnection(config attributes, lookupEnv func(string) (string, bool)) await.Connection {
+	given, err := connectionValues(config, lookupEnv)
+	paths, pathErr := kubeconfigPaths(given)
+	switch {
+	case err != nil || pathErr != nil:
+		return lifecycle.UnknownConnection
+	case len(paths) == 0:
+		return await.Connection{Server: server(given)}
+	}
+	return await.Connection{
+		Kubeconfigs: lifecycle.AbsolutePaths(paths...), Server: server(given),
+		Context: given["config_context"], Cluster: given["config_context_cluster"], User: given["config_context_auth_info"],
+	}
+}
+
+func server(given map[string]string) string {
+	if host := given["host"]; host != "" && !strings.Contains(host, "://") {
+		return "https://" + host // or client-go would send no credentials
+	}
+	return given["host"]
+}
+
+func kubeconfigPaths(given map[string]string) ([]string, error) {
+	if err := secret.CheckKubeconfigPaths(cmp.Or(given["config_path"], given["config_paths"])); err != nil {
+		return nil, fmt.Errorf("config_path or config_paths: %w", err)
+	}
+	paths := filepath.SplitList(given["config_paths"])
+	if path := given["config_path"]; path != "" {
+		paths = []string{path}
+	}
 	for i, path := range paths {
 		if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
 			home, err := os.UserHomeDir()
@@ -172,8 +203,14 @@ func loadKubeconfig(paths []string) (*clientapi.Config, error) {
 			}
 			paths[i] = filepath.Join(home, rest)
 		}
+	}
+	return paths, nil
+}
+
+func loadKubeconfig(paths []string) (*clientapi.Config, error) {
+	for _, path := range paths {
 		// The loader would skip a missing file, and take the next one's cluster.
-		if _, err := os.Stat(paths[i]); err != nil {
+		if _, err := os.Stat(path); err != nil {
 			return nil, fmt.Errorf("reading the kubeconfig: %w", err)
 		}
 	}

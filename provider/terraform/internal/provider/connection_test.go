@@ -9,6 +9,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/client-go/rest"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 const twoClusters = `
@@ -112,4 +115,19 @@ func TestExecBlock(t *testing.T) {
 	assert.Equal(t, "login", config.ExecProvider.Command)
 	assert.Equal(t, []string{"now"}, config.ExecProvider.Args)
 	assert.Equal(t, "b", config.ExecProvider.Env[0].Value)
+}
+
+func TestSuggestedCommandsGetTheGivenConnection(t *testing.T) {
+	env := func(key string) (string, bool) { return "staging", key == "KUBE_CTX" }
+	path, err := filepath.Abs("config")
+	require.NoError(t, err)
+	assert.Equal(t, await.Connection{Kubeconfigs: []string{path}, Context: "staging"},
+		givenConnection(configOf(map[string]any{"config_path": "config", "token": "hunter22"}), env))
+	assert.Equal(t, await.Connection{Server: "https://127.0.0.1:3"}, givenConnection(configOf(map[string]any{"host": "127.0.0.1:3"}), env))
+
+	contents := configOf(map[string]any{"config_path": "users:\n- user: {token: hunter22}"})
+	assert.Equal(t, lifecycle.UnknownConnection, givenConnection(contents, env))
+	_, err = restConfig(contents, env, nil)
+	require.ErrorContains(t, err, "not a file's path")
+	assert.NotContains(t, err.Error(), "hunter22")
 }

@@ -16,10 +16,10 @@ import (
 // The framework (v1.19) adds a layer to its context for each node of a value that it
 // walks, and searches all the layers at the next. That is quadratic: a large CRD
 // took over a minute of CPU in each plan. So, between the protocol and our resources,
-// the two large attributes travel folded: as one string that holds their wire form.
+// the large attributes travel folded: as one string that holds their wire form.
 // Neither the host nor the state ever sees it.
 
-var foldedAttributes = []string{"manifest", "object"}
+var foldedAttributes = []string{"manifest", "object", "live"}
 
 const foldPrefix = "folded:"
 
@@ -57,6 +57,14 @@ func (s foldingServer) ReadResource(ctx context.Context, req *tfprotov6.ReadReso
 		return nil, err
 	}
 	return resp, rewrite(unfoldWire, resp.NewState)
+}
+
+func (s foldingServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.UpgradeResourceStateRequest) (*tfprotov6.UpgradeResourceStateResponse, error) {
+	resp, err := s.ProviderServer.UpgradeResourceState(ctx, req)
+	if err != nil || req.Version == schemaVersion { // only our upgraders fold
+		return resp, err
+	}
+	return resp, rewrite(unfoldWire, resp.UpgradedState)
 }
 
 // rewrite changes the folded attributes of each resource in place. On the wire, a dynamic

@@ -39,6 +39,7 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 	}
 
 	plan["object"] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
+	plan["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
 	plan["confirmed"] = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
 	plan[terraform.Ready] = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
 	if !config.has("secret_data") {
@@ -52,7 +53,7 @@ func (r objectResource) needsWrite(config, state attributes, from origin) bool {
 	droppedSecretData := from.SecretData && !config.has("secret_data") // no change to the host, since it is computed too
 	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.manager(config)
 	// Until our first write, the object's former release would still prune it.
-	object, _ := toJSON(state["object"]).(map[string]any)
+	object, _ := toJSON(state["live"]).(map[string]any)
 	stillMarked := from.Imported && lifecycle.OtherOwner(&unstructured.Unstructured{Object: object}) != ""
 	return droppedSecretData || newManager || stillMarked
 }
@@ -96,7 +97,7 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 				change.Namespace, ref.Namespace))
 		return false
 	}
-	refusal := lifecycle.RefuseReplacement(change, rerun)
+	refusal := lifecycle.RefuseReplacement(change, r.provider.connection(), rerun)
 	if refusal != nil {
 		// The host does not say whether -replace was given, and an error here would stop that too.
 		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+wayOut(refusal))
@@ -117,11 +118,15 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 
 const (
 	wholeManifest = "the whole manifest"
-	rerun         = "tofu apply  # or terraform"
+	rerun         = "tofu apply"
 )
 
 func wayOut(refusal *lifecycle.Refusal) string {
-	return refusal.Advice + "\n\nTo replace the object all the same, apply with -replace and this resource's address."
+	advice := refusal.Advice
+	if strings.HasSuffix(advice, rerun) {
+		advice += "\n\nWith Terraform, write terraform for tofu."
+	}
+	return advice + "\n\nTo replace the object all the same, apply with -replace and this resource's address."
 }
 
 // replacesInDoubt decides for fields that cannot change in place and are not known yet.

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -47,7 +48,7 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	}
 
 	if from.Imported {
-		state.set("manifest", apply.ManifestOf(public(live)).Object)
+		state.set("manifest", apply.ManifestOf(secret.Without(live)).Object)
 	} else {
 		r.refreshManifest(ctx, client, state, from, live, &resp.Diagnostics)
 	}
@@ -101,7 +102,7 @@ func (r objectResource) refreshManifest(ctx context.Context, client *apply.Clien
 			}
 		}
 	}
-	if isSecret(live) {
+	if secret.Is(live) {
 		maskSecretDrift(drifted, manifest, live)
 	}
 	if !reflect.DeepEqual(drifted.Object, manifest.Object) {

@@ -3,7 +3,6 @@ package provider
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/path"
@@ -22,7 +21,7 @@ func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, 
 		config: resourceOf(req.Config.Raw), plan: resourceOf(req.Plan.Raw), state: resourceOf(req.State.Raw),
 		from: originOf(ctx, req.Private, &resp.Diagnostics),
 	}
-	refusal := lifecycle.RefuseReplacement(r.change(u.inputs(), u.state, u.from), rerun)
+	refusal := lifecycle.RefuseReplacement(r.change(u.inputs(), u.state, u.from), r.provider.connection(), rerun)
 	if refusal != nil {
 		resp.Diagnostics.AddError(refusal.Summary, "Nothing was written. "+wayOut(refusal))
 		return
@@ -43,9 +42,9 @@ func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	}
 	owner := laterOwner(live, u.from)
 	if owner != "" {
-		resp.Diagnostics.AddError(ref.String()+" belongs to "+owner+" now", fmt.Sprintf("Nothing was written. To leave it there, remove this resource: "+
+		resp.Diagnostics.AddError(ref.String()+" belongs to "+owner+" now", "Nothing was written. To leave it there, remove this resource: "+
 			"the object stays. To take it back, import it again, with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n"+
-			"  tofu state rm kubeawait_object.NAME\n  tofu import kubeawait_object.NAME '%s'", apply.ID(ref)))
+			"  tofu state rm kubeawait_object.NAME\n  "+importCommand(ref))
 		return
 	}
 	manager, write := r.manager(u.plan), r.writeOptions(u.plan)

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // ValidateConfig needs no cluster, and lets unknown values pass: the host calls it
@@ -73,7 +74,7 @@ func manifestProblem(value any) string {
 			return problem
 		}
 	}
-	if isSecret(manifest) {
+	if secret.Is(manifest) {
 		for _, field := range secretFields {
 			if problem := stringMapProblem(field, object[field]); problem != "" {
 				return problem
@@ -89,7 +90,7 @@ func stringMapProblem(name string, value any) string {
 		return name + " must be a map of strings."
 	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {
-		if _, ok := members[key].(string); !ok {
+		if _, ok := members[key].(string); !ok && !secret.MayHoldValue(key) { // the write refuses such a key
 			return fmt.Sprintf("%s[%q] must be a string: put it in quotes.", name, key)
 		}
 	}
@@ -109,7 +110,7 @@ func annotationProblem(manifest *unstructured.Unstructured) string {
 }
 
 func validateSecret(manifest *unstructured.Unstructured, config attributes, diags *diag.Diagnostics) {
-	if !isSecret(manifest) {
+	if !secret.Is(manifest) {
 		if config.has("secret_data") && config["secret_data"].IsKnown() {
 			diags.AddAttributeError(path.Root("secret_data"), "Invalid secret_data", "secret_data is only for a Secret, and this is a "+manifest.GetKind()+".")
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
@@ -13,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
@@ -126,12 +126,16 @@ func reportWrite(err error, diags *diag.Diagnostics) {
 	detail := ""
 	switch {
 	case errors.Is(err, apply.ErrExists):
-		detail = fmt.Sprintf("To manage it from here, import it, with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n"+
-			"  tofu import kubeawait_object.NAME '%s'\n\nTo only wait for it, use kubeawait_wait.", apply.ID(failure.Ref))
+		detail = "To manage it from here, import it, with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n  " +
+			importCommand(failure.Ref) + "\n\nTo only wait for it, use kubeawait_wait."
 	case errors.Is(err, apply.ErrConflict):
 		detail = "Nothing was written. Set force_conflicts = true to take these fields over, or leave them out of the manifest."
 	case failure.Uncertain:
 		detail = "The cluster may have stored the write. The next apply writes it again and awaits it."
 	}
 	diags.AddError(err.Error(), detail)
+}
+
+func importCommand(ref await.Ref) string {
+	return shell.Command("tofu import", []string{"kubeawait_object.NAME", apply.ID(ref)})
 }

@@ -9,29 +9,31 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
-
-// schemaVersion is that of both resources' states. Raise it only with an UpgradeState
-// from each earlier one: tests/terraform/testdata keeps a state that must still open.
-const schemaVersion = 1
 
 // withCommonAttributes adds the settings and the outputs that both resources have.
 func withCommonAttributes(own map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(own, settingAttributes())
 	own["id"] = schema.StringAttribute{Computed: true, Description: "The object's apiVersion, kind, namespace and name."}
-	own["object"] = schema.DynamicAttribute{Computed: true, Description: "The object in the cluster, with its status. It never holds a Secret's values."}
+	own["object"] = schema.DynamicAttribute{Computed: true, Description: "The identity, labels and status of the object in the cluster."}
+	own["live"] = schema.DynamicAttribute{Computed: true, Sensitive: true, Description: "The whole object in the cluster."}
 	own["confirmed"] = schema.BoolAttribute{Computed: true, Description: "Whether ready rests on a controller's word, and not on silence or on skip."}
 	own[terraform.Ready] = terraform.ReadyAttribute()
 	return own
 }
 
 // setObject fills the outputs that come from a live object. live is nil if none was seen.
+// The host does not tell a provider which values are sensitive, so object has only what is safe to show.
 func setObject(state attributes, ref await.Ref, live *unstructured.Unstructured) {
-	state["object"] = tftypes.NewValue(tftypes.DynamicPseudoType, nil)
+	state["object"], state["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, nil), tftypes.NewValue(tftypes.DynamicPseudoType, nil)
 	if live != nil {
 		ref = await.RefOf(live)
-		state.set("object", public(live).Object)
+		whole := live.DeepCopy()
+		whole.SetManagedFields(nil)
+		state.set("live", whole.Object)
+		state.set("object", secret.Public(whole.Object))
 	}
 	state.set("id", apply.ID(ref))
 }

@@ -72,9 +72,12 @@ func (p *kubeawait) Configure(ctx context.Context, req provider.ConfigureRequest
 			return nil, err
 		}
 		config.UserAgent = "terraform-provider-kubeawait/" + p.version
-		return apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithDefaults(settings(p.config)...))
+		return apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()), await.WithDefaults(settings(p.config)...))
 	})
 }
+
+// connection returns how the cluster was chosen, for the commands that a failure suggests.
+func (p *kubeawait) connection() await.Connection { return givenConnection(p.config, os.LookupEnv) }
 
 func (p *kubeawait) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{

@@ -3,17 +3,16 @@ package provider
 import (
 	"encoding/base64"
 	"maps"
-	"unicode/utf8"
 
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // The host can only mark a whole attribute as sensitive. So a Secret's values, as
-// the cluster has them, go into secret_data and into no other attribute.
+// the cluster has them, go only into secret_data and live.
 
 // changedValue stands in a manifest for a Secret's value that has drifted.
 const changedValue = "(changed in the cluster)"
@@ -23,51 +22,19 @@ var (
 	secretDataType = tftypes.Map{ElementType: tftypes.String}
 )
 
-func isSecret(object *unstructured.Unstructured) bool {
-	return object.GetAPIVersion() == "v1" && object.GetKind() == "Secret"
-}
-
-// public returns a copy of a live object that is fit to be shown in a plan.
-func public(live *unstructured.Unstructured) *unstructured.Unstructured {
-	object := live.DeepCopy()
-	object.SetManagedFields(nil)
-	if isSecret(object) {
-		for _, field := range secretFields {
-			delete(object.Object, field)
-		}
-		// kubectl and kapp keep a copy of the whole Secret here.
-		for _, key := range []string{corev1.LastAppliedConfigAnnotation, "kapp.k14s.io/original"} {
-			unstructured.RemoveNestedField(object.Object, "metadata", "annotations", key)
-		}
-	}
-	return object
-}
-
-// secretValues returns a live Secret's values, decoded.
-func secretValues(live *unstructured.Unstructured) map[string]string {
-	values, _, _ := unstructured.NestedStringMap(live.Object, "data")
-	for key, encoded := range values {
-		values[key] = decode(encoded)
-	}
-	return values
-}
-
 func decode(encoded string) string {
 	decoded, _ := base64.StdEncoding.DecodeString(encoded) // all but changedValue has passed the server
 	return string(decoded)
 }
 
-// secretDataOf returns secret_data as an output. It leaves out binary values, which
-// a Terraform string cannot hold.
+// secretDataOf returns secret_data as an output.
 func secretDataOf(live *unstructured.Unstructured) tftypes.Value {
-	if live == nil || !isSecret(live) {
+	if live == nil || !secret.Is(live) {
 		return tftypes.NewValue(secretDataType, nil)
 	}
 	data := map[string]tftypes.Value{}
-	for key, value := range secretValues(live) {
-		if utf8.ValidString(value) {
-			data[key] = tftypes.NewValue(tftypes.String, value)
-		}
+	for key, value := range secret.TextData(live) {
+		data[key] = tftypes.NewValue(tftypes.String, value)
 	}
 	return tftypes.NewValue(secretDataType, data)
 }
@@ -109,7 +76,7 @@ func addSecretData(manifest *unstructured.Unstructured, given tftypes.Value) {
 // maskSecretDrift gives drifted the values of the manifest as it was written, with
 // changedValue for each that the cluster no longer has.
 func maskSecretDrift(drifted, written, live *unstructured.Unstructured) {
-	now := secretValues(live)
+	now := secret.Data(live)
 	overriding, _, _ := unstructured.NestedStringMap(written.Object, "stringData")
 	for _, field := range secretFields {
 		delete(drifted.Object, field)
@@ -133,7 +100,7 @@ func maskSecretDrift(drifted, written, live *unstructured.Unstructured) {
 
 // unmasked removes the keys that an earlier refresh gave changedValue, which is not base64.
 func unmasked(manifest *unstructured.Unstructured) *unstructured.Unstructured {
-	if data, ok := manifest.Object["data"].(map[string]any); ok && isSecret(manifest) {
+	if data, ok := manifest.Object["data"].(map[string]any); ok && secret.Is(manifest) {
 		maps.DeleteFunc(data, func(_ string, value any) bool { return value == changedValue })
 	}
 	return manifest
@@ -142,7 +109,7 @@ func unmasked(manifest *unstructured.Unstructured) *unstructured.Unstructured {
 // unmaskedWith puts the live value in the place of each changedValue, which a plan has
 // if the key is ignored. It removes a key that the cluster lacks.
 func unmaskedWith(manifest, live *unstructured.Unstructured) *unstructured.Unstructured {
-	if !isSecret(manifest) {
+	if !secret.Is(manifest) {
 		return manifest
 	}
 	for _, field := range secretFields {

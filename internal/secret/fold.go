@@ -1,11 +1,9 @@
-// Package secret gives a Secret's manifest the form that the cluster stores.
 package secret
 
 import (
 	"encoding/base64"
 	"fmt"
 	"maps"
-	"strings"
 )
 
 // FoldStringData moves a Secret's stringData into its data. The server would do the
@@ -18,13 +16,8 @@ func FoldStringData(secret map[string]any) error {
 		if values == nil && secret[field] != nil {
 			return fmt.Errorf("%s must be a map", field)
 		}
-		for key, value := range values {
-			if name, _, joined := strings.Cut(key, ":"); joined { // the server would echo the key, value and all
-				return fmt.Errorf("the key %s in %s needs a space after its colon", name, field)
-			}
-			if _, ok := value.(string); !ok && value != nil {
-				return fmt.Errorf("the value of %s in %s must be a string: quote it", key, field)
-			}
+		if err := CheckValues(field, values); err != nil {
+			return err
 		}
 	}
 	given, _ := secret["data"].(map[string]any)
@@ -39,5 +32,18 @@ func FoldStringData(secret map[string]any) error {
 		secret["data"] = data
 	}
 	delete(secret, "stringData")
+	return nil
+}
+
+// CheckValues checks the keys and the types of a Secret's values. Its error quotes no value.
+func CheckValues(field string, values map[string]any) error {
+	for key, value := range values {
+		if MayHoldValue(key) { // the server would echo the key, value and all
+			return fmt.Errorf("a key in %s may hold only letters, digits, dashes, underscores and dots: write key: value, with a colon and a space", field)
+		}
+		if _, ok := value.(string); !ok && value != nil {
+			return fmt.Errorf("the value of %s in %s must be a string: quote it", key, field)
+		}
+	}
 	return nil
 }

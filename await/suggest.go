@@ -1,0 +1,48 @@
+package await
+
+import (
+	"strings"
+
+	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/shell"
+	"github.com/kubeawait/kubeawait/internal/text"
+)
+
+// Connection says how the user chose the cluster, in kubectl's terms. Leave out what
+// they did not give. It holds no credential: one in the Server's URL is never shown.
+type Connection struct {
+	// Kubeconfigs are the paths of kubeconfig files.
+	Kubeconfigs []string
+	// Context, Cluster and User name entries in them.
+	Context, Cluster, User string
+	// Server is the API server's address.
+	Server string
+}
+
+// WithConnection adds the connection's flags to each kubectl command that a failure suggests.
+// Without them, a pasted command acts on whichever context is current.
+func WithConnection(connection Connection) ClientOption {
+	return func(c *Client) { c.connection = connection }
+}
+
+// Connection returns what [WithConnection] was given.
+func (c *Client) Connection() Connection { return c.connection }
+
+// suggest returns advice as it is shown. A command that would no longer be safe to paste is dropped.
+func (w *wait) suggest(try string) string {
+	shown := w.redactor.Line(try)
+	if shown != try && shell.IsKubectl(try) && (strings.Contains(try, "'") || len(try) > text.MaxLine) {
+		return "" // it may have lost a quote, or its end
+	}
+	return shell.Connection(w.client.connection).Direct(shown)
+}
+
+// kubectl returns a command on the awaited object.
+func (w *wait) kubectl(verb string, flags ...string) string {
+	gvk := w.ref.GroupVersionKind()
+	kind := strings.ToLower(gvk.Kind)
+	if !resources.BuiltIn(gvk.Group) {
+		kind += "." + gvk.Group
+	}
+	return shell.Kubectl(w.ref.Namespace, verb, []string{kind, w.ref.Name}, flags...)
+}

@@ -1,0 +1,157 @@
+package server
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+)
+
+// keySecretData is a Secret's values as plain text. The schema calls it secret, so a program
+// marks it before Pulumi sees it. It is an output where it is no input.
+const keySecretData = "secretData"
+
+// manifestOf returns a copy of the manifest in the inputs, with secretData in its stringData.
+func manifestOf(inputs resource.PropertyMap) *unstructured.Unstructured {
+	manifest := toObject(inputs["manifest"])
+	switch given := plain(inputs[keySecretData]).(type) {
+	case string: // it is not known yet
+		manifest.Object["stringData"] = given
+	case map[string]any:
+		for key, value := range given {
+			if value != nil {
+				_ = unstructured.SetNestedField(manifest.Object, value, "stringData", key) // fails only while stringData is unknown
+			}
+		}
+	}
+	return manifest
+}
+
+// takeSecretData undoes [manifestOf] for a refreshed manifest. It moves the keys of the inputs'
+// secretData out of it, and returns them as the cluster has them.
+func takeSecretData(refreshed *unstructured.Unstructured, inputs resource.PropertyMap) resource.PropertyValue {
+	data, _ := plain(inputs[keySecretData]).(map[string]any)
+	values, _ := refreshed.Object["stringData"].(map[string]any)
+	for key, given := range data {
+		if now, ok := values[key].(string); ok {
+			data[key] = strings.ToValidUTF8(now, "\ufffd")
+		} else if given != nil {
+			delete(data, key)
+		}
+		delete(values, key)
+	}
+	if len(values) == 0 && toObject(inputs["manifest"]).Object["stringData"] == nil {
+		delete(refreshed.Object, "stringData")
+	}
+	return hide(resource.NewPropertyValue(data))
+}
+
+// secretDataOf returns secretData as an output, which is null for any other kind than Secret.
+func secretDataOf(object resource.PropertyValue) resource.PropertyValue {
+	if live := toObject(object); secret.Is(live) {
+		return hide(resource.NewPropertyValue(secret.TextData(live)))
+	}
+	return resource.NewNullProperty()
+}
+
+// checkSecret checks a manifest's values together with secretData. It quotes no value.
+func (f *failures) checkSecret(inputs resource.PropertyMap) {
+	manifest, given := toObject(inputs["manifest"]), plain(inputs[keySecretData])
+	data, isMap := given.(map[string]any)
+	switch {
+	case !isMap && given != nil && given != unknown:
+		f.add(keySecretData, "want a map of strings")
+		return
+	case manifest.GetKind() == unknown || manifest.GetAPIVersion() == unknown:
+		return
+	case !secret.Is(manifest):
+		if isMap {
+			f.add(keySecretData, "is only for a Secret, and this is a "+manifest.GetKind())
+		}
+		return
+	}
+	if err := secret.CheckValues(keySecretData, data); err != nil {
+		f.add(keySecretData, err.Error())
+		return
+	}
+	for _, key := range slices.Sorted(maps.Keys(data)) {
+		for _, field := range []string{"data", "stringData"} {
+			if data[key] != nil && (lifecycle.Path{field, key}).In(manifest.Object) != nil {
+				f.add(keySecretData, fmt.Sprintf("the key %q is also in the manifest's %s", key, field))
+			}
+		}
+	}
+	// A preview would print a value that has slipped into a key.
+	maps.DeleteFunc(manifest.Object, func(_ string, value any) bool { return value == unknown })
+	if err := secret.FoldStringData(manifest.Object); err != nil {
+		f.add("manifest", err.Error())
+	}
+}
+
+// hideSecretValues marks the values in a Secret's manifest as secret, whether or not
+// the program did. Its keys stay readable, so that a diff can name the one that changed.
+func hideSecretValues(manifest resource.PropertyValue) resource.PropertyValue {
+	object := toObject(manifest)
+	var places [][]string
+	switch kind := object.GetKind(); {
+	case secret.Is(object):
+		places = secret.Places(object.Object)
+	case kind == "Secret" || kind == unknown:
+		places = [][]string{{"data"}, {"stringData"}}
+	}
+	for _, path := range places {
+		manifest = hideAt(manifest, path)
+	}
+	return manifest
+}
+
+// hideAt returns a copy in which the value at the path is secret or, of data and stringData, each member.
+func hideAt(value resource.PropertyValue, path []string) resource.PropertyValue {
+	if len(path) == 0 {
+		return hide(value)
+	}
+	key := resource.PropertyKey(path[0])
+	if !value.IsObject() || !value.ObjectValue().HasValue(key) {
+		return value
+	}
+	fields := value.ObjectValue().Copy()
+	if member := fields[key]; member.IsObject() && (key == "data" || key == "stringData") {
+		fields[key] = hideAllBut(member, nil)
+	} else {
+		fields[key] = hideAt(member, path[1:])
+	}
+	return resource.NewObjectProperty(fields)
+}
+
+// hideAllBut returns a copy of a map in which each member is secret, unless it is among the public ones.
+func hideAllBut(value resource.PropertyValue, public map[string]any) resource.PropertyValue {
+	if !value.IsObject() {
+		return value
+	}
+	fields := value.ObjectValue().Copy()
+	for key, member := range fields {
+		if _, shown := public[string(key)]; !shown {
+			fields[key] = hide(member)
+		}
+	}
+	return resource.NewObjectProperty(fields)
+}
+
+// hideOthersValues marks all of an object as secret but its identity and status. Someone else
+// wrote it, so we cannot know which of its values they marked.
+func hideOthersValues(object resource.PropertyValue) resource.PropertyValue {
+	if !object.IsObject() {
+		return object
+	}
+	public := secret.Public(toObject(object).Object)
+	fields := hideAllBut(object, public).ObjectValue()
+	metadata, _ := public["metadata"].(map[string]any)
+	fields["metadata"] = hideAllBut(fields["metadata"], metadata)
+	return resource.NewObjectProperty(fields)
+}

@@ -1,0 +1,68 @@
+package server
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/provider/pulumi"
+)
+
+const secretHead = `"manifest": {"apiVersion": "v1", "kind": "Secret", `
+
+// inClear returns what Pulumi would show of a value.
+func inClear(value resource.PropertyValue) string {
+	return fmt.Sprint(value.MapRepl(nil, func(v resource.PropertyValue) (any, bool) { return "[secret]", v.IsSecret() }))
+}
+
+func TestCheckMarksEveryValueOfASecret(t *testing.T) {
+	for _, news := range []string{
+		secretHead + `"metadata": {"name": "db"}, "stringdata": {"a": "hunter22"}}`,
+		secretHead + `"metadata": {"name": "db"}, "type": {"a": "hunter22"}}`,
+		secretHead + `"metadata": {"name": "db", "stringData": {"a": "hunter22"}}}`,
+		secretHead + `"metadata": {"name": "db", "annotations": {"kubectl.kubernetes.io/last-applied-configuration": "hunter22"}}}`,
+		secretHead + `"metadata": {"name": "db"}}, "secretData": {"a": "hunter22"}`,
+	} {
+		response, err := configured(t).Check(t.Context(), &rpc.CheckRequest{Urn: objectURN, News: properties(t, "{"+news+"}")})
+		require.NoError(t, err)
+		require.Empty(t, response.GetFailures())
+		inputs, err := pulumi.Decode(response.GetInputs())
+		require.NoError(t, err)
+		shown := inClear(resource.NewObjectProperty(inputs))
+		assert.NotContains(t, shown, "hunter22")
+		assert.Contains(t, shown, "name:db")
+	}
+}
+
+func TestCheckRefusesBadSecretData(t *testing.T) {
+	const named = secretHead + `"metadata": {"name": "db"}`
+	for news, want := range map[string]string{
+		named + `}, "secretData": "hunter22"`:                                                          "want a map of strings",
+		named + `}, "secretData": {"pin": 4711}`:                                                       "pin in secretData must be a string",
+		named + `}, "secretData": {"a=hunter22": null}`:                                                "a key in secretData",
+		named + `, "stringData": {"a=hunter22": null}}`:                                                "a key in stringData",
+		named + `, "data": {"a": "YQ=="}}, "secretData": {"a": "hunter22"}`:                            `the key "a" is also in the manifest's data`,
+		`"manifest": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "a"}}, "secretData": {}`: "only for a Secret",
+	} {
+		response, err := configured(t).Check(t.Context(), &rpc.CheckRequest{Urn: objectURN, News: properties(t, "{"+news+"}")})
+		require.NoError(t, err)
+		require.Len(t, response.GetFailures(), 1, news)
+		assert.Contains(t, response.GetFailures()[0].GetReason(), want)
+		assert.NotContains(t, response.GetFailures()[0].GetReason(), "hunter22")
+	}
+}
+
+func TestNewSecretDataReplacesAnImmutableSecret(t *testing.T) {
+	with := func(value string) string {
+		return "{" + secretHead + `"metadata": {"name": "db"}, "immutable": true}, "secretData": {"a": "` + value + `"}}`
+	}
+	response, err := configured(t).Diff(t.Context(), &rpc.DiffRequest{
+		Urn: objectURN, Id: "apiVersion=v1,kind=Secret,namespace=shop,name=db", Olds: properties(t, with("1")), News: properties(t, with("2")),
+	})
+	require.NoError(t, err)
+	assert.Equal(t, rpc.PropertyDiff_UPDATE_REPLACE, response.GetDetailedDiff()["secretData.a"].GetKind())
+}
