@@ -2,9 +2,12 @@ package terraform
 
 import (
 	"encoding/base64"
+	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 func encoded(value string) string { return base64.StdEncoding.EncodeToString([]byte(value)) }
@@ -76,24 +79,33 @@ func TestNoPlanShowsASensitiveVariable(t *testing.T) {
 	s := newStack(t, "sensitive")
 	shown := s.set("password", first).applies(`name = "app"`, "available = 1")
 	s.plansNothing()
-	shown += s.set("password", second).applies(inPlace)
+	shown += s.set("password", second).applies("2 changed")
 	shown += s.start("show").ends(0, "live = (sensitive value)", "availableReplicas")
 	assert.Equal(t, second, s.start("output", "-raw", "password").ends(0), "live has the whole object")
-	shown += s.startApply("-destroy").ends(0, "2 destroyed")
+	shown += s.start("plan", "-destroy").ends(0, "2 to destroy")
+
+	s.storeAsVersion1()
+	shown += s.start("plan", "-detailed-exitcode").ends(0)
+	shown += s.start("plan", "-refresh-only").ends(0)
+	shown += s.startApply("-destroy", "-refresh=false").ends(0, "2 destroyed")
+	assert.Nil(t, s.get(deployments, "app"))
 	hides(t, shown, first, second)
 }
 
-func TestAStateOfTheFirstReleaseShowsNoSpec(t *testing.T) {
-	s := newStack(t, "kept-v1")
-	s.copy("kept-v1.state.json", "terraform.tfstate")
-	const defaulted = "terminationMessagePath" // it is in the stored objects, and in no manifest
-	assert.Contains(t, s.read("terraform.tfstate"), defaulted)
-	hides(t, s.start("plan", "-destroy", "-refresh=false").ends(0, "3 to destroy", "availableReplicas")+s.start("show").ends(0), defaulted)
-
-	s.startApply("-refresh=false").ends(0, "0 changed")
-	upgraded := s.state()["secret"]
-	assert.Equal(t, 2, upgraded.SchemaVersion)
-	assert.Equal(t, map[string]string{"password": "not-a-real-one"}, upgraded.Attributes.SecretData)
-	assert.Contains(t, string(s.state()["app"].Attributes.Live), defaulted)
-	assert.NotContains(t, string(s.state()["app"].Attributes.Object), defaulted)
+// storeAsVersion1 rewrites the state as release 0.1.0 stored it: the whole object is in object.
+func (s *stack) storeAsVersion1() {
+	var file map[string]any
+	require.NoError(s.t, json.Unmarshal([]byte(s.read("terraform.tfstate")), &file))
+	for _, resource := range file["resources"].([]any) {
+		instance := resource.(map[string]any)["instances"].([]any)[0].(map[string]any)
+		attributes := instance["attributes"].(map[string]any)
+		instance["schema_version"], attributes["object"] = 1, attributes["live"]
+		delete(attributes, "live")
+		instance["sensitive_attributes"] = slices.DeleteFunc(instance["sensitive_attributes"].([]any), func(path any) bool {
+			return path.([]any)[0].(map[string]any)["value"] == "live"
+		})
+	}
+	data, err := json.Marshal(file)
+	require.NoError(s.t, err)
+	s.write("terraform.tfstate", data)
 }

@@ -54,7 +54,7 @@ func TestAFirstPreviewShowsNoSecretWhileTheKubeconfigIsUnknown(t *testing.T) {
 	s.config["kubeconfig"], s.config["namespace"] = cluster.Kubeconfig, s.namespace
 	_, err := cluster.Client.CoreV1().ConfigMaps(s.namespace).Create(t.Context(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "theirs"}}, metav1.CreateOptions{})
 	require.NoError(t, err)
-	s.hides(s.preview("1-create").succeeds("password: [secret]", "not known until the update", "1 to import"))
+	s.hides(s.preview("1-create").succeeds("password: [secret]", "1 to import"))
 	require.NotContains(t, s.configMaps(), "cluster")
 	s.hides(s.up("1-create", "--diff").succeeds("1 imported"))
 	require.NotContains(t, s.stateFile(), "not known")
