@@ -54,6 +54,8 @@ func TestWhatCountsAsAValue(t *testing.T) {
 		"joined to type":         `type: Opaque hunter22`,
 		"under metadata":         `metadata: {stringData: {a: hunter22}}`,
 		"under labels":           `metadata: {labels: {stringData: {a: hunter22}}}`,
+		"under finalizers":       `metadata: {finalizers: {password: hunter22}}`,
+		"a label's key":          `metadata: {labels: {password=hunter22: x}}`,
 		"kubectl's copy":         `metadata: {annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"data": {"a": "aHVudGVyMjI="}, "type": "Opaque"}'}}`,
 		"in a connection string": `stringData: {url: "postgres://app:hunter%32%32@db/app"}`,
 		"in a JDBC URL":          `stringData: {url: "jdbc:mysql://db/app?user=app&password=hunter22"}`,
