@@ -150,9 +150,7 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 		t.recordWrite(object)
 	}
 	if ownsAnything(clientSideManager, object) && annotation(object, inventory.BorrowedKey) == "" { // a handover would remove the owner's fields
-		handOver := shell.Kubectl(a.options.Namespace, "apply", nil, "--server-side", "--field-manager", t.manager(WriteOptions{FieldManager: a.options.FieldManager}), "-f", "FILE")
-		t.warnings = append(t.warnings, "kubectl apply also owns fields in it, and they stay even if the manifest drops them; to hand them over, run once: "+
-			shell.Connection(a.waiter.Connection()).Direct(handOver))
+		t.warnings = append(t.warnings, a.sharedWithKubectl(t))
 	}
 	action, paths := t.outcome(object)
 	a.update(t, func(item *Item) {
@@ -163,6 +161,21 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 		return
 	}
 	a.awaitWrite(ctx, waits, t, object)
+}
+
+// sharedWithKubectl is the warning for an object in which a client-side apply owns fields.
+func (a *applying) sharedWithKubectl(t *target) string {
+	const warning = "kubectl apply also owns fields in it, and they stay even if the manifest drops them"
+	namespace := ""
+	if t.ref.Namespace == a.options.Namespace { // else the manifest names its own, and kubectl refuses another
+		namespace = t.ref.Namespace
+	}
+	command := shell.Kubectl(namespace, "apply", nil, "--server-side", "--field-manager", t.manager(WriteOptions{FieldManager: a.options.FieldManager}), "-f", "FILE")
+	command = shell.Connection(a.waiter.Connection()).Direct(command)
+	if command == "" {
+		return warning
+	}
+	return warning + "; to hand them over, run once: " + command
 }
 
 func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructured, error) {

@@ -33,7 +33,10 @@ func (c *Client) redactingStored(ctx context.Context, options Options, targets [
 
 // redact returns a server's message about the target as it may be shown.
 func (t *target) redact(ctx context.Context, message string) string {
-	return secret.Line(ctx, secret.Of(t.manifest).And(secret.Of(t.live)).Hide(message))
+	if secret.Is(t.ref) {
+		message = secret.Of(t.manifest).And(secret.Of(t.live)).Hide(message)
+	}
+	return secret.Line(ctx, message)
 }
 
 // unfoldStringData moves back into stringData the keys that the given Secret has there.

@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // replacementLag is how long a controller is given to replace a deleted object.
@@ -32,6 +33,11 @@ func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured,
 	if err != nil {
 		return Report{}, err
 	}
+	secrets := slices.DeleteFunc(notSkipped(targets), func(t *target) bool { return !secret.Is(t.ref) })
+	if options.Until != UntilGone && len(secrets) < len(targets) { // the others' messages may quote them
+		_ = c.readAll(ctx, secrets, true) // their own waits report an error
+	}
+	ctx, options.Await = c.redactingStored(ctx, options, targets)
 	r, waits := c.newRun(ctx, options)
 	r.add(targets)
 	for _, t := range notSkipped(targets) {

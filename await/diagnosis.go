@@ -3,6 +3,7 @@ package await
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -30,7 +31,7 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 		key = end.trouble.Key
 	}
 	if w.object == nil || !w.found || !errors.Is(end.reason, ErrFailed) && !errors.Is(end.reason, ErrTimeout) {
-		return diagnose.Causes(end.verdict.Troubles, key, w.related.events, w.began)
+		return diagnose.WithoutOutput(diagnose.Causes(end.verdict.Troubles, key, w.related.events, w.began))
 	}
 	own, cancel := clock.WithTimeout(logr.NewContext(context.WithoutCancel(ctx), w.client.log), w.client.clock, diagnosisTime)
 	defer cancel()
@@ -48,36 +49,38 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 		troubles = end.verdict.Troubles
 	}
 	causes := diagnose.Causes(troubles, key, w.related.events, w.began)
-	if w.client.openLog != nil && w.settings.LogLines > 0 {
-		select {
-		case w.client.logSlots <- struct{}{}:
-			w.addLogs(own, causes, pods)
-			<-w.client.logSlots
-		case <-own.Done():
-		}
+	if !slices.ContainsFunc(causes, func(c awaiters.Cause) bool { return c.Pod != "" }) {
+		return causes
 	}
-	return causes
+	select {
+	case w.client.logSlots <- struct{}{}:
+		defer func() { <-w.client.logSlots }()
+		diagnose.AddLogs(own, w.client.openLog, w.ref.Namespace, causes, w.settings.LogLines, w.hidePodSecrets(own, pods))
+		return causes
+	case <-own.Done():
+		return diagnose.WithoutOutput(causes)
+	}
 }
 
-// addLogs quotes the containers' logs. The pods' secrets are hidden in those, and in the
-// messages that may repeat a container's output, such as a probe's.
-func (w *wait) addLogs(ctx context.Context, causes []awaiters.Cause, pods []metav1.Object) {
+// hidePodSecrets returns a function that hides a pod's secrets in what a cause quotes of its
+// containers. If those cannot be read, it drops the quotes, with a warning.
+func (w *wait) hidePodSecrets(ctx context.Context, pods []metav1.Object) func(*awaiters.Cause) {
 	if w.resource.GroupVersionResource == resources.Pods {
 		pods = append(slices.Clip(pods), resources.Typed(resources.Pods, w.live))
 	}
-	secrets := diagnose.PodSecrets{Client: w.client.dynamic, Clock: w.client.clock, Namespace: w.ref.Namespace, Seen: pods}
-	logs := diagnose.Logs{Open: w.client.openLog, Namespace: w.ref.Namespace, Lines: w.settings.LogLines, Secrets: secrets.Of}
-	hidden, warnings := logs.Add(ctx, causes)
-	for _, warning := range warnings {
-		w.warn(warning)
-	}
-	hidden = hidden.And(w.redactor) // at once, since one secret may hold another
-	for i := range causes {
-		c := &causes[i]
-		c.Log, c.Detail = hidden.Lines(c.Log), hidden.Line(c.Detail)
-		if c.Event != "" {
-			c.Summary = hidden.Line(c.Summary)
+	secrets := diagnose.NewPodSecrets(w.client.dynamic, w.client.clock, w.ref.Namespace, pods)
+	return func(c *awaiters.Cause) {
+		if !diagnose.QuotesContainer(*c) {
+			return
 		}
+		hidden, err := secrets.Of(ctx, c.Pod)
+		if err != nil {
+			c.Log, c.Detail = nil, ""
+			w.warn(fmt.Sprintf("the output of pod %s is not shown, since the secrets in it could not be hidden: %v", c.Pod, err))
+			return
+		}
+		hidden = hidden.And(w.redactor) // in one pass, since one secret may hold another
+		c.Log, c.Detail = hidden.Lines(c.Log), hidden.Line(c.Detail)
 	}
 }
 

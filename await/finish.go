@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -32,10 +32,7 @@ func (w *wait) finish(ctx context.Context, end ending) (Result, error) {
 	result.Elapsed = elapsed
 	result.Confirmed = end.reason == nil && !v.Unconfirmed && v.State != awaiters.Suspended
 	last := result.Progress
-	last.Causes = slices.Clone(last.Causes)
-	for i := range last.Causes {
-		last.Causes[i].Log = nil
-	}
+	last.Causes = diagnose.WithoutOutput(last.Causes)
 	if end.reason == nil {
 		w.publish(last)
 		return result, nil

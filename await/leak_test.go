@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	corev1 "k8s.io/api/core/v1"
@@ -186,23 +187,29 @@ func TestALogIsHeldBackIfASecretDoesNotArriveInTime(t *testing.T) {
 				wait := sc.crashUsing("Deployment", usesOfASecret["env"], "hunter22")
 				wait.ends(await.ErrFailed, 23*s)
 				require.NotContains(sc.t, wait.output(), "hunter22")
-				require.Contains(sc.t, wait.result.Warnings[0], "the log of pod web-r1-0 is not shown")
+				require.Contains(sc.t, wait.result.Warnings[0], "the output of pod web-r1-0 is not shown")
 			})
 		})
 	}
 }
 
 func TestAProbesOutputHidesTheSecretsOfItsPod(t *testing.T) {
-	stage(t, func(sc scene) {
-		spec := usesOfASecret["env"]
-		spec.Containers = []corev1.Container{{Name: "app", Env: spec.Containers[0].Env, ReadinessProbe: &corev1.Probe{}}}
-		sc.Put(secretWith("db", "hunter22"))
-		written, r := sc.rollOut(manifest("Deployment", "web", "app:1", podSpec(spec)))
-		r.All(r.Running(sc.now(), 0, false))
-		sc.SetLog(r.Pods[0].GetName(), "app", "starting")
-		event := play.Warning(r.Pods[0], sc.now(), 1, "Unhealthy", "Readiness probe failed: bad password hunter22")
-		event.InvolvedObject.FieldPath = "spec.containers{app}"
-		sc.Put(event)
-		require.Contains(sc.t, sc.start(sc.client.Creation, written, await.Timeout(15*s)).failure().Explain(), "bad password [redacted]")
-	})
+	for name, ready := range map[string]bool{"the pod is unready": false, "only an event tells": true} {
+		t.Run(name, func(t *testing.T) {
+			stage(t, func(sc scene) {
+				spec := usesOfASecret["env"]
+				spec.Containers = []corev1.Container{{Name: "app", Env: spec.Containers[0].Env, ReadinessProbe: &corev1.Probe{}}}
+				sc.Put(secretWith("db", "hunter22"))
+				written, r := sc.rollOut(manifest("Pod", "web", "app:1", podSpec(spec)))
+				r.All(r.Running(sc.now(), 0, ready))
+				event := play.Warning(r.Pods[0], sc.now(), 1, "Unhealthy", "Readiness probe failed: bad password hunter22")
+				event.InvolvedObject.FieldPath = "spec.containers{app}"
+				sc.Put(event)
+				options := []await.Option{await.Timeout(15 * s), await.StableFor(time.Minute)}
+				output := sc.start(sc.client.Creation, written, options...).output()
+				require.Contains(sc.t, output, "bad password [redacted]")
+				require.NotContains(sc.t, output, "hunter22")
+			})
+		})
+	}
 }

@@ -19,7 +19,7 @@ func (w *wait) progress(v awaiters.Verdict, causes []awaiters.Cause) Progress {
 // report tells the caller where a wait that goes on stands.
 func (w *wait) report(v awaiters.Verdict) {
 	if w.call.onProgress != nil {
-		w.publish(w.progress(v, diagnose.Causes(v.Troubles, "", w.related.events, w.began)))
+		w.publish(w.progress(v, diagnose.WithoutOutput(diagnose.Causes(v.Troubles, "", w.related.events, w.began))))
 	}
 }
 

@@ -17,7 +17,7 @@ import (
 func Redact(secrets ...string) Option { return redactWith(secret.Named(secrets...)) }
 
 // RedactSecrets is [Redact] for the values of the Secrets among these objects. Give it all that
-// is deployed together, since a value that is part of an object's name is not hidden. Nor is
+// is deployed together, since a value that is part of an object's or a container's name is not hidden. Nor is
 // one of up to three bytes, and one of four or five only where it is a whole word.
 func RedactSecrets(objects ...*unstructured.Unstructured) Option {
 	return redactWith(secret.In(objects...))

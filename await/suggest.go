@@ -5,7 +5,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/shell"
-	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // Connection says how the user chose the cluster, in kubectl's terms. Leave out what
@@ -28,11 +27,12 @@ func WithConnection(connection Connection) ClientOption {
 // Connection returns what [WithConnection] was given.
 func (c *Client) Connection() Connection { return c.connection }
 
-// suggest returns advice as it is shown. A command that would no longer be safe to paste is dropped.
+// suggest returns advice as it is shown. A command that cannot be shown as it is would not
+// be safe to paste, and is dropped.
 func (w *wait) suggest(try string) string {
 	shown := w.redactor.Line(try)
-	if shown != try && shell.IsKubectl(try) && (strings.Contains(try, "'") || len(try) > text.MaxLine) {
-		return "" // it may have lost a quote, or its end
+	if shown != try && shell.IsKubectl(try) {
+		return ""
 	}
 	return shell.Connection(w.client.connection).Direct(shown)
 }

@@ -126,3 +126,17 @@ func mapAt(object map[string]any, path ...string) map[string]any {
 	found, _ := status.Field(object, path...).(map[string]any)
 	return found
 }
+
+// containerNames returns those of a pod, or of a workload's template.
+func containerNames(object map[string]any) (names []string) {
+	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
+		for _, field := range []string{"initContainers", "containers"} {
+			containers, _ := mapAt(object, path...)[field].([]any)
+			for _, container := range containers {
+				name, _ := status.Field(container, "name").(string)
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}

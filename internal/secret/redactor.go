@@ -44,7 +44,7 @@ func newRedactor(values, names []string, add func(*set, string)) Redactor {
 func Named(values ...string) Redactor { return newRedactor(slices.Clone(values), nil, (*set).addNamed) }
 
 // In hides the values of the Secrets among the objects, except those that are part of an
-// object's kind, namespace or name.
+// object's kind, namespace or name, or of a container's name.
 func In(objects ...*unstructured.Unstructured) Redactor {
 	values, names := gather(objects)
 	return newRedactor(values, names, (*set).addFound)
@@ -68,6 +68,7 @@ func gather(objects []*unstructured.Unstructured) (values, names []string) {
 	for _, object := range objects {
 		if object != nil && len(values) > 0 {
 			names = append(names, object.GetKind(), object.GetNamespace(), cmp.Or(object.GetName(), object.GetGenerateName()))
+			names = append(names, containerNames(object.Object)...)
 		}
 	}
 	return values, names

@@ -81,6 +81,14 @@ func TestShortValuesAndNamesLeaveMessagesReadable(t *testing.T) {
 	assert.Equal(t, "[redacted]les", secret.Named("app", " ").Line("apples"))
 }
 
+func TestAConfigurationFileLeavesMessagesReadable(t *testing.T) {
+	redactor := secret.In(
+		parse(t, `kind: Secret, stringData: {user: postgres, sslmode: require, app.yaml: "server:\n  port: 80\n", .env: "A=b\nPASS=Xk9&2mQ7;zLp\n"}`),
+		parse(t, `kind: Pod, spec: {containers: [{name: postgres}]}`))
+	assert.Equal(t, `from server: container "postgres" required [redacted]`, redactor.Line(`from server: container "postgres" required Xk9&2mQ7;zLp`))
+	assert.Equal(t, "[redacted]", secret.Named("require").Line("require"))
+}
+
 func TestPartsOfValues(t *testing.T) {
 	long := strings.Repeat("0123456789abcdefghij", 10)
 	redactor := secret.Named("hunter2", "hunter22", "r2-d2-c3po", "FIRSTLINE\nSECONDLINE\n}", long)

@@ -3,6 +3,7 @@ package secret
 import (
 	"encoding/base64"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,7 +25,11 @@ const (
 )
 
 // settingWords are kept in Secrets as switches and log levels, and are common in any message.
-var settingWords = sets.New("true", "false", "null", "none", "trace", "debug", "info", "warn", "error", "fatal", "http", "https")
+var settingWords = sets.New("true", "false", "null", "none", "default", "enable", "enabled", "disable", "disabled", "prefer", "require", "required",
+	"trace", "debug", "info", "warn", "warning", "error", "fatal", "http", "https", "localhost")
+
+// heading matches a line of a configuration file that only opens a section.
+var heading = regexp.MustCompile(`^(- )?[a-z_]+:$|^\[[a-z_.]+\]$`)
 
 // set is a set of secrets in a form that can be searched for. It is not changed once it is sorted.
 type set struct {
@@ -35,7 +40,7 @@ type set struct {
 // addNamed adds a string that the host has called secret, however short it is.
 func (s *set) addNamed(value string) {
 	s.addFound(value)
-	if whole := strings.TrimSpace(value); whole != "" && len(whole) < anywhereFrom {
+	if whole := strings.TrimSpace(value); whole != "" && len(whole) <= pieceLength {
 		s.pieces = append(s.pieces, whole)
 	}
 }
@@ -49,7 +54,7 @@ func (s *set) addFound(value string) {
 	}
 	for line := range strings.Lines(whole) {
 		line = strings.TrimSpace(line)
-		if len(line) < len(whole) {
+		if len(line) < len(whole) && !heading.MatchString(line) {
 			s.add(line)
 		}
 		if printable := text.Printable(line); printable != line {
@@ -70,12 +75,13 @@ func (s *set) addQuoted(value string) {
 
 func (s *set) add(value string) {
 	switch {
+	case len(value) < pieceLength && settingWords.Has(strings.ToLower(value)):
 	case len(value) >= anywhereFrom:
 		for start := 0; start+pieceLength < len(value); start += pieceLength {
 			s.pieces = append(s.pieces, value[start:start+pieceLength])
 		}
 		s.pieces = append(s.pieces, value[max(len(value)-pieceLength, 0):])
-	case len(value) >= wordFrom && !settingWords.Has(strings.ToLower(value)):
+	case len(value) >= wordFrom:
 		s.words.Insert(value)
 	}
 }

@@ -13,12 +13,14 @@ import (
 )
 
 // credentialName is how the name of a variable, a parameter or a key ends if its value is a credential.
-const credentialName = `(?i:password|passwd|passphrase|pwd|[_.-]pass|secret|token|(?:api|access|secret|private|account)[_-]?key)`
+const credentialName = `(?i:password|passwd|passphrase|pwd|(?:\b|_)pass|secret|secret_key_base|token|(?:api|access|secret|private|account)[_-]?key)`
 
 var (
 	namesCredential = regexp.MustCompile(credentialName + `$`)
 	// assignment matches a credential in a configuration file: password: x, "token": "x" or PWD=x.
 	assignment = regexp.MustCompile(credentialName + `["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|([^\s"',;&{}]+))`)
+	// lastAssignment takes all the rest of a line, as in a .env file, whose values need no quotes.
+	lastAssignment = regexp.MustCompile(credentialName + `[ \t]*[:=][ \t]*(\S+)$`)
 	// inURL match the credentials in a URL, each in a text that holds its sign.
 	inURL = []struct {
 		sign       string
@@ -99,7 +101,7 @@ func credentialsIn(line string) (found []string) {
 	if !strings.ContainsAny(strings.TrimRight(line, "="), ":=") {
 		return nil
 	}
-	for _, match := range append(groups(assignment, line), passwordsInURLs(line)...) {
+	for _, match := range slices.Concat(groups(assignment, line), groups(lastAssignment, line), passwordsInURLs(line)) {
 		credential := line[match.start:match.end]
 		found = append(found, credential)
 		for _, view := range unescaped(credential) {

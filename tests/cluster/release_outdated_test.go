@@ -82,5 +82,5 @@ func TestReleaseWarnsOfFieldsThatKubectlApplyKeeps(t *testing.T) {
 	d.edit(config, "kubectl-client-side-apply", `{"data": {"old": "1"}}`)
 	warnings := applied().Warnings
 	require.Len(t, warnings, 1)
-	assert.Contains(t, warnings[0], "kubectl apply --server-side --field-manager kubeawait")
+	assert.Regexp(t, `run once: kubectl -n \S+ apply --server-side --field-manager kubeawait -f FILE$`, warnings[0])
 }

@@ -27,7 +27,7 @@ spec:
 	uid := s.uid(jobs)
 
 	refusal := s.set("image", sandbox.ImageHealthy).fails("already exists")
-	command := regexp.MustCompile(`tofu import kubeawait_object.NAME '(\S+)'`).FindStringSubmatch(refusal)
+	command := regexp.MustCompile(`tofu import kubeawait_object.NAME (\S+)`).FindStringSubmatch(refusal)
 	require.NotNil(t, command, refusal)
 	s.start("import", "kubeawait_object.app", "app").ends(1, "Invalid import ID")
 	s.start("import", "kubeawait_object.app", command[1]+"-not").ends(1, "non-existent")

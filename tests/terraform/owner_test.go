@@ -28,7 +28,7 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 			s := newStack(t, "config")
 			s.marks(c.manager, c.annotation)
 			uid, id := s.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.namespace+",name=app"
-			s.fails("it belongs to "+c.owner, "tofu import kubeawait_object.NAME '"+id+"'")
+			s.fails("it belongs to "+c.owner, "tofu import kubeawait_object.NAME "+id)
 
 			// The first apply writes, although the manifest is just what the import read.
 			s.edit("name = var.name", "name = var.name, namespace = var.namespace")

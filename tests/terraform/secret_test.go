@@ -109,3 +109,9 @@ func (s *stack) storeAsVersion1() {
 	require.NoError(s.t, err)
 	s.write("terraform.tfstate", data)
 }
+
+func TestAValueInAKeyIsRefusedAndNotShown(t *testing.T) {
+	s := newStack(t, "secret")
+	s.edit("{ inline = var.inline }", `yamldecode("{password=first-passw0rd}")`)
+	hides(t, s.fails("a key in stringData"), "first-passw0rd")
+}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -91,5 +92,30 @@ func fromEvent(event *corev1.Event) awaiters.Cause {
 	if about.Kind == "Pod" {
 		cause.Pod = about.Name
 	}
+	if what, _, found := strings.Cut(cause.Summary, ":"); found && about.Kind == "Pod" && quotingReasons.Has(event.Reason) {
+		cause.Summary, cause.Detail = what, cause.Summary
+	}
 	return cause
+}
+
+// quotingReasons are those of the kubelet's events that quote a probe's or a hook's output.
+var quotingReasons = sets.New("Unhealthy", "ProbeWarning", "FailedPreStopHook")
+
+// QuotesContainer reports whether a cause holds a container's output, or its command line.
+func QuotesContainer(c awaiters.Cause) bool {
+	return len(c.Log) > 0 || c.Pod != "" && c.Detail != "" && (c.ExitCode != nil || quotingReasons.Has(c.Reason))
+}
+
+// WithoutOutput returns the causes without what their containers printed, for where the pods'
+// secrets are not known. The runtime's reason why a container cannot start stays.
+func WithoutOutput(causes []awaiters.Cause) []awaiters.Cause {
+	causes = slices.Clone(causes)
+	for i := range causes {
+		c := &causes[i]
+		c.Log = nil
+		if QuotesContainer(*c) && c.Reason != "StartError" && c.Reason != "ContainerCannotRun" {
+			c.Detail = ""
+		}
+	}
+	return causes
 }

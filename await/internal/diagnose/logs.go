@@ -2,14 +2,12 @@ package diagnose
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 const (
@@ -24,40 +22,21 @@ const (
 // OpenLog opens a container's log. It must give up when ctx ends.
 type OpenLog func(ctx context.Context, namespace, pod string, options *corev1.PodLogOptions) (io.ReadCloser, error)
 
-// Logs quotes the logs of one failure.
-type Logs struct {
-	Open      OpenLog
-	Namespace string
-	Lines     int
-	// Secrets returns what a pod's output must not show.
-	Secrets func(ctx context.Context, pod string) (secret.Redactor, error)
-}
-
-// Add fills in the Log of the first causes that have one. A log that is forbidden, slow or
-// gone is left out. So is one whose pod's secrets are not known, with a warning.
-func (l Logs) Add(ctx context.Context, causes []awaiters.Cause) (hidden secret.Redactor, warnings []string) {
-	r := logReader{open: l.Open, namespace: l.Namespace, budget: LogBudget}
+// AddLogs fills in the Log of the first causes that have one, and calls hide for each cause
+// before it goes on to the next. A log that is forbidden, slow or gone is left out.
+func AddLogs(ctx context.Context, open OpenLog, namespace string, causes []awaiters.Cause, lines int, hide func(*awaiters.Cause)) {
+	r := logReader{open: open, namespace: namespace, budget: LogBudget}
 	asked := 0
 	for i, c := range causes {
-		if asked == maxLogs || c.Pod == "" || c.Container == "" || c.ExitCode == nil && c.Reason != "Unhealthy" {
-			continue
+		if open != nil && asked < maxLogs && c.Pod != "" && c.Container != "" && (c.ExitCode != nil || c.Reason == "Unhealthy") {
+			asked++
+			causes[i].Log = r.tail(ctx, c, c.PreviousRun, lines)
+			if len(causes[i].Log) == 0 && c.ExitCode != nil { // it may have restarted since we looked
+				causes[i].Log = r.tail(ctx, c, !c.PreviousRun, lines)
+			}
 		}
-		asked++
-		log := r.tail(ctx, c, c.PreviousRun, l.Lines)
-		if len(log) == 0 && c.ExitCode != nil { // it may have restarted since we looked
-			log = r.tail(ctx, c, !c.PreviousRun, l.Lines)
-		}
-		if len(log) == 0 {
-			continue
-		}
-		secrets, err := l.Secrets(ctx, c.Pod)
-		if hidden = hidden.And(secrets); err != nil {
-			warnings = append(warnings, fmt.Sprintf("the log of pod %s is not shown, since the secrets in it could not be hidden: %v", c.Pod, err))
-		} else {
-			causes[i].Log = log
-		}
+		hide(&causes[i])
 	}
-	return hidden, warnings
 }
 
 type logReader struct {

@@ -23,17 +23,22 @@ import (
 
 const concurrentSecrets = 8
 
-// PodSecrets reads the Secrets that the pods of one namespace use.
+// PodSecrets reads the Secrets that the pods of one failure use, each once.
 type PodSecrets struct {
-	Client    dynamic.Interface
-	Clock     clock.Clock
-	Namespace string
-	// Seen has the pods that need no request.
-	Seen []metav1.Object
+	client    dynamic.Interface
+	clock     clock.Clock
+	namespace string
+	seen      []metav1.Object
+	read      map[string]*unstructured.Unstructured // nil for one that is absent or forbidden
 }
 
-// Of returns what a pod's output must not show. It passes over a Secret that is absent or that
-// the role may not read. With any other error, the result hides only some of the secrets.
+// NewPodSecrets takes the pods that have been seen, and so need no request.
+func NewPodSecrets(client dynamic.Interface, c clock.Clock, namespace string, seen []metav1.Object) PodSecrets {
+	return PodSecrets{client, c, namespace, seen, map[string]*unstructured.Unstructured{}}
+}
+
+// Of returns what a pod's output must not show. It passes over what is absent, and what the
+// role may not read.
 func (p PodSecrets) Of(ctx context.Context, name string) (secret.Redactor, error) {
 	pod, err := p.pod(ctx, name)
 	if pod == nil {
@@ -45,10 +50,21 @@ func (p PodSecrets) Of(ctx context.Context, name string) (secret.Redactor, error
 			names.Insert(source.Name)
 		}
 	}
+	if err := p.readAll(ctx, sets.List(names.Difference(sets.KeySet(p.read)))); err != nil {
+		return secret.Redactor{}, err
+	}
+	var used []*unstructured.Unstructured
+	for name := range names {
+		used = append(used, p.read[name])
+	}
+	return secret.OfPod(&pod.Spec, used), nil
+}
+
+func (p PodSecrets) readAll(ctx context.Context, names []string) error {
 	found, errs := make([]*unstructured.Unstructured, len(names)), make([]error, len(names))
 	var reads sync.WaitGroup
 	slots := make(chan struct{}, concurrentSecrets)
-	for i, name := range sets.List(names) {
+	for i, name := range names {
 		slots <- struct{}{}
 		reads.Go(func() {
 			found[i], errs[i] = p.get(ctx, resources.Secrets, name)
@@ -56,12 +72,17 @@ func (p PodSecrets) Of(ctx context.Context, name string) (secret.Redactor, error
 		})
 	}
 	reads.Wait()
-	return secret.OfPod(&pod.Spec, found), cmp.Or(errs...)
+	for i, name := range names {
+		if errs[i] == nil {
+			p.read[name] = found[i]
+		}
+	}
+	return cmp.Or(errs...)
 }
 
 func (p PodSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
-	for _, object := range p.Seen {
-		if pod, ok := object.(*corev1.Pod); ok && pod.Name == name && pod.Namespace == p.Namespace {
+	for _, object := range p.seen {
+		if pod, ok := object.(*corev1.Pod); ok && pod.Name == name && pod.Namespace == p.namespace {
 			return pod, nil
 		}
 	}
@@ -76,8 +97,8 @@ func (p PodSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
 // get returns nil, and no error, for an object that is absent or forbidden.
 func (p PodSecrets) get(ctx context.Context, resource schema.GroupVersionResource, name string) (*unstructured.Unstructured, error) {
 	var object *unstructured.Unstructured
-	err := retry.Do(ctx, p.Clock, retry.Transient, func(ctx context.Context) (err error) {
-		object, err = p.Client.Resource(resource).Namespace(p.Namespace).Get(ctx, name, metav1.GetOptions{})
+	err := retry.Do(ctx, p.clock, retry.Transient, func(ctx context.Context) (err error) {
+		object, err = p.client.Resource(resource).Namespace(p.namespace).Get(ctx, name, metav1.GetOptions{})
 		return err
 	})
 	switch {

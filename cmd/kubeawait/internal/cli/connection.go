@@ -69,11 +69,13 @@ func (c *connection) open(host Host, warnings rest.WarningHandler) (*apply.Clien
 	return client, namespace, nil
 }
 
-// given returns the flags that choose the cluster, for the commands that a failure suggests.
+// given returns how the cluster was chosen, for the commands that a failure suggests.
 func (c *connection) given() await.Connection {
 	given := await.Connection{
 		Context: c.overrides.CurrentContext, Cluster: c.overrides.Context.Cluster, User: c.overrides.Context.AuthInfo, Server: c.overrides.ClusterInfo.Server,
 	}
+	// The variable may have been set for this one command.
+	given.Kubeconfigs = filepath.SplitList(os.Getenv(clientcmd.RecommendedConfigPathEnvVar))
 	if c.kubeconfig != "" {
 		given.Kubeconfigs = []string{c.kubeconfig}
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path"
 	"strings"
 	"testing"
@@ -101,12 +102,25 @@ func TestNoVerbPrintsASecretOfItsInput(t *testing.T) {
 	}
 }
 
-func TestStatusHidesTheSecretsThatItIsToLookAt(t *testing.T) {
+func TestWhatTheClusterHoldsInANamedSecretIsHidden(t *testing.T) {
 	sample := secrettest.Samples(1, 1)[0]
 	server := httptest.NewServer(newEcho("status", sample))
 	defer server.Close()
-	got := run(t, "[{apiVersion: v1, kind: Pod, metadata: {name: web}}, {apiVersion: v1, kind: Secret, metadata: {name: db}}]", "kubeawait status -f - --server "+server.URL)
-	sample.HiddenIn(t, got.stdout+got.stderr)
+	for _, verb := range []string{"apply", "wait", "status", "delete"} {
+		got := run(t, "[{apiVersion: v1, kind: Pod, metadata: {name: web}}, {apiVersion: v1, kind: Secret, metadata: {name: db, namespace: other}}]",
+			"kubeawait "+verb+" -f - --server "+server.URL)
+		sample.HiddenIn(t, got.stdout+got.stderr)
+	}
+}
+
+func TestARefusalHidesAllOfASecretURL(t *testing.T) {
+	const address = "https://me:hunter22@host/T0KEN9xy"
+	cluster := newEcho("refusal", secrettest.Sample{Value: address, Printed: address})
+	server := httptest.NewServer(cluster)
+	defer server.Close()
+	input, err := json.Marshal([]*unstructured.Unstructured{cluster.pod, cluster.secret})
+	require.NoError(t, err)
+	assert.Contains(t, run(t, string(input), "kubeawait apply -f - --server "+server.URL).stderr, "denied: [redacted]\n")
 }
 
 func TestATypoInASecretIsNotQuoted(t *testing.T) {
@@ -138,7 +152,7 @@ func TestASuggestedCommandNamesTheServerButNoCredential(t *testing.T) {
 	server := httptest.NewServer(newEcho("", secrettest.Sample{}))
 	defer server.Close()
 	got := run(t, "{apiVersion: v1, kind: Pod, metadata: {name: web}}", "kubeawait wait -f - --token hunter22 --server "+strings.Replace(server.URL, "//", "//me:hunter22@", 1))
-	assert.Contains(t, got.stderr, "try: kubectl --server "+server.URL+" -n default describe pod web")
+	assert.Contains(t, got.stderr, "try: kubectl --kubeconfig "+os.DevNull+" --server "+server.URL+" -n default describe pod web")
 	assert.NotContains(t, got.stderr, "hunter22")
 }
 

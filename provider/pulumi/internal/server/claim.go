@@ -79,7 +79,7 @@ func (c *cluster) vet(ctx context.Context, urn resource.URN, ref await.Ref) erro
 	default:
 		return nil
 	}
-	return withWayOut(urn, refusal)
+	return c.withWayOut(urn, refusal)
 }
 
 // join adds a new claim to those on an object that Create has found in place. An earlier

@@ -29,9 +29,11 @@ type cluster struct {
 	*apply.Client
 	// namespace is that of objects that name none.
 	namespace string
+	// provider is the URN of the provider resource. It is empty if Pulumi is too old to tell.
+	provider resource.URN
 }
 
-func newConfig(properties resource.PropertyMap) *config {
+func newConfig(urn resource.URN, properties resource.PropertyMap) *config {
 	c := &config{properties: properties}
 	c.connection = sync.OnceValue(func() await.Connection { return machine().given(properties) })
 	var mu sync.Mutex
@@ -42,6 +44,9 @@ func newConfig(properties resource.PropertyMap) *config {
 		if connected != nil {
 			return connected, nil
 		}
+		if properties.ContainsUnknowns() {
+			return nil, errors.New("the provider's configuration is not known yet")
+		}
 		// A failure is not kept: another resource may be about to write the kubeconfig.
 		rest, namespace, err := machine().load(properties)
 		if err != nil {
@@ -51,7 +56,7 @@ func newConfig(properties resource.PropertyMap) *config {
 		if err != nil {
 			return nil, err
 		}
-		connected = &cluster{client, cmp.Or(text(properties["namespace"]), namespace)}
+		connected = &cluster{client, cmp.Or(text(properties["namespace"]), namespace), urn}
 		return connected, nil
 	}
 	return c
@@ -124,6 +129,13 @@ func decodeConfig(checked *structpb.Struct) (resource.PropertyMap, error) {
 	return properties, err
 }
 
+// replacingSettings says what a new value would do that a preview cannot show.
+var replacingSettings = map[resource.PropertyKey]string{
+	"kubeconfig": "if it names another API server, all the provider's resources are replaced",
+	"context":    "if it names another API server, all the provider's resources are replaced",
+	"namespace":  "a new value replaces the objects that name no namespace",
+}
+
 // DiffConfig replaces the provider, and so all its resources, only if it certainly
 // leads to another API server. New credentials or a moved file replace nothing.
 func (s *server) DiffConfig(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
@@ -136,12 +148,12 @@ func (s *server) DiffConfig(ctx context.Context, req *rpc.DiffRequest) (*rpc.Dif
 	for _, key := range olds.Diff(news, resource.IsInternalPropertyKey).ChangedKeys() {
 		response.Changes = rpc.DiffResponse_DIFF_SOME
 		response.Diffs = append(response.Diffs, string(key))
+		if effect := replacingSettings[key]; effect != "" && news[key].ContainsUnknowns() {
+			_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, nil)
+			op.Warn("not known yet: " + string(key) + "; " + effect)
+			op.End()
+		}
 		if key == "kubeconfig" || key == "context" {
-			if news[key].ContainsUnknowns() {
-				_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, nil)
-				op.Warn("not known yet: " + string(key) + "; if it names another API server, all the provider's resources are replaced")
-				op.End()
-			}
 			before, _, oldErr := machine().load(olds)
 			after, _, newErr := machine().load(news)
 			if oldErr == nil && newErr == nil && !sameServer(before.Host, after.Host) {
@@ -157,6 +169,6 @@ func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 	if err != nil {
 		return nil, err
 	}
-	s.config.Store(newConfig(properties))
+	s.config.Store(newConfig(resource.URN(req.GetUrn()), properties))
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 }

@@ -130,10 +130,12 @@ func (s surroundings) given(properties resource.PropertyMap) await.Connection {
 			return lifecycle.UnknownConnection
 		}
 		given.Context, given.Server = cmp.Or(given.Context, contents.CurrentContext), config.Host
-	case secret.CheckKubeconfigPaths(s.expand(kubeconfig)) != nil:
+	case secret.CheckKubeconfigPaths(cmp.Or(s.expand(kubeconfig), s.kubeconfigEnv)) != nil:
 		return lifecycle.UnknownConnection
 	case kubeconfig != "":
 		given.Kubeconfigs = lifecycle.AbsolutePaths(s.expand(kubeconfig))
+	default: // the variable may have been set for this one run
+		given.Kubeconfigs = lifecycle.AbsolutePaths(filepath.SplitList(s.kubeconfigEnv)...)
 	}
 	return given
 }

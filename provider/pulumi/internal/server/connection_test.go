@@ -112,11 +112,11 @@ func TestSuggestedCommandsGetTheGivenConnection(t *testing.T) {
 		settings map[string]any
 		want     await.Connection
 	}{
-		"nothing":  {nil, await.Connection{}},
+		"nothing":  {nil, await.Connection{Kubeconfigs: []string{filepath.Join(home, "env")}}},
 		"a path":   {map[string]any{"kubeconfig": "~/a", "context": "b"}, await.Connection{Kubeconfigs: []string{filepath.Join(home, "a")}, Context: "b"}},
 		"contents": {map[string]any{"kubeconfig": kubeconfig(5)}, await.Connection{Context: "main", Server: "https://127.0.0.1:5"}},
 		"unknown":  {map[string]any{"kubeconfig": resource.Computed{}}, lifecycle.UnknownConnection},
 	} {
-		assert.Equal(t, c.want, surroundings{home: home}.given(resource.NewPropertyMapFromMap(c.settings)), name)
+		assert.Equal(t, c.want, surroundings{home: home, kubeconfigEnv: filepath.Join(home, "env")}.given(resource.NewPropertyMapFromMap(c.settings)), name)
 	}
 }

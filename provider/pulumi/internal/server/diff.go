@@ -42,7 +42,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
 	}
-	if len(old.inputs) == 0 { // an import that a preview could not read
+	if len(old.inputs) == 0 && s.config.Load().properties.ContainsUnknowns() { // an import that a preview could not read
 		return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE}, nil
 	}
 	// The live object repeats the manifest, so it must be stored again if it is in clear.

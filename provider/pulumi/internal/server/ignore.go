@@ -31,10 +31,18 @@ func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
 	}
 }
 
-// cover reports whether a field of what is written is ignored. given is the manifest without secretData.
-func (paths ignoredPaths) cover(field lifecycle.Path, given map[string]any) bool {
-	if len(field) == 2 && field[0] == "stringData" && field.In(given) == nil && paths.contain(resource.PropertyPath{keySecretData, field[1]}) {
-		return true
+// cover reports whether a field of what is written is ignored. A Secret's key goes by the
+// input that has it, or else by the one that had it. old and news are the inputs, as JSON.
+func (paths ignoredPaths) cover(field lifecycle.Path, old, news any) bool {
+	if len(field) == 2 && (field[0] == "data" || field[0] == "stringData") {
+		for _, all := range []any{news, old} {
+			if (lifecycle.Path{keySecretData, field[1]}).In(all) != nil {
+				return paths.contain(resource.PropertyPath{keySecretData, field[1]})
+			}
+			if (lifecycle.Path{"manifest", "data", field[1]}).In(all) != nil || (lifecycle.Path{"manifest", "stringData", field[1]}).In(all) != nil {
+				break
+			}
+		}
 	}
 	return paths.contain(append(resource.PropertyPath{"manifest"}, field...))
 }
@@ -48,8 +56,9 @@ func (paths ignoredPaths) keep(old, now state, live *unstructured.Unstructured, 
 	if len(paths) == 0 {
 		return now.manifest()
 	}
-	planned, given := now.unclaimed(), toObject(now.inputs["manifest"]).Object
-	ignored := func(field lifecycle.Path) bool { return paths.cover(field, given) }
+	planned := now.unclaimed()
+	before, after := plain(resource.NewObjectProperty(old.inputs)), plain(resource.NewObjectProperty(now.inputs))
+	ignored := func(field lifecycle.Path) bool { return paths.cover(field, before, after) }
 	managers := append(lifecycle.ClaimAppliers(live), lifecycle.Manager(planned, options))
 	return now.claimed(lifecycle.Update{Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: ignored}.Manifest())
 }

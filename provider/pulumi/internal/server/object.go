@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -54,7 +55,7 @@ func (o objects) create(ctx context.Context, urn resource.URN, timeout float64, 
 	options.Create = true
 	written, err := cluster.Write(ctx, now.manifest(), options)
 	if err != nil {
-		return nil, op.Failed(withWayOut(urn, err)) // if it was stored after all, the next Create adopts it
+		return nil, op.Failed(cluster.withWayOut(urn, err)) // if it was stored after all, the next Create adopts it
 	}
 	if err := cluster.join(ctx, written.Previous, urn, now.claim); err != nil {
 		return nil, op.Failed(err) // a resource that is not stored deletes nothing
@@ -80,7 +81,7 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 	owner := lifecycle.TakenByRelease(live)
 	if owner != "" && !old.imported {
 		return nil, op.Failed(fmt.Errorf("%s belongs to %s now; to leave it there, remove this resource; to take it back, run: %s && %s",
-			old.ref, owner, shell.Command("pulumi state delete", []string{string(urn)}), importCommand(urn, old.ref)))
+			old.ref, owner, shell.Command("pulumi state delete", []string{string(urn)}, "--stack", string(urn.Stack())), cluster.importCommand(urn, old.ref)))
 	}
 	options := o.writeOptions(news, old.ref.Namespace, op.Options()...)
 	options.Imported = old.imported
@@ -91,7 +92,7 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 		old.claim, old.waitFailed = now.claim, true
 		return op.Updated(old.id(), old.outputs(), err)
 	} else if err != nil {
-		return nil, op.Failed(withWayOut(urn, err))
+		return nil, op.Failed(cluster.withWayOut(urn, err))
 	}
 	result, err := cluster.Waiter().Update(ctx, written.Object, o.options(news, append(op.Options(), await.Previous(written.Previous))...)...)
 	now.object, now.confirmed, now.waitFailed = op.Object(result.Object), result.Confirmed, err != nil
@@ -99,19 +100,26 @@ func (o objects) update(ctx context.Context, urn resource.URN, timeout float64, 
 }
 
 // withWayOut adds Pulumi's way out to the refusal of a write.
-func withWayOut(urn resource.URN, err error) error {
+func (c *cluster) withWayOut(urn resource.URN, err error) error {
 	var refusal *apply.Error
 	switch {
 	case errors.Is(err, apply.ErrExists) && errors.As(err, &refusal):
-		err = fmt.Errorf("%w; to manage it here, run: %s", err, importCommand(urn, refusal.Ref))
+		err = fmt.Errorf("%w; to manage it here, run: %s", err, c.importCommand(urn, refusal.Ref))
 	case errors.Is(err, apply.ErrConflict):
 		err = fmt.Errorf("%w; set forceConflicts: true to take over, or leave the field out of the manifest", err)
 	}
 	return err
 }
 
-func importCommand(urn resource.URN, ref await.Ref) string {
-	var flags []string
+// defaultProvider matches the names that Pulumi gives the providers that it makes itself.
+var defaultProvider = regexp.MustCompile(`^default(_|$)`)
+
+// importCommand names the stack and the provider, or it could read another cluster.
+func (c *cluster) importCommand(urn resource.URN, ref await.Ref) string {
+	flags := []string{"--stack", string(urn.Stack())}
+	if c.provider.IsValid() && !defaultProvider.MatchString(c.provider.Name()) {
+		flags = append(flags, "--provider", "provider="+string(c.provider))
+	}
 	if secret.Is(ref) {
 		flags = append(flags, "--generate-code=false") // the code would spell out its values
 	}

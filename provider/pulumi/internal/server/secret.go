@@ -24,6 +24,9 @@ func manifestOf(inputs resource.PropertyMap) *unstructured.Unstructured {
 	case string: // it is not known yet
 		manifest.Object["stringData"] = given
 	case map[string]any:
+		if manifest.Object["stringData"] == nil {
+			delete(manifest.Object, "stringData") // nothing can be set in a null
+		}
 		for key, value := range given {
 			if value != nil {
 				_ = unstructured.SetNestedField(manifest.Object, value, "stringData", key) // fails only while stringData is unknown
@@ -46,8 +49,10 @@ func takeSecretData(refreshed *unstructured.Unstructured, inputs resource.Proper
 		}
 		delete(values, key)
 	}
-	if len(values) == 0 && toObject(inputs["manifest"]).Object["stringData"] == nil {
+	if given, present := toObject(inputs["manifest"]).Object["stringData"]; len(values) == 0 && !present {
 		delete(refreshed.Object, "stringData")
+	} else if len(values) == 0 && given == nil {
+		refreshed.Object["stringData"] = nil
 	}
 	return hide(resource.NewPropertyValue(data))
 }

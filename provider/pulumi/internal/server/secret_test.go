@@ -8,7 +8,10 @@ import (
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -65,4 +68,48 @@ func TestNewSecretDataReplacesAnImmutableSecret(t *testing.T) {
 	})
 	require.NoError(t, err)
 	assert.Equal(t, rpc.PropertyDiff_UPDATE_REPLACE, response.GetDetailedDiff()["secretData.a"].GetKind())
+}
+
+func decoded(t *testing.T, text string) resource.PropertyMap {
+	t.Helper()
+	inputs, err := pulumi.Decode(properties(t, "{"+text+"}"))
+	require.NoError(t, err)
+	return inputs
+}
+
+func TestSecretDataIsWrittenBesideANullStringData(t *testing.T) {
+	inputs := decoded(t, secretHead+`"stringData": null}, "secretData": {"a": "b"}`)
+	manifest := manifestOf(inputs)
+	assert.Equal(t, map[string]any{"a": "b"}, manifest.Object["stringData"])
+	assert.Equal(t, map[string]any{"a": "b"}, plain(takeSecretData(manifest, inputs)))
+	assert.Equal(t, toObject(inputs["manifest"]), manifest)
+}
+
+func TestAnIgnoredInputDoesNotKeepAKeyOfTheOther(t *testing.T) {
+	old := plain(resource.NewObjectProperty(decoded(t, secretHead+`"stringData": {"inline": "1"}}, "secretData": {"apart": "2"}`)))
+	news := plain(resource.NewObjectProperty(decoded(t, secretHead+`"stringData": {}}, "secretData": {}`)))
+	for input, key := range map[string]string{"manifest": "inline", "secretData": "apart"} {
+		for _, dropped := range []string{"inline", "apart"} {
+			assert.Equal(t, dropped == key, parseIgnored([]string{input}).cover(lifecycle.Path{"stringData", dropped}, old, news), "%s, %s", input, dropped)
+		}
+	}
+}
+
+func TestNothingIsWrittenWhileASettingIsUnknown(t *testing.T) {
+	provider := New(quietHost{}, "0.1.0")
+	checked, err := provider.CheckConfig(t.Context(), &rpc.CheckRequest{News: properties(t, `{"fieldManager": "`+unknown+`"}`)})
+	require.NoError(t, err)
+	assert.Equal(t, notKnownYet, checked.GetInputs().GetFields()["fieldManager"].GetStringValue())
+	checked.Inputs.Fields["kubeconfig"] = structpb.NewStringValue(kubeconfig(1))
+	_, err = provider.Configure(t.Context(), &rpc.ConfigureRequest{Args: checked.GetInputs()})
+	require.NoError(t, err)
+	_, err = provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN, Properties: properties(t, "{"+secretHead+`"metadata": {"name": "db"}}}`)})
+	assert.ErrorContains(t, err, "not known yet")
+}
+
+func TestAnImportCommandNamesTheStackAndTheProvider(t *testing.T) {
+	const providers, head = "urn:pulumi:test::project::pulumi:providers:kubeawait::", "pulumi import " + objectType + " thing apiVersion=v1,kind=Namespace,name=a --stack test"
+	ref := await.Ref{APIVersion: "v1", Kind: "Namespace", Name: "a"}
+	assert.Equal(t, head, (&cluster{provider: providers + "default_0_1_0"}).importCommand(objectURN, ref))
+	assert.Equal(t, head+" --provider provider="+providers+"east", (&cluster{provider: providers + "east"}).importCommand(objectURN, ref))
 }

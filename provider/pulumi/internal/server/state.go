@@ -13,8 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
-// stateVersion counts the layouts of the stored outputs. With a new one, decodeState
-// must convert the older ones; tests/yaml/testdata keeps a stack of each.
+// stateVersion counts the layouts of the stored outputs; an optional output makes no new one.
+// With a new one, decodeState must convert the older ones; tests/yaml/testdata keeps a stack of each.
 const stateVersion = 1
 
 // The outputs that echo no input. Pulumi does not display those with underscores.

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -26,7 +27,7 @@ func (objectResource) ValidateConfig(_ context.Context, req resource.ValidateCon
 	if !config["manifest"].IsKnown() {
 		return
 	}
-	if problem := manifestProblem(toJSON(config["manifest"])); problem != "" {
+	if problem := cmp.Or(secretKeyProblem(config), manifestProblem(toJSON(config["manifest"]))); problem != "" {
 		if manifest := manifestOf(config); manifest.GetKind() == "Secret" {
 			resp.Diagnostics.AddError("Invalid manifest", problem) // at the attribute, the host would quote its lines
 		} else {
@@ -37,6 +38,23 @@ func (objectResource) ValidateConfig(_ context.Context, req resource.ValidateCon
 	if manifest := manifestOf(config); manifest.GetAPIVersion() != unknown && manifest.GetKind() != unknown {
 		validateSecret(manifest, config, &resp.Diagnostics)
 	}
+}
+
+// secretKeyProblem finds a value that has slipped into a key, which a plan would print. It
+// reads the host's own value, since such a key has a null, which JSON leaves out.
+func secretKeyProblem(config attributes) string {
+	manifest := attributesOf(config["manifest"])
+	if manifest.text("kind") != "Secret" || manifest.text("apiVersion") != "v1" {
+		return ""
+	}
+	for _, field := range secretFields {
+		for key := range attributesOf(manifest[field]) {
+			if err := secret.CheckValues(field, map[string]any{key: nil}); err != nil {
+				return err.Error() + "."
+			}
+		}
+	}
+	return ""
 }
 
 // manifestProblem says what is wrong with a manifest, without quoting a Secret's value.
@@ -90,7 +108,7 @@ func stringMapProblem(name string, value any) string {
 		return name + " must be a map of strings."
 	}
 	for _, key := range slices.Sorted(maps.Keys(members)) {
-		if _, ok := members[key].(string); !ok && !secret.MayHoldValue(key) { // the write refuses such a key
+		if _, ok := members[key].(string); !ok {
 			return fmt.Sprintf("%s[%q] must be a string: put it in quotes.", name, key)
 		}
 	}

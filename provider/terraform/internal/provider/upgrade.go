@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -35,8 +36,19 @@ func upgradeFrom1(ctx context.Context, req resource.UpgradeStateRequest, resp *r
 	}
 	state := attributesOf(stored)
 	state["live"] = state["object"]
-	if whole, ok := toJSON(state["object"]).(map[string]any); ok {
+	if state.has("object") {
+		whole := members(state["object"])
+		whole["metadata"] = members(attributesOf(state["object"])["metadata"])
 		state.set("object", secret.Public(whole))
 	}
 	resp.State.Raw = state.as(stored)
+}
+
+// members returns those of an object as they are. Converting them to JSON would drop their nulls.
+func members(object tftypes.Value) map[string]any {
+	all := map[string]any{}
+	for name, member := range attributesOf(object) {
+		all[name] = member
+	}
+	return all
 }

@@ -105,6 +105,8 @@ func toJSON(value tftypes.Value) any {
 // fromJSON converts a value of package unstructured to the types that jsondecode gives.
 func fromJSON(value any) tftypes.Value {
 	switch value := value.(type) {
+	case tftypes.Value:
+		return value
 	case string:
 		return tftypes.NewValue(tftypes.String, value)
 	case bool:
