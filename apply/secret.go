@@ -24,8 +24,9 @@ func (c *Client) redacting(ctx context.Context, options []await.Option, namespac
 func (c *Client) redactingStored(ctx context.Context, options Options, targets []*target) (context.Context, []await.Option) {
 	objects := make([]*unstructured.Unstructured, len(targets))
 	for i, t := range targets {
-		if objects[i] = t.live; t.live == nil {
-			objects[i] = t.ref.Object()
+		objects[i] = t.live
+		if t.live == nil {
+			objects[i] = t.ref.Object() // for its name
 		}
 	}
 	return c.redacting(ctx, options.Await, options.Namespace, objects...)
