@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // importManager owns the values that an imported Secret's manifest leaves out.
@@ -33,8 +34,8 @@ func (c *Client) keepOtherValues(ctx context.Context, t *target, manager string)
 		return nil
 	}
 	values := map[string]any{}
-	for key, value := range mapAt(t.live.Object, "data") {
-		_, given := mapAt(t.manifest.Object, "data")[key]
+	for key, value := range status.Map(t.live.Object, "data") {
+		_, given := status.Map(t.manifest.Object, "data")[key]
 		if !given && slices.Contains(managed.Appliers(t.live, "data", key), manager) {
 			values[key] = value
 		}
@@ -65,7 +66,7 @@ func (c *Client) removeOwnerMarks(ctx context.Context, t *target) error {
 		return nil
 	}
 	changed := await.RefOf(t.live).Object()
-	mapAt(changed.Object, "metadata")["annotations"] = removed
+	status.Map(changed.Object, "metadata")["annotations"] = removed
 	patch, err := changed.MarshalJSON()
 	if err != nil {
 		return err

@@ -16,6 +16,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/shell"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // clientSideManager is the field manager of kubectl apply without --server-side.
@@ -246,7 +247,7 @@ func (a *applying) awaitWrite(ctx, waits context.Context, t *target, object *uns
 		hook = a.waiter.Creation
 	}
 	t.live = nil
-	if spec := mapAt(object.Object, "spec"); spec["paused"] != true && spec["suspend"] != true {
+	if spec := status.Map(object.Object, "spec"); spec["paused"] != true && spec["suspend"] != true {
 		object.SetManagedFields(nil) // they only tell the wait who paused it
 	}
 	a.await(ctx, waits, t, func(ctx context.Context, options ...await.Option) (await.Result, error) {

@@ -10,6 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Delete deletes either the objects or, given none, all that the release owns and
@@ -182,9 +183,9 @@ func defines(t *target, ref await.Ref) bool {
 	if t.live == nil {
 		return false
 	}
-	spec := mapAt(t.live.Object, "spec")
+	spec := status.Map(t.live.Object, "spec")
 	return spec["group"] == ref.GroupVersionKind().Group &&
-		(t.kind() == definitionKind && mapAt(spec, "names")["kind"] == ref.Kind || t.kind() == apiServiceKind && spec["service"] != nil)
+		(t.kind() == definitionKind && status.Map(spec, "names")["kind"] == ref.Kind || t.kind() == apiServiceKind && spec["service"] != nil)
 }
 
 // absent is the result for an object that need not be waited for to go.

@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Drift is how the cluster differs from a manifest.
@@ -56,7 +57,7 @@ func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured,
 	}
 	drift.Manifest = &unstructured.Unstructured{Object: fields.Project(given, wanted, live)}
 	if secret.Is(t.ref) {
-		unfoldStringData(drift.Manifest.Object, manifest.Object)
+		secret.UnfoldStringData(drift.Manifest.Object, manifest.Object)
 	}
 	return drift, nil
 }
@@ -93,8 +94,8 @@ func (c *Client) compare(ctx context.Context, t *target, options WriteOptions) (
 			return nil, nil, err
 		}
 		wanted = t.compared(dry)
-		if spec := mapAt(wanted, "spec"); spec != nil && autoscaled(t.live) {
-			if replicas, ok := mapAt(live, "spec")["replicas"]; ok {
+		if spec := status.Map(wanted, "spec"); spec != nil && autoscaled(t.live) {
+			if replicas, ok := status.Map(live, "spec")["replicas"]; ok {
 				spec["replicas"] = replicas
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // immutable is a field that the API server will not let a write change.
@@ -84,11 +86,11 @@ var immutables = map[schema.GroupKind][]immutable{
 func sealed(before, _ map[string]any) bool { return before["immutable"] == true }
 
 func notIndexed(before, _ map[string]any) bool {
-	return mapAt(before, "spec")["completionMode"] != "Indexed"
+	return status.Map(before, "spec")["completionMode"] != "Indexed"
 }
 
 func headless(before, after map[string]any) bool {
-	return mapAt(before, "spec")["clusterIP"] == "None" || mapAt(after, "spec")["clusterIP"] == "None"
+	return status.Map(before, "spec")["clusterIP"] == "None" || status.Map(after, "spec")["clusterIP"] == "None"
 }
 
 func notHeadless(before, after map[string]any) bool { return !headless(before, after) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // compareImported is compare for a value that was read from the cluster. The server
@@ -45,7 +46,7 @@ func (c Change) compareImported(live, given any, field immutable, quantity bool)
 func importedAs(live, manifest map[string]any) map[string]any {
 	if manifest["stringData"] != nil {
 		live = fields.Copy(live).(map[string]any)
-		unfoldStringData(live, manifest)
+		secret.UnfoldStringData(live, manifest)
 	}
 	return live
 }

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // schemaLag is how long the API server may go by a CRD's earlier schema.
@@ -45,7 +46,7 @@ func (c *Client) serverSideApply(ctx context.Context, t *target, options WriteOp
 	manifest, rehearsed, dryRun := t.manifest, t.manifest, request
 	dryRun.FieldManager, dryRun.DryRun = owner, []string{metav1.DryRunAll}
 	if keepReplicas {
-		manifest, rehearsed = withReplicas(manifest, nil), withReplicas(manifest, mapAt(t.live.Object, "spec")["replicas"])
+		manifest, rehearsed = withReplicas(manifest, nil), withReplicas(manifest, status.Map(t.live.Object, "spec")["replicas"])
 	}
 	object, err := c.patch(ctx, t, rehearsed, dryRun)
 	if err != nil || options.DryRun {

@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 var (
@@ -80,12 +81,12 @@ func link(targets []*target, objects []*unstructured.Unstructured) {
 	definers := map[schema.GroupVersionKind]*target{} // an APIService has no kind
 	clusterWide := map[*target]bool{}
 	for i, t := range targets {
-		spec := mapAt(objects[i].Object, "spec")
+		spec := status.Map(objects[i].Object, "spec")
 		group, _ := spec["group"].(string)
 		switch kind := t.kind(); {
 		case t.skipped:
 		case kind == definitionKind:
-			kind, _ := mapAt(spec, "names")["kind"].(string)
+			kind, _ := status.Map(spec, "names")["kind"].(string)
 			versions, _ := spec["versions"].([]any)
 			for _, version := range versions {
 				if version, _ := version.(map[string]any); version["served"] == true {

@@ -17,6 +17,7 @@ import (
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // release is the way to a release's inventory.
@@ -81,7 +82,7 @@ func (r *release) enlist(ctx context.Context, targets []*target, options Options
 		}
 		t.annotate(inventory.OwnerKey, r.owner)
 		r.entries[i] = inventory.Entry{
-			Ref: t.ref, Hash: hash, Secret: secret.Is(t.ref) && len(mapAt(t.manifest.Object, "data")) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
+			Ref: t.ref, Hash: hash, Secret: secret.Is(t.ref) && len(status.Map(t.manifest.Object, "data")) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
 		}
 		t.entry = &r.entries[i]
 	}

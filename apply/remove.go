@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // RemoveOptions adjusts [Client.Remove].
@@ -82,9 +83,9 @@ func (c *Client) remove(ctx context.Context, t *target, propagation metav1.Delet
 // since those are the settings that were checked.
 func (t *target) doomed() *unstructured.Unstructured {
 	object := shallowCopy(t.live)
-	metadata := mapAt(object.Object, "metadata")
+	metadata := status.Map(object.Object, "metadata")
 	delete(metadata, "annotations")
-	if annotations := mapAt(t.manifest.Object, "metadata", "annotations"); annotations != nil {
+	if annotations := status.Map(t.manifest.Object, "metadata", "annotations"); annotations != nil {
 		metadata["annotations"] = maps.Clone(annotations)
 	}
 	return object

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 var autoscalers = builtIn("autoscaling", "horizontalpodautoscalers", "HorizontalPodAutoscaler")
@@ -19,7 +20,7 @@ var autoscalers = builtIn("autoscaling", "horizontalpodautoscalers", "Horizontal
 // scaledBy returns the workload that an autoscaler in the namespace targets. KEDA's
 // ScaledObject has the field of a HorizontalPodAutoscaler, with defaults for a Deployment.
 func scaledBy(autoscaler *unstructured.Unstructured, namespace string) inventory.Key {
-	reference := mapAt(autoscaler.Object, "spec", "scaleTargetRef")
+	reference := status.Map(autoscaler.Object, "spec", "scaleTargetRef")
 	apiVersion, _ := reference["apiVersion"].(string)
 	kind, _ := reference["kind"].(string)
 	name, _ := reference["name"].(string)
@@ -67,7 +68,7 @@ func (c *Client) isAutoscaled(ctx context.Context, t *target) (bool, error) {
 // leavesReplicasToAutoscaler reports whether the write would reset a count that must stay.
 // The server removes a field that its only owner drops, and the default is one pod.
 func (c *Client) leavesReplicasToAutoscaler(ctx context.Context, t *target, manager string) (bool, error) {
-	replicas, given := mapAt(t.manifest.Object, "spec")["replicas"]
+	replicas, given := status.Map(t.manifest.Object, "spec")["replicas"]
 	null := given && t.live != nil // as a template leaves it
 	resets := replicas == nil && (null || slices.Contains(managed.Appliers(t.live, "spec", "replicas"), manager))
 	if !resets {
@@ -84,7 +85,7 @@ func (c *Client) leavesReplicasToAutoscaler(ctx context.Context, t *target, mana
 // withReplicas returns a shallow copy of a manifest with another count, or none for nil.
 func withReplicas(manifest *unstructured.Unstructured, replicas any) *unstructured.Unstructured {
 	changed, spec := shallowCopy(manifest), map[string]any{}
-	maps.Copy(spec, mapAt(manifest.Object, "spec"))
+	maps.Copy(spec, status.Map(manifest.Object, "spec"))
 	delete(spec, "replicas")
 	if replicas != nil {
 		spec["replicas"] = replicas

@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"encoding/base64"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -38,33 +37,4 @@ func (t *target) redact(ctx context.Context, message string) string {
 		message = secret.Of(t.manifest).And(secret.Of(t.live)).Hide(message)
 	}
 	return secret.Line(ctx, message)
-}
-
-// unfoldStringData moves back into stringData the keys that the given Secret has there.
-func unfoldStringData(folded, given map[string]any) {
-	if _, ok := given["stringData"]; !ok {
-		return
-	}
-	data, plain := mapAt(folded, "data"), map[string]any{}
-	for key, value := range mapAt(given, "stringData") {
-		encoded, ok := data[key].(string)
-		if !ok {
-			continue
-		}
-		if decoded, _ := base64.StdEncoding.DecodeString(encoded); value != nil || len(decoded) > 0 {
-			value = string(decoded)
-		}
-		plain[key] = value
-		delete(data, key)
-		if shadowed, ok := mapAt(given, "data")[key]; ok {
-			data[key] = shadowed
-		}
-	}
-	folded["stringData"] = plain
-	if given["stringData"] == nil {
-		folded["stringData"] = nil
-	}
-	if _, ok := given["data"]; !ok && len(data) == 0 {
-		delete(folded, "data")
-	}
 }

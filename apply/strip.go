@@ -52,11 +52,11 @@ func withoutServerFields(object *unstructured.Unstructured) *unstructured.Unstru
 // content returns a shallow copy without the server's metadata and bookkeeping.
 func content(object *unstructured.Unstructured) *unstructured.Unstructured {
 	stripped := shallowCopy(object)
-	metadata := mapAt(stripped.Object, "metadata")
+	metadata := status.Map(stripped.Object, "metadata")
 	for _, key := range serverMetadata {
 		delete(metadata, key)
 	}
-	annotations := mapAt(metadata, "annotations")
+	annotations := status.Map(metadata, "annotations")
 	if maps.DeleteFunc(annotations, isBookkeeping); len(annotations) == 0 {
 		delete(metadata, "annotations")
 	}
@@ -65,15 +65,15 @@ func content(object *unstructured.Unstructured) *unstructured.Unstructured {
 
 // dropGeneratedSelector removes what ties a saved Job to its old UID.
 func dropGeneratedSelector(job *unstructured.Unstructured) {
-	if mapAt(job.Object, "spec")["manualSelector"] == true {
+	if status.Map(job.Object, "spec")["manualSelector"] == true {
 		return
 	}
 	job.Object = fields.Copy(job.Object).(map[string]any)
-	delete(mapAt(job.Object, "spec"), "selector")
-	template := mapAt(job.Object, "spec", "template")
-	for _, metadata := range []map[string]any{mapAt(job.Object, "metadata"), mapAt(template, "metadata")} {
+	delete(status.Map(job.Object, "spec"), "selector")
+	template := status.Map(job.Object, "spec", "template")
+	for _, metadata := range []map[string]any{status.Map(job.Object, "metadata"), status.Map(template, "metadata")} {
 		for _, key := range []string{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"} {
-			delete(mapAt(metadata, "labels"), key)
+			delete(status.Map(metadata, "labels"), key)
 		}
 		// To send an empty map is to own it, and a later manifest without it would remove the new labels.
 		if isEmpty(metadata["labels"]) {
@@ -88,19 +88,13 @@ func dropGeneratedSelector(job *unstructured.Unstructured) {
 // shallowCopy copies the top level, the metadata and the annotations.
 func shallowCopy(object *unstructured.Unstructured) *unstructured.Unstructured {
 	top := maps.Clone(object.Object)
-	if metadata := maps.Clone(mapAt(top, "metadata")); metadata != nil {
+	if metadata := maps.Clone(status.Map(top, "metadata")); metadata != nil {
 		top["metadata"] = metadata
-		if annotations := maps.Clone(mapAt(metadata, "annotations")); annotations != nil {
+		if annotations := maps.Clone(status.Map(metadata, "annotations")); annotations != nil {
 			metadata["annotations"] = annotations
 		}
 	}
 	return &unstructured.Unstructured{Object: top}
-}
-
-// mapAt returns the map at a path, or nil.
-func mapAt(object map[string]any, path ...string) map[string]any {
-	found, _ := status.Field(object, path...).(map[string]any)
-	return found
 }
 
 // annotation returns an annotation of an object, which may be nil.
@@ -108,7 +102,7 @@ func annotation(object *unstructured.Unstructured, key string) string {
 	if object == nil {
 		return ""
 	}
-	value, _ := mapAt(object.Object, "metadata", "annotations")[key].(string)
+	value, _ := status.Map(object.Object, "metadata", "annotations")[key].(string)
 	return value
 }
 

@@ -16,6 +16,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // users are the resources whose objects may need another to start, workloads before their pods.
@@ -109,11 +110,11 @@ func (c *Client) contents(ctx context.Context, namespace string, served func() (
 
 // instances returns the objects of a CRD's kind, in all namespaces.
 func (c *Client) instances(ctx context.Context, definition *target) ([]keep.Object, error) {
-	spec := mapAt(definition.live.Object, "spec")
+	spec := status.Map(definition.live.Object, "spec")
 	resource := kube.Resource{}
 	resource.Group, _ = spec["group"].(string)
-	resource.Resource, _ = mapAt(spec, "names")["plural"].(string)
-	resource.Kind, _ = mapAt(spec, "names")["kind"].(string)
+	resource.Resource, _ = status.Map(spec, "names")["plural"].(string)
+	resource.Kind, _ = status.Map(spec, "names")["kind"].(string)
 	versions, _ := spec["versions"].([]any)
 	for _, version := range versions {
 		// The stored version needs no conversion webhook, which may have gone with the release.

@@ -20,6 +20,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // target is one object to act on. One goroutine at a time uses it.
@@ -72,7 +73,7 @@ func newTarget(object *unstructured.Unstructured, namespace string) (*target, er
 	case ref.Name == "":
 		return nil, invalid(await.Ref{}, "a %s needs a metadata.name, as a string", ref.Kind)
 	}
-	metadata := mapAt(object.Object, "metadata")
+	metadata := status.Map(object.Object, "metadata")
 	if _, ok := metadata["namespace"].(string); !ok && metadata["namespace"] != nil {
 		return nil, invalid(ref, "metadata.namespace must be a string: quote it")
 	}
@@ -85,7 +86,7 @@ func newTarget(object *unstructured.Unstructured, namespace string) (*target, er
 		if _, ok := metadata[field].(map[string]any); !ok && metadata[field] != nil {
 			return nil, invalid(ref, "metadata.%s must be a map", field)
 		}
-		for key, value := range mapAt(metadata, field) {
+		for key, value := range status.Map(metadata, field) {
 			if _, ok := value.(string); !ok && value != nil {
 				return nil, invalid(ref, "the value of %s in metadata.%s must be a string: quote it", key, field)
 			}
@@ -167,7 +168,7 @@ func (t *target) hash() (string, error) {
 	content := withoutServerFields(t.manifest)
 	content.SetNamespace("")
 	delete(content.Object, "status")
-	if data := maps.Clone(mapAt(content.Object, "data")); data != nil && secret.Is(t.ref) {
+	if data := maps.Clone(status.Map(content.Object, "data")); data != nil && secret.Is(t.ref) {
 		for key := range data {
 			data[key] = ""
 		}
@@ -182,11 +183,11 @@ func (t *target) hash() (string, error) {
 }
 
 func (t *target) annotate(key, value string) {
-	metadata := mapAt(t.manifest.Object, "metadata")
-	if mapAt(metadata, "annotations") == nil {
+	metadata := status.Map(t.manifest.Object, "metadata")
+	if status.Map(metadata, "annotations") == nil {
 		metadata["annotations"] = map[string]any{}
 	}
-	mapAt(metadata, "annotations")[key] = value
+	status.Map(metadata, "annotations")[key] = value
 }
 
 // stamp adds the hash annotation, and returns the hash.

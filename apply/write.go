@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // WriteOptions adjusts [Client.Write] and [Client.Drift].
@@ -130,8 +131,8 @@ func (t *target) bare() bool {
 	rest := shallowCopy(t.manifest).Object
 	delete(rest, "apiVersion")
 	delete(rest, "kind")
-	delete(mapAt(rest, "metadata"), "name")
-	delete(mapAt(rest, "metadata"), "namespace")
+	delete(status.Map(rest, "metadata"), "name")
+	delete(status.Map(rest, "metadata"), "namespace")
 	return isEmpty(rest)
 }
 

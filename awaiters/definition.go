@@ -25,7 +25,7 @@ func definitionEstablished(s Snapshot) Verdict {
 		return v
 	}
 	// The conditions outlive a change of names, but the accepted names show it.
-	names, _ := status.Field(s.Live.Object, "spec", "names").(map[string]any)
+	names := status.Map(s.Live.Object, "spec", "names")
 	for field, name := range names {
 		if !reflect.DeepEqual(name, status.Field(s.Live.Object, "status", "acceptedNames", field)) {
 			return progressing("its new names are not yet accepted").wanting("%s", v.Wanted)

@@ -8,6 +8,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
@@ -72,7 +73,7 @@ func (k classifier) crashDetail(c container, last *corev1.ContainerStateTerminat
 	if waiting := c.State.Waiting; waiting != nil && strings.HasSuffix(waiting.Reason, "Error") {
 		return waiting.Message
 	}
-	if last.Reason == "StartError" || last.Reason == "ContainerCannotRun" {
+	if resources.NeverStarted(last.Reason) {
 		return last.Message
 	}
 	return cmp.Or(k.latestEvent(c, "Unhealthy", "Liveness"), k.latestEvent(c, "Unhealthy", "Startup"), k.latestEvent(c, "FailedPostStartHook", ""))
@@ -101,7 +102,7 @@ func (classifier) countCrashes(troubles []Trouble) {
 		switch {
 		case c.Reason == "OOMKilled":
 			once, often, how = "ran out of memory", "keeps running out of memory", c.Reason
-		case c.Reason == "StartError" || c.Reason == "ContainerCannotRun":
+		case resources.NeverStarted(c.Reason):
 			once, often, how = "cannot start", "cannot start", c.Reason
 		case *c.ExitCode == 0:
 			once, often = "exited but should keep running", "keeps exiting but should keep running"

@@ -72,7 +72,7 @@ func addressed(s Snapshot, doubt string) Verdict {
 // and for headless ones, which exist so that pods can find each other to start.
 func needsEndpoints(s Snapshot) bool {
 	spec := s.Live.Object["spec"]
-	selector, _ := status.Field(spec, "selector").(map[string]any)
+	selector := status.Map(spec, "selector")
 	return s.Settings.Endpoints && len(selector) > 0 &&
 		status.Field(spec, "clusterIP") != corev1.ClusterIPNone &&
 		status.Field(spec, "type") != string(corev1.ServiceTypeExternalName)

@@ -52,7 +52,8 @@ func newView(source string, escape *regexp.Regexp, undo func(string) (string, er
 	offsets := make([]int, 0, len(source)+1)
 	next := 0
 	copyUpTo := func(end int) {
-		for text.WriteString(source[next:end]); next < end; next++ {
+		text.WriteString(source[next:end])
+		for ; next < end; next++ {
 			offsets = append(offsets, next)
 		}
 	}

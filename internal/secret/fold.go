@@ -4,6 +4,8 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // FoldStringData moves a Secret's stringData into its data. The server would do the
@@ -46,4 +48,33 @@ func CheckValues(field string, values map[string]any) error {
 		}
 	}
 	return nil
+}
+
+// UnfoldStringData moves back into stringData the keys that the given Secret has there.
+func UnfoldStringData(folded, given map[string]any) {
+	if _, ok := given["stringData"]; !ok {
+		return
+	}
+	data, plain := status.Map(folded, "data"), map[string]any{}
+	for key, value := range status.Map(given, "stringData") {
+		encoded, ok := data[key].(string)
+		if !ok {
+			continue
+		}
+		if decoded, _ := base64.StdEncoding.DecodeString(encoded); value != nil || len(decoded) > 0 {
+			value = string(decoded)
+		}
+		plain[key] = value
+		delete(data, key)
+		if shadowed, ok := status.Map(given, "data")[key]; ok {
+			data[key] = shadowed
+		}
+	}
+	folded["stringData"] = plain
+	if given["stringData"] == nil {
+		folded["stringData"] = nil
+	}
+	if _, ok := given["data"]; !ok && len(data) == 0 {
+		delete(folded, "data")
+	}
 }

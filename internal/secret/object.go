@@ -40,7 +40,7 @@ func Places(secret map[string]any) (paths [][]string) {
 		case value == nil, field == "apiVersion", field == "kind", field == "immutable" && isBool:
 		case field == "type" && isText && !strings.ContainsFunc(word, unicode.IsSpace): // YAML joins an indented line to it
 		case field == "metadata":
-			paths = append(paths, placesInMetadata(mapAt(secret, field))...)
+			paths = append(paths, placesInMetadata(status.Map(secret, field))...)
 		default:
 			paths = append(paths, []string{field})
 		}
@@ -51,12 +51,12 @@ func Places(secret map[string]any) (paths [][]string) {
 func placesInMetadata(metadata map[string]any) (paths [][]string) {
 	for field := range metadata {
 		if field != "labels" && field != "annotations" {
-			if !plainMetadata.Has(field) || mapAt(metadata, field) != nil {
+			if !plainMetadata.Has(field) || status.Map(metadata, field) != nil {
 				paths = append(paths, []string{"metadata", field})
 			}
 			continue
 		}
-		for key, value := range mapAt(metadata, field) {
+		for key, value := range status.Map(metadata, field) {
 			if _, isText := value.(string); !isText && value != nil || copies.Has(key) || MayHoldValue(key) {
 				paths = append(paths, []string{"metadata", field, key})
 			}
@@ -90,7 +90,7 @@ func Without(object *unstructured.Unstructured) *unstructured.Unstructured {
 // memory with the object.
 func Public(live map[string]any) map[string]any {
 	public := only(live, "apiVersion", "kind", "status")
-	public["metadata"] = only(mapAt(live, "metadata"), "name", "namespace", "uid", "generation", "labels")
+	public["metadata"] = only(status.Map(live, "metadata"), "name", "namespace", "uid", "generation", "labels")
 	return public
 }
 
@@ -107,7 +107,7 @@ func only(fields map[string]any, keys ...string) map[string]any {
 // Data returns a live Secret's values, decoded.
 func Data(live *unstructured.Unstructured) map[string]string {
 	values := map[string]string{}
-	for key, value := range mapAt(live.Object, "data") {
+	for key, value := range status.Map(live.Object, "data") {
 		encoded, _ := value.(string)
 		decoded, _ := base64.StdEncoding.DecodeString(encoded) // it has passed the API server
 		values[key] = string(decoded)
@@ -122,16 +122,11 @@ func TextData(live *unstructured.Unstructured) map[string]string {
 	return values
 }
 
-func mapAt(object map[string]any, path ...string) map[string]any {
-	found, _ := status.Field(object, path...).(map[string]any)
-	return found
-}
-
 // containerNames returns those of a pod, or of a workload's template.
 func containerNames(object map[string]any) (names []string) {
 	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
 		for _, field := range []string{"initContainers", "containers"} {
-			containers, _ := mapAt(object, path...)[field].([]any)
+			containers, _ := status.Map(object, path...)[field].([]any)
 			for _, container := range containers {
 				name, _ := status.Field(container, "name").(string)
 				names = append(names, name)

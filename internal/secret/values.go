@@ -38,25 +38,27 @@ var (
 func valuesOf(secret map[string]any) (values []string) {
 	for _, path := range Places(secret) {
 		value := status.Field(secret, path...)
+		word, _ := value.(string)
+		field := path[len(path)-1]
+		var earlier map[string]any
+		if copies.Has(field) && json.Unmarshal([]byte(word), &earlier) == nil {
+			values = append(values, valuesOf(earlier)...) // the rest of it is public
+			continue
+		}
 		found := scalarsIn(value)
 		values = append(values, found...)
-		switch word, _ := value.(string); {
-		case path[0] == "data":
+		switch path[0] {
+		case "data":
 			for _, encoded := range found {
 				if decoded, err := base64.StdEncoding.DecodeString(encoded); err == nil {
 					values = append(values, string(decoded))
 				}
 			}
-		case path[0] == "type":
+		case "type":
 			_, joined, _ := strings.Cut(word, " ")
 			values = append(values, joined)
-		case copies.Has(path[len(path)-1]):
-			var earlier map[string]any
-			if json.Unmarshal([]byte(word), &earlier) == nil {
-				values = append(values[:len(values)-len(found)], valuesOf(earlier)...) // the rest of it is public
-			}
 		default:
-			values = append(values, valueInKey(path[len(path)-1])...)
+			values = append(values, valueInKey(field)...)
 		}
 	}
 	return values

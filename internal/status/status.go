@@ -33,6 +33,12 @@ func Field(value any, path ...string) any {
 	return value
 }
 
+// Map returns the map at a path of map keys, or nil if there is none.
+func Map(value any, path ...string) map[string]any {
+	fields, _ := Field(value, path...).(map[string]any)
+	return fields
+}
+
 // Generation returns metadata.generation, also if it was stored as a float, or 0.
 func Generation(u *unstructured.Unstructured) int64 {
 	generation, _ := Number(Field(u.Object, "metadata", "generation"))

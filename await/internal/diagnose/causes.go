@@ -113,7 +113,7 @@ func WithoutOutput(causes []awaiters.Cause) []awaiters.Cause {
 	for i := range causes {
 		c := &causes[i]
 		c.Log = nil
-		if QuotesContainer(*c) && c.Reason != "StartError" && c.Reason != "ContainerCannotRun" {
+		if QuotesContainer(*c) && !resources.NeverStarted(c.Reason) {
 			c.Detail = ""
 		}
 	}

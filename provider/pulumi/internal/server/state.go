@@ -81,8 +81,10 @@ func (s state) outputs() resource.PropertyMap {
 	})
 	maps.Copy(outputs, s.inputs)
 	outputs[keyObject] = s.object
-	if data := secretDataOf(s.object); data.HasValue() && !s.inputs.HasValue(keySecretData) {
-		outputs[keySecretData], outputs[keyReadSecretData] = data, resource.NewBoolProperty(true)
+	if !s.inputs.HasValue(keySecretData) {
+		if data := secretDataOf(s.object); data.HasValue() {
+			outputs[keySecretData], outputs[keyReadSecretData] = data, resource.NewBoolProperty(true)
+		}
 	}
 	if s.claim != "" {
 		outputs[keyClaim] = resource.NewStringProperty(s.claim)
