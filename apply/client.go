@@ -3,7 +3,6 @@ package apply
 import (
 	"cmp"
 	"context"
-	"sync/atomic"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -25,11 +24,11 @@ import (
 const DefaultFieldManager = inventory.DefaultManager
 
 const (
-	firstAnswer   = 5 * time.Second  // for one request to a cluster that has never answered
-	firstPatience = 3 * time.Second  // for retrying such requests
-	anyAnswer     = 70 * time.Second // the API server gives up on a request after 60 s
-	kindPatience  = 15 * time.Second // for what may be on its way, such as a kind
-	longPatience  = 10 * time.Minute // for passing errors, if the context has no deadline
+	firstAnswer    = kube.FirstContact     // for one request to a cluster that has never answered
+	longestBackOff = 2 * time.Second       // between two tries; the last must still begin within kube.FirstContact
+	anyAnswer      = 70 * time.Second      // the API server gives up on a request after 60 s
+	kindPatience   = kube.UnknownKindGrace // for what may be on its way, such as a kind
+	longPatience   = 10 * time.Minute      // for passing errors, if the context has no deadline
 )
 
 // Client writes to one cluster. It is safe for concurrent use, and needs no closing.
@@ -37,24 +36,17 @@ type Client struct {
 	waiter  *await.Client
 	clock   clock.Clock
 	cluster *kube.Cluster
-	// reached is set once the cluster has answered.
-	reached atomic.Bool
 	// logsIn says that the first request may wait for a person to log in.
 	logsIn bool
 }
 
 // New returns a Client, without I/O. The options are those of its [Client.Waiter].
 func New(config *rest.Config, options ...await.ClientOption) (*Client, error) {
-	cluster, err := kube.New(config)
+	waiter, err := await.New(config, options...)
 	if err != nil {
-		return nil, invalid(await.Ref{}, "%v", err)
+		return nil, err
 	}
-	options = append([]await.ClientOption{await.WithPodLogs(cluster.PodLogs)}, options...)
-	waiter, err := await.NewForClients(cluster.Dynamic, cluster.Discovery.AsMapper(), options...)
-	if err != nil {
-		return nil, invalid(await.Ref{}, "%v", err)
-	}
-	return &Client{waiter: waiter, clock: waiter.Clock(), cluster: cluster, logsIn: config.ExecProvider != nil}, nil
+	return &Client{waiter: waiter, clock: waiter.Clock(), cluster: kube.ClusterOf(waiter), logsIn: config.ExecProvider != nil}, nil
 }
 
 // Waiter returns the client that awaits this one's writes.
@@ -90,10 +82,7 @@ func (c *Client) get(ctx context.Context, t *target) (live *unstructured.Unstruc
 
 // withdrawn reports whether the cluster has stopped serving the resource's kind.
 func (c *Client) withdrawn(ctx context.Context, resource kube.Resource) bool {
-	gvk := resource.GroupVersion().WithKind(resource.Kind)
-	c.cluster.Discovery.Forget(gvk)
-	_, err := c.cluster.Discovery.Resolve(ctx, gvk.GroupKind().WithVersion(""))
-	return meta.IsNoMatchError(err)
+	return c.cluster.CheckKindRemoved(ctx, resource.GroupVersion().WithKind(resource.Kind))
 }
 
 func (c *Client) resource(t *target) dynamic.ResourceInterface {
@@ -125,11 +114,9 @@ func (c *Client) discover(ctx context.Context, t *target, gvk schema.GroupVersio
 		switch {
 		case err == nil:
 			t.setResource(resource)
-		case apierrors.IsServiceUnavailable(err) && !c.reached.Load():
+		case apierrors.IsServiceUnavailable(err) && !c.cluster.Reached():
 			// The API server may be well, and only this group's own server down.
-			if _, err := c.cluster.Discovery.GroupVersions(ctx); err == nil {
-				c.reached.Store(true)
-			}
+			_, _ = c.cluster.Discovery.GroupVersions(ctx) // an answer marks the cluster as reached
 		}
 		return err
 	})
@@ -155,15 +142,15 @@ func (c *Client) call(ctx context.Context, again retryRule, request func(context
 	_, bounded := ctx.Deadline()
 	return retry.Do(ctx, c.clock, func(err error) bool {
 		elapsed := c.clock.Since(began)
-		return (c.reached.Load() || elapsed < firstPatience) && (bounded || elapsed < longPatience) && again(err, elapsed)
+		return c.cluster.MayRetry(elapsed+longestBackOff) && (bounded || elapsed < longPatience) && again(err, elapsed)
 	}, func(ctx context.Context) error {
 		limit := firstAnswer
-		if c.logsIn || c.reached.Load() {
+		if c.logsIn || c.cluster.Reached() {
 			limit = anyAnswer
 		}
 		err := kube.Within(ctx, c.clock, limit, request)
 		if err == nil || meta.IsNoMatchError(err) {
-			c.reached.Store(true)
+			c.cluster.MarkReached()
 		}
 		return err
 	})

@@ -76,7 +76,7 @@ func (c *Client) explain(ctx context.Context, t *target, err error) error {
 		e.Reason, e.Message = ErrUnknownKind, fmt.Sprintf("the cluster serves no %s in %s; check the spelling, or install its CRD", t.ref.Kind, t.ref.APIVersion)
 	case apierrors.IsUnauthorized(err):
 		e.Reason, e.Message = await.ErrUnobservable, "the cluster did not accept the credentials: "+e.Message
-	case !c.reached.Load():
+	case !c.cluster.Reached():
 		return &Error{Reason: await.ErrUnobservable, Message: t.redact(ctx, "cannot reach the cluster: "+e.Message)}
 	case ctx.Err() != nil && err.Error() == context.Cause(ctx).Error(), ctx.Err() != nil && cutShort(err):
 		e = ended(ctx)

@@ -50,7 +50,6 @@ func (c *Client) Resolve(ctx context.Context, name string) (Kind, error) {
 		if err != nil {
 			return err
 		}
-		c.reached.Store(true)
 		if qualified {
 			all = qualifiedBy(all, qualifier)
 		}

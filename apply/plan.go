@@ -120,7 +120,7 @@ func (c *Client) required(ctx context.Context, t *target) error {
 		return c.resolve(ctx, t, kindPatience)
 	}
 	if t.aggregated { // its server may be down until this input is applied
-		t.onRetry = func(error) bool { return !c.reached.Load() }
+		t.onRetry = func(error) bool { return !c.cluster.Reached() }
 		defer func() { t.onRetry, t.abandoned = nil, false }()
 	}
 	err := c.resolve(ctx, t, 0)

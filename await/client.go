@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"sync/atomic"
 
 	"github.com/go-logr/logr"
 	corev1 "k8s.io/api/core/v1"
@@ -24,8 +23,7 @@ import (
 // watches, and have patience for each other. An idle Client has no goroutine and
 // no open request, so there is nothing to close.
 type Client struct {
-	dynamic    dynamic.Interface
-	resolver   kube.Resolver
+	clusterHolder
 	openLog    diagnose.OpenLog
 	clock      clock.Clock
 	registry   *awaiters.Registry
@@ -37,8 +35,9 @@ type Client struct {
 	definitions definitions
 	neighbours  *neighbours // nil without patience
 	logSlots    chan struct{}
-	reached     atomic.Bool // the cluster has answered at least once
 }
+
+type clusterHolder = kube.Holder
 
 // ClientOption adjusts a [Client].
 type ClientOption func(*Client)
@@ -51,7 +50,7 @@ func New(config *rest.Config, options ...ClientOption) (*Client, error) {
 	if err != nil {
 		return nil, invalid(Ref{}, err)
 	}
-	return newClient(&Client{dynamic: cluster.Dynamic, resolver: cluster.Discovery, openLog: cluster.PodLogs}, options), nil
+	return newClient(&Client{clusterHolder: kube.Hold(cluster), openLog: cluster.PodLogs}, options), nil
 }
 
 // NewForClients returns a Client on a host's own clients, whose rate limit and
@@ -61,7 +60,7 @@ func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...
 	if client == nil || mapper == nil {
 		return nil, invalid(Ref{}, errors.New("a dynamic client and a mapper are both needed"))
 	}
-	return newClient(&Client{dynamic: client, resolver: kube.FromMapper(mapper)}, options), nil
+	return newClient(&Client{clusterHolder: kube.Hold(kube.FromClients(client, mapper))}, options), nil
 }
 
 func newClient(c *Client, options []ClientOption) *Client {
@@ -69,7 +68,7 @@ func newClient(c *Client, options []ClientOption) *Client {
 	for _, option := range options {
 		option(c)
 	}
-	c.hub = watch.NewHub(c.dynamic, c.clock, c.log)
+	c.hub = watch.NewHub(kube.ClusterOf(c).Dynamic, c.clock, c.log)
 	c.logSlots = make(chan struct{}, concurrentLogs)
 	return c
 }

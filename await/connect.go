@@ -75,9 +75,9 @@ func (w *wait) worthAnotherTry(err error) bool {
 	}
 	var status apierrors.APIStatus
 	if errors.As(err, &status) && !apierrors.IsUnauthorized(err) && !apierrors.IsNotFound(err) {
-		w.client.reached.Store(true)
+		kube.ClusterOf(w.client).MarkReached()
 	}
-	return retry.Transient(err) && (w.client.reached.Load() || elapsed < firstContact)
+	return retry.Transient(err) && kube.ClusterOf(w.client).MayRetry(elapsed)
 }
 
 func (w *wait) untilDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -93,15 +93,15 @@ func (w *wait) request(ctx context.Context, call func(context.Context) error) er
 func (w *wait) resolve(ctx context.Context) error {
 	return w.request(ctx, func(ctx context.Context) (err error) {
 		gvk := w.ref.GroupVersionKind()
-		w.resource, err = w.client.resolver.Resolve(ctx, gvk)
+		w.resource, err = kube.ClusterOf(w.client).Resolver.Resolve(ctx, gvk)
 		if meta.IsNoMatchError(err) && (w.op == deletion || w.op == reading) { // it may live on in another version
-			w.resource, err = w.client.resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
+			w.resource, err = kube.ClusterOf(w.client).Resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
 		}
 		if err != nil {
 			return err
 		}
 		if w.resource.HasStatus != nil { // so it came from the cluster, not from a host's mapper
-			w.client.reached.Store(true)
+			kube.ClusterOf(w.client).MarkReached()
 		}
 		switch {
 		case !w.resource.Namespaced:
@@ -119,13 +119,13 @@ func (w *wait) resolve(ctx context.Context) error {
 // get reads the object live. It returns nil if the API server says that there is none.
 func (w *wait) get(ctx context.Context) (live *unstructured.Unstructured, err error) {
 	err = w.request(ctx, func(ctx context.Context) (err error) {
-		live, err = w.client.dynamic.Resource(w.resource.GroupVersionResource).Namespace(w.ref.Namespace).Get(ctx, w.ref.Name, metav1.GetOptions{})
+		live, err = kube.ClusterOf(w.client).Dynamic.Resource(w.resource.GroupVersionResource).Namespace(w.ref.Namespace).Get(ctx, w.ref.Name, metav1.GetOptions{})
 		return err
 	})
 	if err != nil && !kube.IsAbsent(err) {
 		return nil, err
 	}
-	w.client.reached.Store(true)
+	kube.ClusterOf(w.client).MarkReached()
 	if err != nil {
 		return nil, nil
 	}
@@ -140,9 +140,9 @@ func (w *wait) kindRemoved(ctx context.Context, err error) bool {
 	ctx, cancel := w.untilDeadline(ctx)
 	defer cancel()
 	gvk := w.ref.GroupVersionKind()
-	w.client.resolver.Forget(gvk)
+	kube.ClusterOf(w.client).Resolver.Forget(gvk)
 	return meta.IsNoMatchError(w.request(ctx, func(ctx context.Context) error {
-		_, err := w.client.resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
+		_, err := kube.ClusterOf(w.client).Resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
 		return err
 	}))
 }

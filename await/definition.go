@@ -45,7 +45,7 @@ func (w *wait) readDefinition(ctx context.Context) error {
 	w.definition = d.annotations
 	w.resource.HasStatus = cmp.Or(d.hasStatus, w.resource.HasStatus) // discovery's answer may be older
 	if w.resource.HasStatus == nil && w.found {                      // a host's mapper does not know subresources
-		_, err := c.dynamic.Resource(resource).Namespace(w.ref.Namespace).Get(ctx, w.ref.Name, metav1.GetOptions{}, "status")
+		_, err := kube.ClusterOf(c).Dynamic.Resource(resource).Namespace(w.ref.Namespace).Get(ctx, w.ref.Name, metav1.GetOptions{}, "status")
 		if apierrors.IsNotFound(err) {
 			live, err := w.get(ctx)
 			hasStatus := err != nil || live == nil
@@ -57,7 +57,7 @@ func (w *wait) readDefinition(ctx context.Context) error {
 
 func (c *Client) fetchDefinition(ctx context.Context, resource schema.GroupVersionResource) (definition, error) {
 	d := definition{read: c.clock.Now()}
-	crd, err := c.dynamic.Resource(resources.Definitions).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
+	crd, err := kube.ClusterOf(c).Dynamic.Resource(resources.Definitions).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
 	switch {
 	case apierrors.IsForbidden(err) || kube.IsAbsent(err): // absent: an aggregated API
 	case err != nil:

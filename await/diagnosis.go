@@ -13,6 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
@@ -68,7 +69,7 @@ func (w *wait) hidePodSecrets(ctx context.Context, pods []metav1.Object) func(*a
 	if w.resource.GroupVersionResource == resources.Pods {
 		pods = append(slices.Clip(pods), resources.Typed(resources.Pods, w.live))
 	}
-	secrets := diagnose.NewPodSecrets(w.client.dynamic, w.client.clock, w.ref.Namespace, pods)
+	secrets := diagnose.NewPodSecrets(kube.ClusterOf(w.client).Dynamic, w.client.clock, w.ref.Namespace, pods)
 	return func(c *awaiters.Cause) {
 		if !diagnose.QuotesContainer(*c) {
 			return

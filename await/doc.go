@@ -3,8 +3,8 @@
 //
 // Make one [Client] per cluster. After each write, hand the API server's response
 // to [Client.Creation] or [Client.Update]; after a delete request, call
-// [Client.Delete]. The package only observes: it never writes to the cluster, has
-// no global state and prints nothing.
+// [Client.Delete]. A [Group] awaits many objects at once. The package only observes:
+// it never writes to the cluster, has no global state and prints nothing.
 //
 // Objects may be typed or unstructured, and are never modified. A typed one that is
 // not of Kubernetes' own API needs its apiVersion and kind, or [Scheme]. One that comes

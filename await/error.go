@@ -47,8 +47,9 @@ type Error struct {
 	// Elapsed is the time from the start of the wait to its verdict.
 	Elapsed time.Duration
 
-	cause    error // of ErrUnobservable and ErrInvalid
-	missing  bool  // an ErrGone for what may never have existed
+	cause    error         // of ErrUnobservable and ErrInvalid
+	missing  bool          // an ErrGone for what may never have existed
+	timeout  time.Duration // the setting that was in force
 	redactor secret.Redactor
 }
 

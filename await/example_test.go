@@ -113,6 +113,28 @@ func ExampleClient_For() {
 	// Output: Ready by ready-when <nil>
 }
 
+// A host awaits all the objects of a chart together.
+func ExampleGroup() {
+	config, stop := exampleCluster(rolledOut)
+	defer stop()
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
+	defer cancel()
+
+	client, _ := await.New(config)
+	group := client.Group(ctx, await.GroupOptions{KeepGoing: true})
+	group.Creation(parse(`{apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: settings, uid: "2", resourceVersion: "6"}}`))
+	group.Update(response)
+	results, err := group.Wait()
+	for _, result := range results {
+		fmt.Println(result.Ref, "-", result.Message)
+	}
+	fmt.Println(err)
+	// Output:
+	// ConfigMap shop/settings - stored
+	// Deployment shop/web - 3 pods available
+	// <nil>
+}
+
 func ExampleValidate() {
 	config := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: "settings", Annotations: map[string]string{"kubeawait.io/timeout": "5 minuets"}}}
 	fmt.Println(errors.Is(await.Validate(config), await.ErrInvalid))

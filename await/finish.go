@@ -48,7 +48,7 @@ func (w *wait) finish(ctx context.Context, end ending) (Result, error) {
 func (w *wait) failure(end ending, p Progress) *Error {
 	e := &Error{
 		Ref: w.ref, Reason: end.reason, Message: cmp.Or(w.redactor.Line(end.headline), p.Message), Wanted: w.redactor.Line(end.verdict.Wanted), Seen: p.Message,
-		Causes: p.Causes, Try: w.suggest(end.verdict.Try), Elapsed: p.Elapsed, cause: end.cause, redactor: w.redactor,
+		Causes: p.Causes, Try: w.suggest(end.verdict.Try), Elapsed: p.Elapsed, cause: end.cause, redactor: w.redactor, timeout: w.settings.Timeout,
 		missing: w.op == reading && p.State == awaiters.Missing,
 	}
 	switch {

@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -38,7 +39,7 @@ type gateState struct {
 func (w *wait) observe(ctx context.Context) (ending, bool) {
 	view := w.object.View()
 	if view.Synced {
-		w.client.reached.Store(true)
+		kube.ClusterOf(w.client).MarkReached()
 	}
 	if view.Polled {
 		w.warn("no right to watch " + w.resource.Resource + ": polling instead")

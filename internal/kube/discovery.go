@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/internal/flight"
 )
@@ -20,7 +19,7 @@ import (
 // Discovery is a [Resolver] that reads one API group at a time, on demand. A kind
 // that it has found stays cached; one that it has not is asked for again.
 type Discovery struct {
-	rest     rest.Interface
+	cluster  *Cluster
 	versions sync.Map // schema.GroupVersion to []metav1.APIResource
 	lists    flight.Group[schema.GroupVersion, []metav1.APIResource]
 	groups   flight.Group[struct{}, []metav1.APIGroup]
@@ -100,7 +99,7 @@ func (d *Discovery) Resources(ctx context.Context, gv schema.GroupVersion) ([]me
 }
 
 func (d *Discovery) get(ctx context.Context, path, kind string, into any) error {
-	result := d.rest.Get().AbsPath(path).SetHeader("Accept", "application/json").Do(ctx)
+	result := d.cluster.rest.Get().AbsPath(path).SetHeader("Accept", "application/json").Do(ctx)
 	if err := result.Error(); err != nil {
 		return err
 	}
@@ -109,6 +108,7 @@ func (d *Discovery) get(ctx context.Context, path, kind string, into any) error 
 	if json.Unmarshal(body, &header) != nil || header.Kind != kind {
 		return apierrors.NewServiceUnavailable(fmt.Sprintf("the answer to %s is not from a Kubernetes API server", path))
 	}
+	d.cluster.MarkReached()
 	return json.Unmarshal(body, into)
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"sync/atomic"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -34,11 +35,14 @@ type Resolver interface {
 	Forget(gvk schema.GroupVersionKind)
 }
 
-// Cluster is a connection.
+// Cluster is a connection. It is safe for concurrent use.
 type Cluster struct {
-	Dynamic   dynamic.Interface
+	Dynamic  dynamic.Interface
+	Resolver Resolver
+	// Discovery is the Resolver, or nil on a host's own clients.
 	Discovery *Discovery
 	rest      rest.Interface
+	reached   atomic.Bool
 }
 
 // New prepares a connection, without I/O. It keeps the configuration's transport
@@ -60,7 +64,10 @@ func New(config *rest.Config) (*Cluster, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cluster configuration: %w", err)
 	}
-	return &Cluster{Dynamic: quickWatches{dynamic.New(client), client}, Discovery: &Discovery{rest: client}, rest: client}, nil
+	c := &Cluster{Dynamic: quickWatches{dynamic.New(client), client}, rest: client}
+	c.Discovery = &Discovery{cluster: c}
+	c.Resolver = c.Discovery
+	return c, nil
 }
 
 // PodLogs opens a container's log.

@@ -5,28 +5,15 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/dynamic"
 )
 
-// FromMapper returns a [Resolver] on a host's own mapper, which it resets, if it
-// can, before it believes that a kind is unknown.
-func FromMapper(mapper meta.RESTMapper) Resolver {
-	if shared, ok := mapper.(sharedDiscovery); ok {
-		return shared.discovery
-	}
-	return mapped{mapper}
+// FromClients returns a connection on a host's own clients. It has no discovery and no pod logs.
+func FromClients(client dynamic.Interface, mapper meta.RESTMapper) *Cluster {
+	return &Cluster{Dynamic: client, Resolver: mapped{mapper}}
 }
 
-// AsMapper wraps the discovery for [FromMapper], and for nothing else. A writer and
-// its waiter then share what either has learned, and that the cluster has answered.
-func (d *Discovery) AsMapper() meta.RESTMapper {
-	return sharedDiscovery{meta.NewDefaultRESTMapper(nil), d}
-}
-
-type sharedDiscovery struct {
-	meta.RESTMapper
-	discovery *Discovery
-}
-
+// mapped resets the host's mapper, if it can, before it believes that a kind is unknown.
 type mapped struct{ mapper meta.RESTMapper }
 
 func (m mapped) Resolve(_ context.Context, gvk schema.GroupVersionKind) (Resource, error) {

@@ -69,5 +69,13 @@ func JSON(encoded string) string {
 	return leadingCommand.ReplaceAllString(commands.ReplaceAllString(escaped.String(), `##$1\u005b`), `:\u003a$1`)
 }
 
+// List joins the first few items with commas, and counts the rest: "a, b and 3 more".
+func List(items []string, most int) string {
+	if len(items) <= most {
+		return strings.Join(items, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(items[:most], ", "), len(items)-most)
+}
+
 // isControl includes the characters that change the direction of text.
 func isControl(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }

@@ -46,3 +46,9 @@ func FuzzLine(f *testing.F) {
 		require.False(t, strings.HasPrefix(strings.TrimSpace(got), "::"))
 	})
 }
+
+func TestList(t *testing.T) {
+	require.Empty(t, text.List(nil, 2))
+	require.Equal(t, "a, b", text.List([]string{"a", "b"}, 2))
+	require.Equal(t, "a, b and 2 more", text.List([]string{"a", "b", "c", "d"}, 2))
+}

@@ -1,0 +1,56 @@
+package kube
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+const (
+	// FirstContact is how long requests are retried while the cluster has never answered.
+	// The address is then more likely wrong than down.
+	FirstContact = 5 * time.Second
+	// UnknownKindGrace is how long an unknown kind is retried, so that discovery can catch up with a new CRD.
+	UnknownKindGrace = 15 * time.Second
+)
+
+// Reached reports whether the cluster has ever answered. Discovery notes that by itself.
+func (c *Cluster) Reached() bool { return c.reached.Load() }
+
+// MarkReached notes that the cluster has answered.
+func (c *Cluster) MarkReached() { c.reached.Store(true) }
+
+// MayRetry reports whether a transient error may be retried, so long after the first try.
+func (c *Cluster) MayRetry(elapsed time.Duration) bool { return c.Reached() || elapsed < FirstContact }
+
+// ResolveAnyVersion finds the resource of an object that may exist already, and so may live on
+// in another version of its kind.
+func (c *Cluster) ResolveAnyVersion(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
+	resource, err := c.Resolver.Resolve(ctx, gvk)
+	if meta.IsNoMatchError(err) {
+		return c.Resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
+	}
+	return resource, err
+}
+
+// CheckKindRemoved asks discovery again, and reports whether no version of the kind is served any more.
+// That explains a 404 which is not the API server's own NotFound.
+func (c *Cluster) CheckKindRemoved(ctx context.Context, gvk schema.GroupVersionKind) bool {
+	c.Resolver.Forget(gvk)
+	_, err := c.Resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
+	return meta.IsNoMatchError(err)
+}
+
+// Holder is embedded in await.Client. Through [ClusterOf], package apply then writes on its
+// waiter's own connection, without that connection being part of the public API.
+type Holder struct{ held *Cluster }
+
+// Hold returns a Holder of the cluster.
+func Hold(c *Cluster) Holder { return Holder{c} }
+
+func (h Holder) cluster() *Cluster { return h.held }
+
+// ClusterOf returns the connection of a value that embeds a [Holder].
+func ClusterOf(holder interface{ cluster() *Cluster }) *Cluster { return holder.cluster() }
