@@ -8,9 +8,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -52,13 +52,13 @@ func (c *Client) keepOtherValues(ctx context.Context, t *target, manager string)
 // removeOwnerMarks removes the annotations by which a release or a Pulumi stack would still
 // delete the object. The write itself removes only those of its own field manager.
 func (c *Client) removeOwnerMarks(ctx context.Context, t *target) error {
-	marks := []string{inventory.OwnerKey, inventory.HashKey, inventory.FenceKey, inventory.BorrowedKey}
-	if annotation(t.manifest, inventory.PulumiClaimKey) == "" {
-		marks = append(marks, inventory.PulumiClaimKey, inventory.PulumiHoldersKey)
+	marks := []string{annotations.Release, annotations.Hash, annotations.DeletionToken, annotations.Borrowed}
+	if annotations.Get(t.manifest, annotations.PulumiClaim) == "" {
+		marks = append(marks, annotations.PulumiClaim, annotations.PulumiHolders)
 	}
 	removed := map[string]any{}
 	for _, key := range marks {
-		if annotation(t.live, key) != "" {
+		if annotations.Get(t.live, key) != "" {
 			removed[key] = nil
 		}
 	}

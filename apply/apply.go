@@ -11,10 +11,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -150,7 +150,7 @@ func (a *applying) write(ctx, waits context.Context, t *target, stepAside func()
 	if a.release != nil {
 		t.recordWrite(object)
 	}
-	if ownsAnything(clientSideManager, object) && annotation(object, inventory.BorrowedKey) == "" { // a handover would remove the owner's fields
+	if ownsAnything(clientSideManager, object) && annotations.Get(object, annotations.Borrowed) == "" { // a handover would remove the owner's fields
 		t.warnings = append(t.warnings, a.sharedWithKubectl(t))
 	}
 	action, paths := t.outcome(object)
@@ -192,17 +192,17 @@ func (a *applying) send(ctx context.Context, t *target) (*unstructured.Unstructu
 			return nil, err
 		}
 	}
-	token := annotation(t.live, inventory.FenceKey)
+	token := annotations.Get(t.live, annotations.DeletionToken)
 	if a.release != nil {
 		token = t.entry.Fence
 	}
 	if token != "" {
-		t.annotate(inventory.FenceKey, token)
+		t.annotate(annotations.DeletionToken, token)
 	}
-	switch owner := annotation(t.live, inventory.OwnerKey); {
-	case a.release == nil && owner+annotation(t.live, inventory.HashKey) != "": // a hash such as "paused" must not outlast the write
+	switch owner := annotations.Get(t.live, annotations.Release); {
+	case a.release == nil && owner+annotations.Get(t.live, annotations.Hash) != "": // a hash such as "paused" must not outlast the write
 		if owner != "" { // the object stays in its release, or nothing would ever prune it
-			t.annotate(inventory.OwnerKey, owner)
+			t.annotate(annotations.Release, owner)
 		}
 		if _, err := t.stamp(); err != nil {
 			return nil, err

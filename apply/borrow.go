@@ -9,7 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/managed"
 )
 
 // markIfBorrowed marks an object that someone else made, so that no release deletes it.
@@ -17,8 +18,8 @@ import (
 func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
 	live := t.live
 	if a.release == nil {
-		if annotation(live, inventory.BorrowedKey) != "" {
-			t.annotate(inventory.BorrowedKey, "true")
+		if annotations.Get(live, annotations.Borrowed) != "" {
+			t.annotate(annotations.Borrowed, "true")
 		}
 		return nil
 	}
@@ -33,10 +34,10 @@ func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
 	}
 	switch {
 	case live == nil:
-	case annotation(live, inventory.BorrowedKey) != "" || t.entry.Borrowed:
-		t.annotate(inventory.BorrowedKey, "true")
+	case annotations.Get(live, annotations.Borrowed) != "" || t.entry.Borrowed:
+		t.annotate(annotations.Borrowed, "true")
 	case !a.release.appliedByUs(live, *t.entry):
-		t.annotate(inventory.BorrowedKey, "true")
+		t.annotate(annotations.Borrowed, "true")
 		t.warnings = append(t.warnings, "it existed before, so the release will never delete it; to make it the release's, apply once with --take-ownership")
 	}
 	return nil
@@ -46,14 +47,14 @@ func (a *applying) markIfBorrowed(ctx context.Context, t *target) error {
 // the object. Our Pulumi provider has the same field manager, but its objects are a stack's.
 func (r *release) appliedByUs(live *unstructured.Unstructured, entry inventory.Entry) bool {
 	evidence := entry
-	if annotation(live, inventory.OwnerKey) != r.owner {
+	if annotations.Get(live, annotations.Release) != r.owner {
 		evidence = inventory.Entry{} // another release's manager is in its own inventory
 	}
 	if len(evidence.Writers(live)) > 0 {
 		return true
 	}
 	appliers := managed.Appliers(live)
-	return annotation(live, inventory.PulumiClaimKey) == "" && (slices.Contains(appliers, entry.Manager) || slices.Contains(appliers, DefaultFieldManager))
+	return annotations.Get(live, annotations.PulumiClaim) == "" && (slices.Contains(appliers, entry.Manager) || slices.Contains(appliers, DefaultFieldManager))
 }
 
 // probe finds an object that the role may write but not read, by the dry run of an apply

@@ -10,6 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -105,7 +106,7 @@ func (r *run) awaitHome(ctx, waits context.Context, release *release) error {
 	} else if err != nil {
 		return err
 	}
-	if live := targets[0].live; annotation(live, inventory.OwnerKey) == release.owner && live.GetDeletionTimestamp() != nil {
+	if live := targets[0].live; annotations.Get(live, annotations.Release) == release.owner && live.GetDeletionTimestamp() != nil {
 		r.add(targets)
 		r.adoptSettings(targets[0])
 		r.awaitRemoval(ctx, waits, targets[0], Deleted)

@@ -9,6 +9,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 // mostRereads bounds the tries to delete an object that keeps changing.
@@ -83,7 +84,7 @@ func (f *fence) remove(ctx context.Context, t *target) (requested bool, why stri
 			return false, "", err
 		}
 		switch {
-		case annotation(now, inventory.FenceKey) != annotation(t.live, inventory.FenceKey):
+		case annotations.Get(now, annotations.DeletionToken) != annotations.Get(t.live, annotations.DeletionToken):
 			return false, reclaimed, nil
 		case now.GetUID() != t.live.GetUID():
 			return false, "", nil

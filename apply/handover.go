@@ -8,10 +8,10 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/managed"
 )
 
 // formerManager returns the manager under which the same writer last applied t.live, if that
@@ -22,8 +22,8 @@ func (t *target) formerManager(options WriteOptions) string {
 		candidates = append(candidates, t.entry.Writers(t.live)...)
 	}
 	// Whoever applies an edited copy of the object owns the claim too, but never alone.
-	claimants := managed.Appliers(t.live, "metadata", "annotations", inventory.PulumiClaimKey)
-	if len(claimants) == 1 && annotation(t.manifest, inventory.PulumiClaimKey) == annotation(t.live, inventory.PulumiClaimKey) {
+	claimants := managed.Appliers(t.live, "metadata", "annotations", annotations.PulumiClaim)
+	if len(claimants) == 1 && annotations.Get(t.manifest, annotations.PulumiClaim) == annotations.Get(t.live, annotations.PulumiClaim) {
 		candidates = append(candidates, claimants[0])
 	}
 	appliers := managed.Appliers(t.live)

@@ -17,8 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 

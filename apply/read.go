@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 

@@ -15,6 +15,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -24,7 +25,7 @@ import (
 type release struct {
 	*Client
 	name string
-	// owner is the value of inventory.OwnerKey in the release's objects.
+	// owner is the value of annotations.Release in the release's objects.
 	owner string
 	// store is the ConfigMap.
 	store *target
@@ -49,7 +50,7 @@ func (c *Client) releaseOf(options Options) (*release, error) {
 	if err != nil {
 		return nil, err
 	}
-	store.manifest.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", inventory.OwnerKey: options.Release})
+	store.manifest.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", annotations.Release: options.Release})
 	return &release{Client: c, name: options.Release, owner: store.ref.Namespace + "/" + options.Release, store: store}, nil
 }
 
@@ -80,7 +81,7 @@ func (r *release) enlist(ctx context.Context, targets []*target, options Options
 		if err != nil {
 			return err
 		}
-		t.annotate(inventory.OwnerKey, r.owner)
+		t.annotate(annotations.Release, r.owner)
 		r.entries[i] = inventory.Entry{
 			Ref: t.ref, Hash: hash, Secret: secret.Is(t.ref) && len(status.Map(t.manifest.Object, "data")) > 0, Run: r.run, Until: until, Manager: t.manager(WriteOptions{FieldManager: options.FieldManager}),
 		}
@@ -101,7 +102,7 @@ func (r *release) claim(ctx context.Context, options Options) error {
 
 // recordWrite notes the response to a write in the target's entry.
 func (t *target) recordWrite(object *unstructured.Unstructured) {
-	t.entry.Former, t.entry.Borrowed = nil, annotation(object, inventory.BorrowedKey) != ""
+	t.entry.Former, t.entry.Borrowed = nil, annotations.Get(object, annotations.Borrowed) != ""
 	if t.entry.Secret {
 		t.entry.ResourceVersion = object.GetResourceVersion()
 	}

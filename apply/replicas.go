@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 

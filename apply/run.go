@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
@@ -134,7 +135,7 @@ func (r *run) await(ctx, waits context.Context, t *target, wait hook, extra ...a
 	options = slices.Concat(options, r.options.Await, []await.Option{await.OnProgress(func(progress await.Progress) {
 		r.showProgress(t, progress)
 	})}, extra)
-	ownTimeout := annotation(t.manifest, "kubeawait.io/timeout")+annotation(t.manifest, "pulumi.com/timeoutSeconds") != ""
+	ownTimeout := annotations.Get(t.manifest, "kubeawait.io/timeout")+annotations.Get(t.manifest, "pulumi.com/timeoutSeconds") != ""
 	r.waiting.Go(func() {
 		result, err := wait(waits, options...)
 		r.finish(t, result, err)

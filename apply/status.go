@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
@@ -127,7 +128,7 @@ func (s *checking) listed(ctx context.Context, inv *inventory.Inventory, manifes
 	ignored := map[*target]bool{}
 	for _, t := range unwanted {
 		switch retired := s.entries[t].Retired; {
-		case annotation(t.live, inventory.OwnerKey) != s.release.owner: // it is gone or another's
+		case annotations.Get(t.live, annotations.Release) != s.release.owner: // it is gone or another's
 			ignored[t] = true
 		case retired && inv.Pruning != "":
 			s.surplus[t] = "the last apply ended before it had pruned"
@@ -209,7 +210,7 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 			return "", nil, err
 		}
 	}
-	switch hash := annotation(t.live, inventory.HashKey); {
+	switch hash := annotations.Get(t.live, annotations.Hash); {
 	case t.live == nil:
 		why = "it does not exist"
 	case s.stale != "":
@@ -218,11 +219,11 @@ func (s *checking) outdated(ctx context.Context, t *target) (why string, paths [
 		why = s.surplus[t]
 	case entry.Retired: // no manifest asks for it, so no apply could bring it up to date
 	case hash != "" && !isHash(hash):
-		why = fmt.Sprintf("its %s annotation says %q", inventory.HashKey, hash)
-	case hash == "" && (s.release != nil || annotation(t.live, inventory.OwnerKey) != ""):
-		why = "it has no " + inventory.HashKey + " annotation"
+		why = fmt.Sprintf("its %s annotation says %q", annotations.Hash, hash)
+	case hash == "" && (s.release != nil || annotations.Get(t.live, annotations.Release) != ""):
+		why = "it has no " + annotations.Hash + " annotation"
 	case s.release == nil:
-	case annotation(t.live, inventory.OwnerKey) != s.release.owner:
+	case annotations.Get(t.live, annotations.Release) != s.release.owner:
 		why = "it does not belong to the release " + s.release.name
 	case hash != entry.Hash:
 		why = "it was applied from another manifest"

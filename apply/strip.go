@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -19,10 +19,10 @@ var serverMetadata = []string{"uid", "resourceVersion", "generation", "creationT
 // for themselves, and so is neither sent nor compared.
 func isBookkeeping(key string, _ any) bool {
 	switch key {
-	case inventory.HashKey, corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation":
+	case annotations.Hash, corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation":
 		return true
 	}
-	return strings.HasPrefix(key, inventory.OwnerKey)
+	return strings.HasPrefix(key, annotations.Release)
 }
 
 // ManifestOf returns a copy of a live object without its status and the fields that
@@ -95,15 +95,6 @@ func shallowCopy(object *unstructured.Unstructured) *unstructured.Unstructured {
 		}
 	}
 	return &unstructured.Unstructured{Object: top}
-}
-
-// annotation returns an annotation of an object, which may be nil.
-func annotation(object *unstructured.Unstructured, key string) string {
-	if object == nil {
-		return ""
-	}
-	value, _ := status.Map(object.Object, "metadata", "annotations")[key].(string)
-	return value
 }
 
 // isEmpty reports whether a value holds nothing but empty maps and lists.

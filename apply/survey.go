@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/apply/internal/keep"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -161,9 +162,9 @@ func (c *Client) namespacedResources(ctx context.Context) (all []kube.Resource, 
 // otherReleases returns the inventories of all other releases, and the objects that they list.
 func (r *removal) otherReleases(ctx context.Context) (objects []keep.Object, _ error) {
 	var damaged error
-	inventories := listing{resource: r.release.store.resource, selector: inventory.OwnerKey}
+	inventories := listing{resource: r.release.store.resource, selector: annotations.Release}
 	err := r.listAll(ctx, inventories, func(stored *unstructured.Unstructured) {
-		name := stored.GetLabels()[inventory.OwnerKey]
+		name := stored.GetLabels()[annotations.Release]
 		owner := stored.GetNamespace() + "/" + name
 		if stored.GetName() != inventory.Name(name) || owner == r.release.owner {
 			return

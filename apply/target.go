@@ -17,6 +17,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -194,7 +195,7 @@ func (t *target) annotate(key, value string) {
 func (t *target) stamp() (string, error) {
 	hash, err := t.hash()
 	if err == nil {
-		t.annotate(inventory.HashKey, hash)
+		t.annotate(annotations.Hash, hash)
 	}
 	return hash, err
 }

@@ -41,7 +41,7 @@ type Entry struct {
 	// did not record it. Until that apply's write is recorded, Former has those before it.
 	Manager string   `json:"manager,omitempty"`
 	Former  []string `json:"former,omitempty"`
-	// Borrowed repeats [BorrowedKey], which the object's owner may remove.
+	// Borrowed repeats [annotations.Borrowed], which the object's owner may remove.
 	Borrowed bool `json:"borrowed,omitempty"`
 }
 

@@ -14,6 +14,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 func claims(run string, names ...string) (entries []Entry) {
@@ -73,7 +74,7 @@ func TestWritersAreThoseOnRecord(t *testing.T) {
 	live := &unstructured.Unstructured{}
 	for _, manager := range []string{"first", "stranger"} {
 		live.SetManagedFields(append(live.GetManagedFields(), metav1.ManagedFieldsEntry{Manager: manager, Operation: metav1.ManagedFieldsOperationApply,
-			FieldsV1: &metav1.FieldsV1{Raw: []byte(`{"f:metadata": {"f:annotations": {"f:` + OwnerKey + `": {}}}}`)}}))
+			FieldsV1: &metav1.FieldsV1{Raw: []byte(`{"f:metadata": {"f:annotations": {"f:` + annotations.Release + `": {}}}}`)}}))
 	}
 	afterUnwrittenClaims := func(managers ...string) []string {
 		inv := &Inventory{}

@@ -3,7 +3,7 @@ package keep
 import (
 	"path"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 // filter is one reason to keep an object.
@@ -42,7 +42,7 @@ func because(kind Kind, applies bool, why string) Reason {
 }
 
 func disowned(s *scene, o *Object) Reason {
-	return because(NotOurs, o.annotations[inventory.OwnerKey] != s.Release, "it no longer belongs to the release "+path.Base(s.Release))
+	return because(NotOurs, o.annotations[annotations.Release] != s.Release, "it no longer belongs to the release "+path.Base(s.Release))
 }
 
 func neverWritten(_ *scene, o *Object) Reason {

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/yaml"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 const release = "ops/shop"
@@ -42,7 +42,7 @@ func parse(t *testing.T, text string) *unstructured.Unstructured {
 // writtenBy gives an object the release's annotation, as set by a manager.
 func writtenBy(t *testing.T, object *unstructured.Unstructured, manager string, operation metav1.ManagedFieldsOperationType) *unstructured.Unstructured {
 	t.Helper()
-	require.NoError(t, unstructured.SetNestedField(object.Object, release, "metadata", "annotations", inventory.OwnerKey))
+	require.NoError(t, unstructured.SetNestedField(object.Object, release, "metadata", "annotations", annotations.Release))
 	owned := `"f:annotations": {"f:kubeawait.io/release": {}}`
 	if object.GetOwnerReferences() != nil {
 		owned += `, "f:ownerReferences": {}`

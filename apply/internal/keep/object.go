@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/inventory"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -49,7 +50,7 @@ func Describe(live *unstructured.Unstructured) Object {
 		Ref: await.RefOf(live), Terminating: live.GetDeletionTimestamp() != nil, Orphans: slices.Contains(live.GetFinalizers(), metav1.FinalizerOrphanDependents),
 		uid: live.GetUID(), labels: live.GetLabels(), annotations: live.GetAnnotations(),
 	}
-	o.Written, o.Borrowed = len(inventory.Entry{}.Writers(live)) > 0, o.annotations[inventory.BorrowedKey] != ""
+	o.Written, o.Borrowed = len(inventory.Entry{}.Writers(live)) > 0, o.annotations[annotations.Borrowed] != ""
 	for _, owner := range live.GetOwnerReferences() {
 		o.owners = append(o.owners, owner.UID)
 	}
@@ -70,7 +71,7 @@ func Rehearsed(answer *unstructured.Unstructured) Object {
 
 // Listed takes an object that is known only from the inventory of a release.
 func Listed(ref await.Ref, release string) Object {
-	return Object{Ref: ref, annotations: map[string]string{inventory.OwnerKey: release}}
+	return Object{Ref: ref, annotations: map[string]string{annotations.Release: release}}
 }
 
 // IsContainer reports whether it is a Namespace or a CRD, whose deletion takes others along.
@@ -82,8 +83,8 @@ func (o *Object) kind() schema.GroupKind { return o.GroupVersionKind().GroupKind
 
 // otherOwner names the release or stack that the object is part of, unless that is ours.
 func (o *Object) otherOwner(ours string) string {
-	release := o.annotations[inventory.OwnerKey]
-	if name := o.labels[inventory.OwnerKey]; o.Kind == "ConfigMap" && o.Name == inventory.Name(name) {
+	release := o.annotations[annotations.Release]
+	if name := o.labels[annotations.Release]; o.Kind == "ConfigMap" && o.Name == inventory.Name(name) {
 		release = o.Namespace + "/" + name
 	}
 	switch {
@@ -95,7 +96,7 @@ func (o *Object) otherOwner(ours string) string {
 		return "the Helm release " + o.annotations["meta.helm.sh/release-name"]
 	case o.Kind == "Secret" && o.labels["owner"] == "helm":
 		return "the Helm release " + o.labels["name"]
-	case o.annotations[inventory.PulumiClaimKey] != "":
+	case o.annotations[annotations.PulumiClaim] != "":
 		return "a Pulumi stack"
 	}
 	return ""

@@ -5,25 +5,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/apply/internal/managed"
-)
-
-// The annotations on a release's objects.
-const (
-	// OwnerKey holds "namespace/name" of the release. As a label, it marks an inventory.
-	OwnerKey = "kubeawait.io/release"
-	// HashKey repeats [Entry.Hash].
-	HashKey = "kubeawait.io/manifest-hash"
-	// FenceKey repeats [Entry.Fence].
-	FenceKey = "kubeawait.io/release-fence"
-	// BorrowedKey marks an object that someone else made, and that no release may delete.
-	BorrowedKey = "kubeawait.io/release-borrowed"
-)
-
-// The annotations by which our Pulumi provider marks its objects.
-const (
-	PulumiClaimKey   = "pulumi.kubeawait.io/claim"
-	PulumiHoldersKey = PulumiClaimKey + "-holders"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/managed"
 )
 
 // DefaultManager is the field manager of an apply that names none.
@@ -35,7 +18,7 @@ const DefaultManager = "kubeawait"
 // If the manager is not on record, as in a zero Entry, Writers goes by how controllers
 // copy annotations: by an update, or along with an owner reference.
 func (e Entry) Writers(live *unstructured.Unstructured) []string {
-	appliers, recorded := managed.Appliers(live, "metadata", "annotations", OwnerKey), e.managers()
+	appliers, recorded := managed.Appliers(live, "metadata", "annotations", annotations.Release), e.managers()
 	writers := slices.DeleteFunc(slices.Clone(appliers), func(manager string) bool { return !slices.Contains(recorded, manager) })
 	switch {
 	case len(writers) > 0 || !slices.Contains(recorded, ""):

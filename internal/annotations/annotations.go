@@ -1,0 +1,33 @@
+// Package annotations names the annotations that record who owns an object.
+package annotations
+
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+const (
+	// Release holds "namespace/name" of the object's release. As a label, it marks an inventory.
+	Release = "kubeawait.io/release"
+	// Hash identifies the manifest that was last applied.
+	Hash = "kubeawait.io/manifest-hash"
+	// DeletionToken identifies the last run that set out to delete the object.
+	DeletionToken = "kubeawait.io/release-fence"
+	// Borrowed marks an object that someone else created, and that no release may delete.
+	Borrowed = "kubeawait.io/release-borrowed"
+
+	// PulumiClaim identifies the Pulumi resource that last wrote the object.
+	PulumiClaim = "pulumi.kubeawait.io/claim"
+	// PulumiHolders lists the Pulumi resources that hold it, once there has been more than one.
+	PulumiHolders = PulumiClaim + "-holders"
+)
+
+// Get returns one annotation of an object, which may be nil.
+func Get(object *unstructured.Unstructured, key string) string {
+	if object == nil {
+		return ""
+	}
+	value, _ := status.Field(object.Object, "metadata", "annotations", key).(string)
+	return value
+}
