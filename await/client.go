@@ -12,6 +12,8 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
+	"github.com/kubeawait/kubeawait/await/internal/neighbours"
+	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
@@ -20,23 +22,25 @@ import (
 
 // Client awaits objects in one cluster. It is safe for concurrent use, and a host
 // should share one between all its resources: concurrent waits then share their
-// watches, and have patience for each other. An idle Client has no goroutine and
-// no open request, so there is nothing to close.
+// watches, and a workload's crashes are not final while another in its namespace is starting.
+// An idle Client has no goroutine and no open request, so there is nothing to close.
 type Client struct {
 	clusterHolder
-	openLog    diagnose.OpenLog
-	clock      clock.Clock
-	registry   *awaiters.Registry
-	log        logr.Logger
-	defaults   []Option
-	connection Connection
+	openLog         diagnose.OpenLog
+	clock           clock.Clock
+	registry        *awaiters.Registry
+	log             logr.Logger
+	defaults        []Option
+	connection      Connection
+	withoutPatience bool
 
-	hub         *watch.Hub
-	definitions definitions
-	neighbours  *neighbours // nil without patience
-	logSlots    chan struct{}
+	// The waits share these.
+	source     *tracker.Source
+	neighbours neighbours.Registry
+	output     diagnose.Output
 }
 
+// clusterHolder is embedded under a name that is not exported.
 type clusterHolder = kube.Holder
 
 // ClientOption adjusts a [Client].
@@ -50,7 +54,7 @@ func New(config *rest.Config, options ...ClientOption) (*Client, error) {
 	if err != nil {
 		return nil, invalid(Ref{}, err)
 	}
-	return newClient(&Client{clusterHolder: kube.Hold(cluster), openLog: cluster.PodLogs}, options), nil
+	return newClient(cluster, cluster.PodLogs, options), nil
 }
 
 // NewForClients returns a Client on a host's own clients, whose rate limit and
@@ -60,16 +64,16 @@ func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...
 	if client == nil || mapper == nil {
 		return nil, invalid(Ref{}, errors.New("a dynamic client and a mapper are both needed"))
 	}
-	return newClient(&Client{clusterHolder: kube.Hold(kube.FromClients(client, mapper))}, options), nil
+	return newClient(kube.FromClients(client, mapper), nil, options), nil
 }
 
-func newClient(c *Client, options []ClientOption) *Client {
-	c.clock, c.registry, c.log, c.neighbours = clock.Real(), awaiters.Default(), logr.Discard(), &neighbours{}
+func newClient(cluster *kube.Cluster, openLog diagnose.OpenLog, options []ClientOption) *Client {
+	c := &Client{clusterHolder: kube.Hold(cluster), openLog: openLog, clock: clock.Real(), registry: awaiters.Default(), log: logr.Discard()}
 	for _, option := range options {
 		option(c)
 	}
-	c.hub = watch.NewHub(kube.ClusterOf(c).Dynamic, c.clock, c.log)
-	c.logSlots = make(chan struct{}, concurrentLogs)
+	c.source = &tracker.Source{Cluster: cluster, Hub: watch.NewHub(cluster.Dynamic, c.clock, c.log), Clock: c.clock}
+	c.output = diagnose.NewOutput(cluster.Dynamic, c.clock, c.openLog)
 	return c
 }
 
@@ -93,7 +97,7 @@ func WithDefaults(options ...Option) ClientOption {
 
 // WithoutPatience lets crashes and missing configuration fail a wait even while
 // another workload in the namespace, such as its database, is still starting.
-func WithoutPatience() ClientOption { return func(c *Client) { c.neighbours = nil } }
+func WithoutPatience() ClientOption { return func(c *Client) { c.withoutPatience = true } }
 
 // WithPodLogs tells a Client from [NewForClients] how to open a container's log.
 // open, and reads from what it returns, must give up when ctx ends.

@@ -3,38 +3,35 @@ package await
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
-
-	"github.com/go-logr/logr"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 const (
 	diagnosisTime = 3 * time.Second
-	// evidenceTime is the part of it that pods and events may take. The rest is for logs.
-	evidenceTime   = 1500 * time.Millisecond
-	concurrentLogs = 16
+	// evidenceTime is the part of it that related objects and events may take. The rest is for logs.
+	evidenceTime = 1500 * time.Millisecond
 )
 
-// diagnose finds the causes of an ending. For a failure or a timeout it looks
+// causesOf gives the causes of an outcome from what is known already, with no request.
+func causesOf(out outcome, s awaiters.Snapshot) []awaiters.Cause {
+	if out.reason == nil {
+		return nil
+	}
+	return diagnose.WithoutOutput(diagnose.Causes(out.verdict.Troubles, out.trouble, s))
+}
+
+// diagnose finds the causes of an outcome. For a failure or a timeout it looks
 // further, on a context of its own, since the caller's may have expired.
-func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
-	key := ""
-	if end.trouble != nil {
-		key = end.trouble.Key
+func (w *wait) diagnose(ctx context.Context, out outcome, last awaiters.Snapshot) []awaiters.Cause {
+	if !w.tracker.Found() || !errors.Is(out.reason, ErrFailed) && !errors.Is(out.reason, ErrTimeout) {
+		return causesOf(out, last)
 	}
-	if w.object == nil || !w.found || !errors.Is(end.reason, ErrFailed) && !errors.Is(end.reason, ErrTimeout) {
-		return diagnose.WithoutOutput(diagnose.Causes(end.verdict.Troubles, key, w.related.events, w.began))
-	}
-	own, cancel := clock.WithTimeout(logr.NewContext(context.WithoutCancel(ctx), w.client.log), w.client.clock, diagnosisTime)
+	own, cancel := clock.WithTimeout(context.WithoutCancel(ctx), w.client.clock, diagnosisTime)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() {
 		if cancelled(ctx) {
@@ -42,64 +39,39 @@ func (w *wait) diagnose(ctx context.Context, end ending) []awaiters.Cause {
 		}
 	})()
 
-	troubles, pods := w.gatherEvidence(own, end)
-	if end.trouble != nil && !slices.ContainsFunc(troubles, func(t awaiters.Trouble) bool { return t.Key == key }) {
-		troubles = append(troubles, *end.trouble)
+	// A failure that the object reports itself may have overtaken the news of its pods.
+	upToDate := out.trouble != nil || errors.Is(out.reason, ErrTimeout)
+	troubles, s := w.gatherEvidence(own, upToDate)
+	if out.trouble != nil && !slices.ContainsFunc(troubles, func(t awaiters.Trouble) bool { return t.Key == out.trouble.Key }) {
+		troubles = append(troubles, *out.trouble)
 	}
 	if len(troubles) == 0 {
-		troubles = end.verdict.Troubles
+		troubles = out.verdict.Troubles
 	}
-	causes := diagnose.Causes(troubles, key, w.related.events, w.began)
-	if !slices.ContainsFunc(causes, func(c awaiters.Cause) bool { return c.Pod != "" }) {
-		return causes
-	}
-	select {
-	case w.client.logSlots <- struct{}{}:
-		defer func() { <-w.client.logSlots }()
-		diagnose.AddLogs(own, w.client.openLog, w.ref.Namespace, causes, w.settings.LogLines, w.hidePodSecrets(own, pods))
-		return causes
-	case <-own.Done():
-		return diagnose.WithoutOutput(causes)
-	}
+	causes, warnings := w.client.output.Add(own, diagnose.Causes(troubles, out.trouble, s), s, w.settings.LogLines, w.reporter.redactor)
+	w.reporter.warn(warnings...)
+	return causes
 }
 
-// hidePodSecrets returns a function that hides a pod's secrets in what a cause quotes of its
-// containers. If those cannot be read, it drops the quotes, with a warning.
-func (w *wait) hidePodSecrets(ctx context.Context, pods []metav1.Object) func(*awaiters.Cause) {
-	if w.resource.GroupVersionResource == resources.Pods {
-		pods = append(slices.Clip(pods), resources.Typed(resources.Pods, w.live))
-	}
-	secrets := diagnose.NewPodSecrets(kube.ClusterOf(w.client).Dynamic, w.client.clock, w.ref.Namespace, pods)
-	return func(c *awaiters.Cause) {
-		if !diagnose.QuotesContainer(*c) {
-			return
-		}
-		hidden, err := secrets.Of(ctx, c.Pod)
-		if err != nil {
-			c.Log, c.Detail = nil, ""
-			w.warn(fmt.Sprintf("the output of pod %s is not shown, since the secrets in it could not be hidden: %v", c.Pod, err))
-			return
-		}
-		hidden = hidden.And(w.redactor) // in one pass, since one secret may hold another
-		c.Log, c.Detail = hidden.Lines(c.Log), hidden.Line(c.Detail)
-	}
-}
-
-// gatherEvidence watches all that could explain the ending until it has arrived,
-// and returns the troubles and the pods that it shows. The verdict stays as it is.
-func (w *wait) gatherEvidence(ctx context.Context, end ending) ([]awaiters.Trouble, []metav1.Object) {
+// gatherEvidence watches all that could explain the outcome until it has arrived, and returns
+// the troubles that it shows. The verdict stays as it is.
+func (w *wait) gatherEvidence(ctx context.Context, upToDate bool) ([]awaiters.Trouble, awaiters.Snapshot) {
 	began := w.client.clock.Now()
-	until := began.Add(evidenceTime)
-	// The object's own failure may have overtaken the news of its pods.
-	fresh := end.trouble != nil || errors.Is(end.reason, ErrTimeout)
-	w.slow = true
+	ctx, cancel := clock.WithTimeout(ctx, w.client.clock, evidenceTime)
+	defer cancel()
 	for {
-		fresh = fresh || w.allReadSince(began)
-		w.related.chosen = time.Time{}
-		latest, snapshot := w.assess()
-		if fresh && !w.related.pending || ctx.Err() != nil || !w.client.clock.Now().Before(until) {
-			return latest.verdict.Troubles, snapshot.Related[resources.Pods].Objects
+		w.related.WatchAll()
+		latest, s, _ := w.judge()
+		upToDate = upToDate || w.confirmer.ReadAll(w.stream.View(), began)
+		if upToDate && !w.related.Pending() || ctx.Err() != nil {
+			return latest.verdict.Troubles, s
 		}
-		w.pause(ctx, until)
+		select {
+		case <-w.changed.object:
+		case <-w.changed.replicaSets:
+		case <-w.changed.pods:
+		case <-w.changed.others:
+		case <-ctx.Done():
+		}
 	}
 }

@@ -2,161 +2,146 @@ package await
 
 import (
 	"context"
+	"fmt"
 	"time"
 
-	"github.com/go-logr/logr"
-
+	"github.com/kubeawait/kubeawait/await/internal/timers"
+	"github.com/kubeawait/kubeawait/await/internal/tracker"
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
-const (
-	// slowAfter is when a wait starts to look for reasons, if no trouble made it.
-	slowAfter = 10 * time.Second
-	// lastLookLead is how long before the deadline everything is read once more.
-	lastLookLead = time.Second
-	// A look costs in proportion to the related objects, and so does the number of
-	// their events. Past manyRelated, looks are spaced to keep the total linear.
-	manyRelated    = 200
-	pausePerObject = 40 * time.Microsecond
-)
-
-// signals are a wait's watch channels. Each says only "look again".
-type signals struct{ object, replicaSets, pods, others, neighbours chan struct{} }
-
-func newSignals() signals {
-	signal := func() chan struct{} { return make(chan struct{}, 1) }
-	return signals{signal(), signal(), signal(), signal(), signal()}
-}
-
-// run is the one loop. It judges the whole current snapshot after each signal,
-// never an event: so no change is lost, a slow reader skips to the newest state,
-// and the order of the streams cannot change the verdict.
-func (w *wait) run(ctx context.Context) ending {
-	ctx = logr.NewContext(ctx, w.client.log)
-	if end, over := w.overAtTheStart(); over {
-		return end
-	}
-	if end, over := w.connect(ctx); over {
-		return end
-	}
-	w.object = w.client.hub.Subscribe(w.query(), w.signals.object)
-
+// loop is the one loop: observe, judge, time, wait. It judges the whole current snapshot after each
+// signal, never an event. So no change is lost, a slow reader skips to the newest state, and the order
+// of the watches cannot change the verdict. It also returns the last snapshot.
+func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
+	var s awaiters.Snapshot
 	for {
-		end := w.look(ctx)
-		now := w.client.clock.Now()
-		switch {
-		case end.over():
-			return end
-		case ctx.Err() != nil || !now.Before(w.deadline()):
-			return w.expired(ctx, end.verdict)
+		w.changed.drain() // this look covers all that has been signalled
+		seen := w.tracker.Observe(ctx, w.deadline())
+		out, judgeable := w.interpret(ctx, &seen)
+		var watchesDue, timersDue time.Time
+		if judgeable {
+			out, s, watchesDue = w.judge()
+			out, timersDue = w.applyTimers(out, s, seen.View)
 		}
-		w.report(end.verdict)
-		w.scheduleLastLook(ctx, now)
-		if n := w.related.count; n > manyRelated {
-			_ = clock.Sleep(ctx, w.client.clock, min(time.Duration(n)*pausePerObject, w.deadline().Sub(now))) // the next look sees ctx
-		}
-		w.pause(ctx, w.timers.next(w.deadline()))
-	}
-}
 
-// pause blocks until there is a reason to look again.
-func (w *wait) pause(ctx context.Context, until time.Time) {
-	timer := w.client.clock.NewTimer(w.client.clock.Until(until))
-	defer timer.Stop()
-	select {
-	case <-w.signals.object:
-	case <-w.signals.replicaSets:
-	case <-w.signals.pods:
-	case <-w.signals.others:
-	case <-w.signals.neighbours:
-	case <-timer.Chan():
-	case <-ctx.Done():
-	}
-	for _, signal := range []chan struct{}{w.signals.object, w.signals.replicaSets, w.signals.pods, w.signals.others} {
+		now := w.client.clock.Now()
+		if out.over() {
+			return out, s
+		}
+		if ctx.Err() != nil || !now.Before(w.deadline()) {
+			return w.expired(ctx, out.verdict), s
+		}
+		w.reporter.report(out.verdict, s)
+		readsDue := w.confirmer.BeforeDeadline(seen.View, w.began, earlierDeadline(ctx, now, w.deadline()), now)
+		_ = clock.Sleep(ctx, w.client.clock, min(restAfter(s), w.deadline().Sub(now))) // the next look sees ctx
+
+		timer := w.client.clock.NewTimer(w.client.clock.Until(wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)))
 		select {
-		case <-signal: // the coming look covers it
-		default:
+		case <-w.changed.object:
+		case <-w.changed.replicaSets:
+		case <-w.changed.pods:
+		case <-w.changed.others:
+		case <-w.neighbour.Changed():
+		case <-timer.Chan():
+		case <-ctx.Done():
+		}
+		timer.Stop()
+	}
+}
+
+// interpret says whether the observation leaves an object for the rule to judge, or else what it means.
+// Where the wait goes on without the object, it replaces the observation.
+func (w *wait) interpret(ctx context.Context, seen *tracker.Observation) (out outcome, judgeable bool) {
+	if seen.View.Polled {
+		w.reporter.warn("no right to watch " + w.at.Resource.Resource + ": polling instead")
+	}
+	if seen.Adopted != nil { // the wait starts afresh, on this object
+		w.timers, w.stall = timers.Timers{}, timers.Stall{}
+		w.related.Reset()
+		w.confirmer.Withdraw()
+		w.reporter.hide(seen.Adopted)
+		if err := w.configure(seen.Adopted); err != nil {
+			return invalidInput(err), false
 		}
 	}
-}
+	switch {
+	case seen.Err != nil:
+		return unobservable(ctx, w.at, seen.Err), false
+	case seen.State == tracker.Present && w.op.skips(w.settings):
+		return outcome{verdict: w.op.skipped}, false
+	case seen.State == tracker.Present:
+		return outcome{}, true
+	}
 
-// overAtTheStart judges the write's response alone, before any request.
-func (w *wait) overAtTheStart() (ending, bool) {
-	if w.skips() && w.op != following {
-		return w.skipped(), true
-	}
-	// A custom kind's CRD may have rules, and has to be read first.
-	if w.op != creation && w.op != update || w.written.GetUID() == "" || w.written.GetResourceVersion() == "" || !resources.BuiltIn(w.ref.GroupVersionKind().Group) {
-		return ending{}, false
-	}
-	snapshot := w.snapshot(w.began, func(watch.Query) watch.View { return watch.View{} }, w.timers.timed(w.began))
-	end := w.decide(snapshot)
-	_, held := firstPending(snapshot, end.verdict.Holds)
-	return end, end.reason == nil && end.over() && !held
-}
-
-// look passes the newest state through the gate, the rule and the timers.
-func (w *wait) look(ctx context.Context) ending {
-	w.timers.alarm = time.Time{}
-	if end, stopped := w.observe(ctx); stopped {
-		w.leaveNeighbours()
-		return end
-	}
-	if w.skips() {
-		return w.skipped()
-	}
-	now := w.client.clock.Now()
-	if !w.slow {
-		w.slow = !now.Before(w.began.Add(slowAfter))
-		w.timers.wakeAt(now, w.began.Add(slowAfter))
-	}
-	end, snapshot := w.assess()
-	if end.reason != nil {
-		return end
-	}
-	return w.applyTimers(end, snapshot)
-}
-
-// assess runs the rule on what the watches hold, and again if its verdict asked
-// for more to be watched.
-func (w *wait) assess() (ending, awaiters.Snapshot) {
-	for again := true; ; again = false {
-		now := w.client.clock.Now()
-		snapshot := w.snapshot(now, w.subscribed, w.timers.timed(now))
-		w.related.closeUnused()
-		end := w.decide(snapshot)
-		wasSlow := w.slow
-		w.slow = w.slow || len(end.verdict.Troubles) > 0
-		if changed := w.chooseSubjects(end.verdict.Subjects, snapshot.Now); !again || w.slow == wasSlow && !changed {
-			return end, snapshot
+	w.neighbour.Leave(w.client.clock.Now())
+	if seen.State == tracker.Deleted && w.op.track.NeedsLastState { // work that has finished counts all the same
+		if out, _, _ := w.judge(); out.verdict.State == awaiters.Ready || out.verdict.State == awaiters.Failed {
+			return out, false
 		}
 	}
+	if seen.State == tracker.Deleted && w.op.track.ByName {
+		*seen = w.tracker.AwaitSuccessor(seen.View)
+	}
+	switch seen.State {
+	case tracker.Searching:
+		return outcome{verdict: awaiters.Verdict{State: awaiters.Unobserved, Message: seen.Message}}, false
+	case tracker.Missing:
+		return outcome{verdict: awaiters.Verdict{State: awaiters.Missing, Message: seen.Message, Wanted: "it to exist"}}, false
+	}
+	return w.op.gone(seen.Message), false
 }
 
-// scheduleLastLook has every stream read once more just before the deadline, so
-// that a silent one cannot turn a success into a timeout. That comes too late to tell
-// a slow server from one that is gone, so a read of the object probes it earlier.
-func (w *wait) scheduleLastLook(ctx context.Context, now time.Time) {
-	end := w.deadline()
-	if left, ok := clock.Remaining(ctx); ok && now.Add(left).Before(end) {
-		end = now.Add(left)
-	}
-	due := func(lead time.Duration, done *time.Time) bool {
-		at := end.Add(-lead)
-		w.timers.wakeAt(now, at)
-		if now.Before(at) || !done.IsZero() {
-			return false
+// judge runs the rule on what the watches hold, and once more if its verdict names more to watch.
+// It also returns when the choice of watches may next change.
+func (w *wait) judge() (out outcome, s awaiters.Snapshot, next time.Time) {
+	for range 2 {
+		s = w.related.Sync(w.snapshot())
+		out = w.op.judge(w.settings, s)
+		more, due := w.related.Follow(out.verdict, s)
+		next = due
+		if !more {
+			break
 		}
-		*done = now
-		return true
 	}
-	if due(answerTime(w.object.View())+time.Second, &w.probed) {
-		w.object.ReadSince(now)
+	w.reporter.warn(w.related.Warnings(s.Live.GetKind())...)
+	return out, s, next
+}
+
+// applyTimers lets holds delay a success, and lets trouble that has lasted fail the wait. Either verdict rests on
+// time, and so needs a confirming read. It also returns when time alone may next change the outcome.
+func (w *wait) applyTimers(out outcome, s awaiters.Snapshot, object watch.View) (outcome, time.Time) {
+	if out.reason != nil {
+		return out, time.Time{}
 	}
-	if due(min(lastLookLead, end.Sub(w.began)/4), &w.lastLook) {
-		w.allReadSince(now)
+	due, next := w.timers.Track(out.verdict, w.settings, s.Now)
+	v, held := timers.Held(out.verdict, s)
+	out.verdict = v
+	if out.over() {
+		if hold, rested := timers.FirstDelaying(v); rested && !w.confirmer.Success(object, s.Now) {
+			out.verdict.State, out.verdict.Message = awaiters.Progressing, hold.Message
+		}
+		return out, next
 	}
+
+	decision := w.neighbour.Decide(v, due, s.Now)
+	w.reporter.warn(decision.Warnings...)
+	failure, failing := out.failed(decision.Final), decision.Final != nil
+	if limit := w.settings.StallTimeout; limit > 0 && !failing {
+		stallsAt := w.stall.Track(v, s).Add(limit)
+		next = wake.First(next, wake.At(s.Now, stallsAt))
+		failure.headline, failing = fmt.Sprintf("nothing has progressed for %s", limit), !held && !s.Now.Before(stallsAt)
+	}
+	if !failing {
+		w.confirmer.Withdraw()
+		return out, wake.First(next, decision.Wake)
+	}
+	confirmed, askAgain := w.confirmer.Failure(object, s.Now)
+	if confirmed {
+		return failure, time.Time{}
+	}
+	return out, wake.First(next, decision.Wake, askAgain)
 }

@@ -33,20 +33,15 @@ func (c *Client) Redactor(options ...Option) func(text string) string {
 	return newCall(c.defaults, options).redactor.Line
 }
 
-// redactorFor hides what the host named and, if the object is a Secret, its values.
-func (c *call) redactorFor(u *unstructured.Unstructured) secret.Redactor {
-	return c.redactor.And(secret.Of(u))
-}
-
 // redactCauses returns copies that are safe to show.
-func (w *wait) redactCauses(causes []awaiters.Cause) []awaiters.Cause {
+func (r *reporter) redactCauses(causes []awaiters.Cause) []awaiters.Cause {
 	causes = slices.Clone(causes)
 	for i := range causes {
 		c := &causes[i]
 		for _, field := range []*string{&c.Summary, &c.Reason, &c.Detail, &c.Pod, &c.Container, &c.Event} {
-			*field = w.redactor.Line(*field)
+			*field = r.redactor.Line(*field)
 		}
-		c.Try, c.Log = w.suggest(c.Try), w.redactor.Lines(c.Log)
+		c.Try, c.Log = r.suggest(c.Try), r.redactor.Lines(c.Log)
 		if c.ExitCode != nil {
 			code := *c.ExitCode // it points into a shared pod
 			c.ExitCode = &code

@@ -48,45 +48,18 @@ func validate(given runtime.Object, c *call) error {
 	if err != nil {
 		return invalid(Ref{}, err)
 	}
-	annotations, err := annotationsOf(u)
-	if err == nil {
-		_, err = settings.Parse(settings.Layers{Call: c.settings, Annotations: annotations, Defaults: c.defaults})
-	}
-	if err != nil {
-		return invalidFor(RefOf(u), err, c.redactorFor(u))
+	r := request{call: c, given: u}
+	if _, err := r.settings(u, nil); err != nil {
+		return invalidFor(RefOf(u), err, r.redactor())
 	}
 	return nil
 }
 
-// configure works out the settings in force for an object.
-func (w *wait) configure(object *unstructured.Unstructured) error {
-	layers := settings.Layers{Call: w.call.settings, Definition: w.definition, Defaults: w.call.defaults, Kind: w.ref.GroupVersionKind().GroupKind()}
-	annotations, err := annotationsOf(object)
-	if w.op == following { // the writer's wish not to wait is why there is a separate wait
-		annotations = maps.Clone(annotations)
-		delete(annotations, "kubeawait.io/skip")
-		delete(annotations, "pulumi.com/skipAwait")
-	}
-	values := w.settings
-	if layers.Annotations = annotations; err == nil {
-		values, err = settings.Parse(layers)
-	}
-	if err != nil && w.op == deletion { // the request has been sent: a typo must not end its wait
-		w.warn("ignoring its annotations: " + err.Error())
-		layers.Annotations, layers.Definition = nil, nil
-		values, err = settings.Parse(layers)
-	}
-	if err == nil {
-		w.settings = values
-	}
-	return err
-}
-
-// annotationsOf is GetAnnotations, which would drop them all if one is no string.
+// annotationsOf returns a copy of the annotations. GetAnnotations would drop them all if one is not a string.
 func annotationsOf(u *unstructured.Unstructured) (map[string]string, error) {
 	field, _, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", "annotations")
 	if typed, ok := field.(map[string]string); ok {
-		return typed, nil
+		return maps.Clone(typed), nil
 	}
 	given, _ := field.(map[string]any)
 	annotations := make(map[string]string, len(given))

@@ -29,20 +29,20 @@ func (c *Client) Connection() Connection { return c.connection }
 
 // suggest returns advice as it is shown. A command that cannot be shown as it is would not
 // be safe to paste, and is dropped.
-func (w *wait) suggest(try string) string {
-	shown := w.redactor.Line(try)
+func (r *reporter) suggest(try string) string {
+	shown := r.redactor.Line(try)
 	if shown != try && shell.IsKubectl(try) {
 		return ""
 	}
-	return shell.Connection(w.client.connection).Direct(shown)
+	return shell.Connection(r.connection).Direct(shown)
 }
 
-// kubectl returns a command on the awaited object.
-func (w *wait) kubectl(verb string, flags ...string) string {
-	gvk := w.ref.GroupVersionKind()
+// kubectl returns a command on an object.
+func kubectl(ref Ref, verb string, flags ...string) string {
+	gvk := ref.GroupVersionKind()
 	kind := strings.ToLower(gvk.Kind)
 	if !resources.BuiltIn(gvk.Group) {
 		kind += "." + gvk.Group
 	}
-	return shell.Kubectl(w.ref.Namespace, verb, []string{kind, w.ref.Name}, flags...)
+	return shell.Kubectl(ref.Namespace, verb, []string{kind, ref.Name}, flags...)
 }

@@ -1,151 +1,166 @@
 package await
 
 import (
-	"errors"
-	"fmt"
-	"slices"
+	"cmp"
+	"context"
 	"time"
 
+	"github.com/go-logr/logr"
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubeawait/kubeawait/await/internal/neighbours"
 	"github.com/kubeawait/kubeawait/await/internal/object"
+	"github.com/kubeawait/kubeawait/await/internal/related"
+	"github.com/kubeawait/kubeawait/await/internal/timers"
+	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-type operation int
-
-const (
-	creation operation = iota
-	update
-	deletion
-	following // Client.For
-	reading
-	judging
-)
-
-// wait is the state of one call. It belongs to the caller's goroutine.
+// wait connects the parts of one blocking call, which each keep their own state. It belongs to the caller's goroutine.
 type wait struct {
-	client   *Client
-	op       operation
-	call     *call
-	ref      Ref
-	awaiter  awaiters.Awaiter
-	redactor secret.Redactor
-	began    time.Time
+	client  *Client
+	request request
+	op      operation
+	began   time.Time
 
-	settings   settings.Values
-	resource   kube.Resource
-	definition map[string]string // the annotations of its CRD
+	// These change only when the object or its CRD is first read.
+	settings settings.Values
+	at       tracker.Location
 
-	// live only ever moves forward from written.
-	written, previous, live *unstructured.Unstructured
-	found                   bool      // live is a real object, not just a name
-	lost                    time.Time // when For saw its object deleted
-
-	signals  signals
-	object   *watch.Subscription
-	gate     gateState
-	related  relatedState
-	timers   timers
-	patience patience
-	slow     bool
-
-	probed, lastLook time.Time // when the reads before the deadline were asked for
-
-	warnings []string
-	reported *Progress
+	tracker  *tracker.Tracker
+	reporter *reporter
+	timers   timers.Timers
+	stall    timers.Stall
+	// These are nil if the wait ends before its loop.
+	stream    *watch.Subscription
+	related   *related.Watches
+	confirmer *related.Confirmer
+	neighbour *neighbours.Member
+	changed   signals
 }
 
-// newWait always returns a wait, so that an error can be reported with its object.
-func newWait(c *Client, op operation, input runtime.Object, options []Option) (*wait, error) {
-	w := &wait{client: c, op: op, call: newCall(c.defaults, options), began: c.clock.Now(), signals: newSignals()}
-	w.redactor = w.call.redactor
-	given, err := object.Unstructured(input, w.call.scheme)
-	if err != nil {
-		return w, err
-	}
-	w.written, w.ref, w.redactor = object.Copy(given), RefOf(given), w.call.redactorFor(given)
-	w.live, w.found = w.written, op != following
-	w.awaiter = c.registry.Lookup(w.ref.GroupVersionKind())
-	if w.ref.Name == "" && op != judging {
-		return w, errors.New("the object has no name: pass the API server's response to the write")
-	}
-	if !object.IsNil(w.call.previous) {
-		previous, err := object.Unstructured(w.call.previous, w.call.scheme)
-		if err != nil {
-			return w, fmt.Errorf("the previous object: %w", err)
-		}
-		w.previous, w.call.previous = object.Copy(previous), nil
-		w.redactor = w.redactor.And(secret.Of(previous))
-	}
-	return w, w.configure(w.written)
+func newWait(c *Client, r request, op operation, reporter *reporter) *wait {
+	return &wait{client: c, request: r, op: op, began: reporter.began, tracker: c.source.Track(r.given, op.track), reporter: reporter}
 }
 
-// adopt makes a live object stand in for the write.
-func (w *wait) adopt(live *unstructured.Unstructured) error {
-	unsettled := w.op == following || w.op == reading && w.written.GetResourceVersion() == ""
-	settingsFrom := w.written
-	w.written, w.found, w.redactor = object.Copy(live), true, w.call.redactorFor(live)
-	w.live, w.timers, w.related.first = w.written, timers{}, nil
-	if unsettled {
-		settingsFrom = w.written
+func (w *wait) run(ctx context.Context) (Result, error) {
+	ctx = logr.NewContext(ctx, w.client.log)
+	if err := w.configure(w.request.given); err != nil {
+		return w.reporter.refuse(err, w.request.given)
 	}
-	return w.configure(settingsFrom)
+	out := w.judgeResponse()
+	if !out.over() {
+		out = w.connect(ctx)
+	}
+	if out.over() {
+		_, live := w.tracker.Objects()
+		return w.reporter.finish(out, causesOf(out, awaiters.Snapshot{}), live, w.client.clock.Now())
+	}
+
+	w.changed = newSignals()
+	w.stream = w.tracker.Watch(w.changed.object)
+	defer w.stream.Close()
+	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.relatedOnlyExplain, w.changed.replicaSets, w.changed.pods, w.changed.others)
+	defer w.related.Close()
+	w.confirmer = related.NewConfirmer(w.stream, w.related)
+	w.neighbour = w.client.neighbours.Join(w.at.Namespace, w.began, w.op.mayUnblockOthers && !w.client.withoutPatience)
+	defer func() { w.neighbour.Leave(w.client.clock.Now()) }() // also if a host's rule panics
+
+	out, last := w.loop(ctx)
+	ended := w.client.clock.Now()
+	w.neighbour.Leave(ended)
+	written, live := w.tracker.Objects()
+	if live != written { // a controller may have filled a Secret meanwhile
+		w.reporter.hide(live)
+	}
+	return w.reporter.finish(out, w.diagnose(ctx, out, last), live, ended)
 }
 
-func (w *wait) hook() awaiters.Hook {
-	switch w.op {
-	case update:
-		return w.awaiter.Update
-	case deletion:
-		return w.awaiter.Delete
-	case reading, judging:
-		return w.awaiter.Read
+// configure works out the settings in force, with the annotations of that version of the object.
+func (w *wait) configure(annotated *unstructured.Unstructured) error {
+	values, warnings, err := w.op.settings(annotated, w.at.CRDAnnotations)
+	if err == nil {
+		w.settings = values
+		w.reporter.warn(warnings...)
 	}
-	return w.awaiter.Creation
-}
-
-func (w *wait) skips() bool {
-	switch w.op {
-	case creation, following:
-		return w.settings.SkipCreate
-	case update:
-		return w.settings.SkipUpdate
-	case deletion:
-		return w.settings.SkipDelete
-	}
-	return w.settings.SkipCreate && w.settings.SkipUpdate
-}
-
-func (w *wait) skipped() ending {
-	v := awaiters.Verdict{State: awaiters.Ready, Message: "not awaited", Rule: "skip", Unconfirmed: true}
-	switch w.op {
-	case deletion:
-		v.State = awaiters.Gone
-	case following:
-		v.Message = "exists"
-	}
-	return ending{verdict: v}
+	return err
 }
 
 func (w *wait) deadline() time.Time { return w.began.Add(w.settings.Timeout) }
 
-// warn adds a warning that stays for the rest of the wait.
-func (w *wait) warn(warning string) {
-	if !slices.Contains(w.warnings, warning) {
-		w.warnings = append(w.warnings, warning)
+// snapshot returns all that a rule may see, but for the related objects.
+func (w *wait) snapshot() awaiters.Snapshot {
+	written, live := w.tracker.Objects()
+	now := w.client.clock.Now()
+	return awaiters.Snapshot{
+		Live: live, Written: written, Previous: w.request.previous, Settings: awaiters.Settings(w.settings.Rule),
+		NoStatusSubresource: w.at.LacksStatus(), Now: now, Began: w.began, Timed: w.timers.Timed(now),
 	}
 }
 
-func (w *wait) release() {
-	if w.object != nil {
-		w.object.Close()
+// judgeResponse ends the wait before any request, if the write's response is a success already.
+func (w *wait) judgeResponse() outcome {
+	if w.op.skips(w.settings) && w.tracker.Found() {
+		return outcome{verdict: w.op.skipped}
 	}
-	w.related.closeAll()
-	w.leaveNeighbours()
+	custom := !resources.BuiltIn(w.request.given.GroupVersionKind().Group) // its CRD may have rules, and must be read first
+	if !w.op.judgesResponse || custom || !object.IsResponse(w.request.given) {
+		return outcome{}
+	}
+	s := related.Once(w.snapshot(), w.request.awaiter.Related, func(watch.Query) watch.View { return watch.View{} })
+	out := w.op.judge(w.settings, s)
+	if _, held := timers.Held(out.verdict, s); held || out.reason != nil {
+		return outcome{}
+	}
+	return out
+}
+
+// connect locates the object. The outcome is not over if there is something to watch.
+func (w *wait) connect(ctx context.Context) outcome {
+	bounded, cancel := clock.WithTimeout(ctx, w.client.clock, w.client.clock.Until(w.deadline()))
+	defer cancel()
+	at, seen := w.tracker.Connect(bounded, func() {
+		w.reporter.report(awaiters.Verdict{State: awaiters.Missing, Message: tracker.NotServed + " yet"}, awaiters.Snapshot{})
+	})
+	w.at = at
+	w.reporter.locate(at)
+	w.reporter.hide(seen.Adopted)
+	switch unknownKind := meta.IsNoMatchError(seen.Err); {
+	case unknownKind && bounded.Err() != nil:
+		const try = "check its apiVersion and kind, and that its CRD is installed"
+		return w.expired(ctx, awaiters.Verdict{State: awaiters.Missing, Message: tracker.NotServed, Try: try})
+	case unknownKind:
+		return w.op.gone(tracker.NotServed)
+	case seen.Err != nil:
+		return unobservable(ctx, at, seen.Err)
+	case seen.State != tracker.Present:
+		return w.op.gone(seen.Message)
+	}
+	if err := w.configure(w.request.given); err != nil { // again, with its CRD's annotations
+		return invalidInput(err)
+	}
+	return outcome{}
+}
+
+// expired is the outcome when the time is up or the caller has left. If we could not
+// see the object it says that, and not that the change failed.
+func (w *wait) expired(ctx context.Context, v awaiters.Verdict) outcome {
+	if cancelled(ctx) {
+		return outcome{verdict: v, reason: context.Canceled}
+	}
+	if w.confirmer != nil {
+		doubt, err := w.confirmer.AtDeadline(w.client.clock.Now())
+		if cause := cmp.Or(w.tracker.ReadErr(), err); cause != nil {
+			return outcome{verdict: v, reason: ErrUnobservable, cause: cause}
+		}
+		if doubt != "" {
+			v.Message += "; this may be out of date, since " + doubt
+		}
+	}
+	return outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
 }

@@ -93,13 +93,13 @@ func byConvention(s Snapshot) Verdict {
 // not say which spec it describes.
 func updatedByConvention(s Snapshot) Verdict {
 	v := byConvention(s)
-	if s.NoStatusSubresource || v.State == Suspended || !specChanged(s) || status.Current(s.Live) {
+	if v.State == Suspended || !statusMayPredateUpdate(s) {
 		return v
 	}
 	if v.State == Ready && !v.Unconfirmed {
 		v = v.unconfirmed().warning("it reports no observedGeneration, so its status may describe the previous spec")
 	}
-	return settling(s, v)
+	return pauseForController(s, v)
 }
 
 func suspendedSpec(r customResource) Verdict {

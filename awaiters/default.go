@@ -24,7 +24,7 @@ func Default() *Registry {
 	add("networking.k8s.io", "Ingress", Awaiter{Creation: ingressAddressed})
 	add("", "PersistentVolumeClaim", claim())
 	add("", "PersistentVolume", Awaiter{Creation: Typed(volumeUsable)})
-	add("", "Namespace", Awaiter{Creation: Typed(namespaceActive)})
+	add("", "Namespace", Awaiter{Creation: Typed(namespaceActive), Delete: namespaceDeletion})
 	add("apiextensions.k8s.io", "CustomResourceDefinition", definition())
 	add("apiregistration.k8s.io", "APIService", Awaiter{Creation: allTrue("Available")})
 	add("", "Secret", Awaiter{Creation: secretFilled})

@@ -10,7 +10,7 @@ func definition() Awaiter {
 	return Awaiter{Creation: definitionEstablished, Update: func(s Snapshot) Verdict {
 		v := definitionEstablished(s)
 		if v.State == Failed && specChanged(s) {
-			return settling(s, v) // this may be the write that ends the conflict
+			return pauseForController(s, v) // this may be the write that ends the conflict
 		}
 		return v
 	}}

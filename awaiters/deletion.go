@@ -18,7 +18,8 @@ import (
 func deletion(s Snapshot) Verdict {
 	v := Verdict{State: Terminating, Wanted: "it to be gone", Message: "being deleted"}
 	if s.Live.GetDeletionTimestamp() == nil {
-		if v.Message = "it still exists"; s.Slow { // until then, this may be the object from before the request
+		v.Message = "it still exists"
+		if s.Slow { // until then, this may be the object from before the request
 			v.Message = "it exists, and is not marked for deletion"
 		}
 		return v
@@ -38,9 +39,6 @@ func deletion(s Snapshot) Verdict {
 	if len(blockers) > 0 {
 		v.Message = "waiting for " + strings.Join(blockers, " and ")
 	}
-	if s.Live.GetKind() == "Namespace" && s.Live.GetAPIVersion() == "v1" {
-		v.Troubles = namespaceBlockers(s)
-	}
 	return v
 }
 
@@ -53,18 +51,4 @@ func remainingPods(s Snapshot) []*corev1.Pod {
 		owner := metav1.GetControllerOfNoCopy(pod)
 		return owner == nil || !owners[owner.UID]
 	})
-}
-
-func namespaceBlockers(s Snapshot) []Trouble {
-	namespace, err := decode[corev1.Namespace](s.Live)
-	if err != nil {
-		return nil
-	}
-	var troubles []Trouble
-	for _, c := range namespace.Status.Conditions {
-		if c.Status == corev1.ConditionTrue {
-			troubles = append(troubles, Trouble{Key: string(c.Type), Cause: Cause{Summary: c.Message, Reason: c.Reason}})
-		}
-	}
-	return troubles
 }

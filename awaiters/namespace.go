@@ -1,6 +1,10 @@
 package awaiters
 
-import corev1 "k8s.io/api/core/v1"
+import (
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeawait/kubeawait/internal/status"
+)
 
 func namespaceActive(_ Snapshot, namespace *corev1.Namespace) Verdict {
 	switch namespace.Status.Phase {
@@ -10,4 +14,15 @@ func namespaceActive(_ Snapshot, namespace *corev1.Namespace) Verdict {
 		return failed("it is being deleted").wanting("phase Active")
 	}
 	return progressing("not yet active").wanting("phase Active")
+}
+
+// namespaceDeletion adds what the namespace controller says is left.
+func namespaceDeletion(s Snapshot) Verdict {
+	v := deletion(s)
+	for _, c := range status.Conditions(s.Live) {
+		if c.True() && s.Live.GetDeletionTimestamp() != nil {
+			v.Troubles = append(v.Troubles, Trouble{Key: c.Type, Cause: Cause{Summary: c.Message, Reason: c.Reason}})
+		}
+	}
+	return v
 }

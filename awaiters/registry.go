@@ -1,6 +1,8 @@
 package awaiters
 
 import (
+	"cmp"
+	"slices"
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -20,13 +22,25 @@ type Awaiter struct {
 	// wait when the object is gone, or when the hook returns Gone or Failed. A nil
 	// Delete names the finalizers and the remaining pods.
 	Delete Hook
-	// Workload marks a kind that runs pods. Someone else's change to its
-	// spec.template supersedes a wait, and a wait on it may excuse the crashes of
-	// its neighbours.
+	// Workload marks a kind that runs pods. While it is starting, the crashes of other
+	// workloads in its namespace are not final.
 	Workload bool
 	// Finite marks a kind whose work ends, as a Job's does. Its outcome counts
 	// even if the object is deleted straight afterwards.
 	Finite bool
+
+	// The gate, which stands ahead of the hooks, goes by the fields below. [Registry.Lookup]
+	// fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
+
+	// Superseded reports whether someone else has replaced the write. By default that is
+	// a change of spec.template for a Workload that is not Finite, and of an image for a Pod.
+	Superseded func(Snapshot) bool
+	// AlwaysReportsGeneration makes an absent status.observedGeneration count as 0, and not as
+	// "not reported". It is set for the kinds of apps, ReplicationController and PodDisruptionBudget.
+	AlwaysReportsGeneration bool
+	// SkipsGenerationCheck is true for a verdict that goes by the spec alone, and so counts although the status is
+	// out of date. By default that is Suspended for a custom resource, and the built-in verdict for an autoscaler.
+	SkipsGenerationCheck func(Verdict) bool
 }
 
 // Registry finds the awaiter for a kind. It is safe for concurrent use. The zero
@@ -47,7 +61,7 @@ func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 	r.awaiters[gvk] = a
 }
 
-// Lookup returns the awaiter for a kind, with all four hooks set. By default a
+// Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. By default a
 // built-in kind is ready once stored, and a custom one is judged by convention.
 func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	r.mu.RLock()
@@ -57,12 +71,26 @@ func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	}
 	r.mu.RUnlock()
 
-	if a.Creation = firstHook(a.Creation, a.Update, a.Read); a.Creation == nil {
-		a.Creation, a.Update = defaultHooks(gvk.GroupKind())
+	kind := gvk.GroupKind()
+	a.Creation = firstHook(a.Creation, a.Update, a.Read)
+	if a.Creation == nil {
+		a.Creation, a.Update = defaultHooks(kind)
 	}
 	a.Update = firstHook(a.Update, a.Creation)
 	a.Read = firstHook(a.Read, a.Creation)
 	a.Delete = firstHook(a.Delete, deletion)
+
+	if a.Superseded == nil {
+		a.Superseded = defaultSuperseded(kind, a)
+	}
+	if a.SkipsGenerationCheck == nil {
+		a.SkipsGenerationCheck = skipsGenerationCheck(kind)
+	}
+	a.AlwaysReportsGeneration = a.AlwaysReportsGeneration || alwaysReportsGeneration(kind)
+	a.Related = slices.Clone(a.Related)
+	for i, relation := range a.Related {
+		a.Related[i].Role = cmp.Or(relation.Role, defaultRole(relation.Resource))
+	}
 	return a
 }
 

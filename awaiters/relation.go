@@ -5,6 +5,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Relation names other objects that a rule needs to see.
@@ -13,6 +15,37 @@ type Relation struct {
 	// Select says which ones. It is pure, and is asked before each judgement, so
 	// it can select nothing until the objects are needed.
 	Select func(Snapshot) []Selection
+	// Role is chosen by the Resource if it is not set.
+	Role Role
+}
+
+// Role says how far a verdict depends on related objects. Before the engine gives a verdict that rests
+// on "nothing changed for a while", it reads them again, since a silent watch looks just the same.
+type Role int
+
+const (
+	// RoleRequired objects are read before each such verdict. This is the default for most resources.
+	RoleRequired Role = iota + 1
+	// RolePrimary is RoleRequired for the objects that holds are about: while there are any, only they
+	// are read for a hold. If RBAC hides them, the wait warns. This is the default for Pods.
+	RolePrimary
+	// RoleBestEffort objects are read before a failure, and can delay it by at most 5 s. This is the
+	// default for Events, since only an event shows that an image has begun to download.
+	RoleBestEffort
+	// RoleDetail objects are not read again. This is the default for Nodes.
+	RoleDetail
+)
+
+func defaultRole(resource schema.GroupVersionResource) Role {
+	switch resource {
+	case resources.Pods:
+		return RolePrimary
+	case resources.Events:
+		return RoleBestEffort
+	case resources.Nodes:
+		return RoleDetail
+	}
+	return RoleRequired
 }
 
 // Selection picks objects of one resource. All of its fields that are set must match.

@@ -37,7 +37,7 @@ func serviceReady(s Snapshot) Verdict {
 	}
 	endpoints := endpointsReady(s).wanting("a ready endpoint")
 	if s.Previous != nil && !reflect.DeepEqual(status.Field(s.Previous.Object, "spec", "selector"), status.Field(s.Written.Object, "spec", "selector")) {
-		return settling(s, endpoints) // the slices may still list the old selector's pods
+		return pauseForController(s, endpoints) // the slices may still list the old selector's pods
 	}
 	return endpoints
 }

@@ -74,10 +74,10 @@ type Trouble struct {
 	After time.Duration
 	// Curable marks trouble that can become fatal and that another workload may
 	// cure, as a database cures its crashing clients. It is not final while the
-	// Client awaits such a neighbour.
+	// Client awaits such a workload in the same namespace.
 	Curable bool
 	// Started and Ended count a crashing container's runs, so that the engine can
-	// grant one more after a neighbour's wait.
+	// allow one more after that workload's wait has ended.
 	Started, Ended int
 }
 

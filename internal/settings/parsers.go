@@ -83,7 +83,7 @@ func parseStallTimeout(v *Values, text string) error {
 }
 
 func parseWaitFor(v *Values, text string) (err error) {
-	v.waitFor, err = condition.Parse(text)
+	v.WaitFor, err = condition.Parse(text)
 	return err
 }
 

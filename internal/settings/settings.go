@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/condition"
 )
 
@@ -24,7 +23,7 @@ const (
 // Values are the settings in force. They are safe for concurrent use.
 type Values struct {
 	// Rule holds the settings that rules read.
-	Rule                               awaiters.Settings
+	Rule                               Rule
 	SkipCreate, SkipUpdate, SkipDelete bool
 	// Timeout is never 0. StallTimeout is 0 if it is off.
 	Timeout, StallTimeout time.Duration
@@ -40,8 +39,16 @@ type Values struct {
 	FieldManager string
 	Propagation  metav1.DeletionPropagation
 
-	waitFor             []condition.Condition
-	readyWhen, failWhen condition.Condition
+	// The user's own conditions, each nil if not given.
+	WaitFor             []condition.Condition
+	ReadyWhen, FailWhen condition.Condition
+}
+
+// Rule converts to awaiters.Settings, which documents its fields.
+type Rule struct {
+	RolloutPercent                                   int
+	StableFor                                        *time.Duration
+	OldPodsGone, WaitSuspended, Endpoints, NoAddress bool
 }
 
 // Layers are the sources of settings. Any may be nil.
@@ -136,7 +143,7 @@ func (l layer) apply() error {
 		}
 		s := l.table[i]
 		if s.isRule && !ruleGiven {
-			l.into.waitFor, l.into.readyWhen, ruleGiven = nil, nil, true
+			l.into.WaitFor, l.into.ReadyWhen, ruleGiven = nil, nil, true
 		}
 		if err := s.parse(l.into, value); err != nil {
 			return &Error{Key: key, Value: value, Problem: err.Error(), Example: s.example, OnDefinition: l.onDefinition}

@@ -12,8 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
-
-	"github.com/kubeawait/kubeawait/awaiters"
 )
 
 type pairs = map[string]string
@@ -36,16 +34,16 @@ var accepted = map[string]Values{
 	"kubeawait.io/timeout=":                 {},
 	"kubeawait.io/stall-timeout=2M":         {StallTimeout: 2 * time.Minute},
 	"kubeawait.io/stall-timeout=off":        {},
-	"kubeawait.io/rollout=80%":              {Rule: awaiters.Settings{RolloutPercent: 80}},
+	"kubeawait.io/rollout=80%":              {Rule: Rule{RolloutPercent: 80}},
 	"kubeawait.io/rollout=Full":             {},
-	"kubeawait.io/stable-for=0":             {Rule: awaiters.Settings{StableFor: ptr.To(time.Duration(0))}},
-	"kubeawait.io/old-pods=gone":            {Rule: awaiters.Settings{OldPodsGone: true}},
-	"kubeawait.io/suspended=wait":           {Rule: awaiters.Settings{WaitSuspended: true}},
+	"kubeawait.io/stable-for=0":             {Rule: Rule{StableFor: ptr.To(time.Duration(0))}},
+	"kubeawait.io/old-pods=gone":            {Rule: Rule{OldPodsGone: true}},
+	"kubeawait.io/suspended=wait":           {Rule: Rule{WaitSuspended: true}},
 	"kubeawait.io/fail-fast=false":          {NoFailFast: true},
 	"kubeawait.io/fail-fast=true":           {},
 	"kubeawait.io/fail-fast=45s":            {FailAfter: ptr.To(45 * time.Second)},
-	"kubeawait.io/endpoints=true":           {Rule: awaiters.Settings{Endpoints: true}},
-	"kubeawait.io/address=False":            {Rule: awaiters.Settings{NoAddress: true}},
+	"kubeawait.io/endpoints=true":           {Rule: Rule{Endpoints: true}},
+	"kubeawait.io/address=False":            {Rule: Rule{NoAddress: true}},
 	"kubeawait.io/unconfirmed=wait":         {OnlyConfirmed: true},
 	"kubeawait.io/logs=5":                   {LogLines: 5},
 	"kubeawait.io/keep=false":               {Keep: ptr.To(false)},

@@ -68,12 +68,12 @@ var table = []setting{
 	{
 		Definition: wait("ready-when", "a CEL expression", "", "Replace the built-in rule: ready when this is true."),
 		example:    "status.phase == 'Running'", isRule: true, onInstances: true,
-		parse: func(v *Values, text string) (err error) { v.readyWhen, err = condition.ParseCEL(text); return err },
+		parse: func(v *Values, text string) (err error) { v.ReadyWhen, err = condition.ParseCEL(text); return err },
 	},
 	{
 		Definition: wait("fail-when", "a CEL expression", "", "Fail as soon as this is true."),
 		example:    "status.phase == 'Failed'", onInstances: true,
-		parse: func(v *Values, text string) (err error) { v.failWhen, err = condition.ParseCEL(text); return err },
+		parse: func(v *Values, text string) (err error) { v.FailWhen, err = condition.ParseCEL(text); return err },
 	},
 	{
 		Definition: wait("rollout", "full, or a percentage", "full", "The share of a workload's pods that must be updated and available, rounded up."),

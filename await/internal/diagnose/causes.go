@@ -23,12 +23,12 @@ const (
 	oldEvent = 20 * time.Minute
 )
 
-// Causes ranks troubles, then Warning events, and tells each cause once. A trouble
-// with the key verdict comes first.
-func Causes(troubles []awaiters.Trouble, verdict string, events []*corev1.Event, began time.Time) []awaiters.Cause {
+// Causes ranks the troubles and then the snapshot's Warning events, and tells each cause once.
+// final is the trouble that failed the wait, or nil.
+func Causes(troubles []awaiters.Trouble, final *awaiters.Trouble, s awaiters.Snapshot) []awaiters.Cause {
 	rank := func(t awaiters.Trouble) int {
 		switch {
-		case verdict != "" && t.Key == verdict && t.Cause.Pod != "":
+		case final != nil && t.Key == final.Key && t.Cause.Pod != "":
 			return 0
 		case t.Fatal && t.Cause.Pod != "":
 			return 1
@@ -46,10 +46,10 @@ func Causes(troubles []awaiters.Trouble, verdict string, events []*corev1.Event,
 	for _, trouble := range troubles {
 		causes = add(causes, trouble.Cause)
 	}
-	events = slices.Clone(events)
+	events := eventsIn(s)
 	slices.SortStableFunc(events, func(a, b *corev1.Event) int { return resources.LastSeen(b).Compare(resources.LastSeen(a)) })
 	for _, event := range events {
-		if began.Sub(resources.LastSeen(event)) < oldEvent && isNews(event, causes) {
+		if s.Began.Sub(resources.LastSeen(event)) < oldEvent && addsInformation(event, causes) {
 			causes = add(causes, fromEvent(event))
 		}
 	}
@@ -69,7 +69,7 @@ func add(causes []awaiters.Cause, cause awaiters.Cause) []awaiters.Cause {
 	return append(causes, cause)
 }
 
-func isNews(event *corev1.Event, causes []awaiters.Cause) bool {
+func addsInformation(event *corev1.Event, causes []awaiters.Cause) bool {
 	if event.Type != corev1.EventTypeWarning {
 		return false
 	}
@@ -101,8 +101,8 @@ func fromEvent(event *corev1.Event) awaiters.Cause {
 // quotingReasons are those of the kubelet's events that quote a probe's or a hook's output.
 var quotingReasons = sets.New("Unhealthy", "ProbeWarning", "FailedPreStopHook")
 
-// QuotesContainer reports whether a cause holds a container's output, or its command line.
-func QuotesContainer(c awaiters.Cause) bool {
+// quotesContainer reports whether a cause holds a container's output, or its command line.
+func quotesContainer(c awaiters.Cause) bool {
 	return len(c.Log) > 0 || c.Pod != "" && c.Detail != "" && (c.ExitCode != nil || quotingReasons.Has(c.Reason))
 }
 
@@ -113,7 +113,7 @@ func WithoutOutput(causes []awaiters.Cause) []awaiters.Cause {
 	for i := range causes {
 		c := &causes[i]
 		c.Log = nil
-		if QuotesContainer(*c) && !resources.NeverStarted(c.Reason) {
+		if quotesContainer(*c) && !resources.NeverStarted(c.Reason) {
 			c.Detail = ""
 		}
 	}

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// LogBudget is the most bytes of log that one failure reads.
-	LogBudget = 64 << 10
+	// logBudget is the most bytes of log that one failure reads.
+	logBudget = 64 << 10
 	maxLogs   = 2
 	// A line that the budget cut is kept only if it is this long. It will then be cut
 	// again far ahead of its end, where half a secret could escape redaction.
@@ -22,27 +22,27 @@ const (
 // OpenLog opens a container's log. It must give up when ctx ends.
 type OpenLog func(ctx context.Context, namespace, pod string, options *corev1.PodLogOptions) (io.ReadCloser, error)
 
-// AddLogs fills in the Log of the first causes that have one, and calls hide for each cause
-// before it goes on to the next. A log that is forbidden, slow or gone is left out.
-func AddLogs(ctx context.Context, open OpenLog, namespace string, causes []awaiters.Cause, lines int, hide func(*awaiters.Cause)) {
-	r := logReader{open: open, namespace: namespace, budget: LogBudget}
-	asked := 0
-	for i, c := range causes {
-		if open != nil && asked < maxLogs && c.Pod != "" && c.Container != "" && (c.ExitCode != nil || c.Reason == "Unhealthy") {
-			asked++
-			causes[i].Log = r.tail(ctx, c, c.PreviousRun, lines)
-			if len(causes[i].Log) == 0 && c.ExitCode != nil { // it may have restarted since we looked
-				causes[i].Log = r.tail(ctx, c, !c.PreviousRun, lines)
-			}
-		}
-		hide(&causes[i])
-	}
-}
-
+// logReader reads the logs of one failure, within one budget.
 type logReader struct {
 	open      OpenLog
 	namespace string
 	budget    int64
+	asked     int
+}
+
+// of returns the end of the log that explains a cause, for the first few causes that have one.
+// A log that is forbidden, slow or gone is left out.
+func (r *logReader) of(ctx context.Context, c awaiters.Cause, lines int) []string {
+	hasLog := c.Pod != "" && c.Container != "" && (c.ExitCode != nil || c.Reason == "Unhealthy")
+	if r.open == nil || r.asked == maxLogs || !hasLog {
+		return c.Log
+	}
+	r.asked++
+	log := r.tail(ctx, c, c.PreviousRun, lines)
+	if len(log) == 0 && c.ExitCode != nil { // it may have restarted since we looked
+		return r.tail(ctx, c, !c.PreviousRun, lines)
+	}
+	return log
 }
 
 // tail returns the last lines. The server's byte limit keeps the start of what was

@@ -23,8 +23,8 @@ import (
 
 const concurrentSecrets = 8
 
-// PodSecrets reads the Secrets that the pods of one failure use, each once.
-type PodSecrets struct {
+// podSecrets reads the Secrets that the pods of one failure use, each once.
+type podSecrets struct {
 	client    dynamic.Interface
 	clock     clock.Clock
 	namespace string
@@ -32,14 +32,14 @@ type PodSecrets struct {
 	read      map[string]*unstructured.Unstructured // nil for one that is absent or forbidden
 }
 
-// NewPodSecrets takes the pods that have been seen, and so need no request.
-func NewPodSecrets(client dynamic.Interface, c clock.Clock, namespace string, seen []metav1.Object) PodSecrets {
-	return PodSecrets{client, c, namespace, seen, map[string]*unstructured.Unstructured{}}
+// newPodSecrets takes the pods that have been seen, and so need no request.
+func newPodSecrets(client dynamic.Interface, c clock.Clock, namespace string, seen []metav1.Object) podSecrets {
+	return podSecrets{client, c, namespace, seen, map[string]*unstructured.Unstructured{}}
 }
 
-// Of returns what a pod's output must not show. It passes over what is absent, and what the
+// of returns what a pod's output must not show. It passes over what is absent, and what the
 // role may not read.
-func (p PodSecrets) Of(ctx context.Context, name string) (secret.Redactor, error) {
+func (p podSecrets) of(ctx context.Context, name string) (secret.Redactor, error) {
 	pod, err := p.pod(ctx, name)
 	if pod == nil {
 		return secret.Redactor{}, err
@@ -60,7 +60,7 @@ func (p PodSecrets) Of(ctx context.Context, name string) (secret.Redactor, error
 	return secret.OfPod(&pod.Spec, used), nil
 }
 
-func (p PodSecrets) readAll(ctx context.Context, names []string) error {
+func (p podSecrets) readAll(ctx context.Context, names []string) error {
 	found, errs := make([]*unstructured.Unstructured, len(names)), make([]error, len(names))
 	var reads sync.WaitGroup
 	slots := make(chan struct{}, concurrentSecrets)
@@ -80,7 +80,7 @@ func (p PodSecrets) readAll(ctx context.Context, names []string) error {
 	return cmp.Or(errs...)
 }
 
-func (p PodSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
+func (p podSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
 	for _, object := range p.seen {
 		if pod, ok := object.(*corev1.Pod); ok && pod.Name == name && pod.Namespace == p.namespace {
 			return pod, nil
@@ -95,7 +95,7 @@ func (p PodSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
 }
 
 // get returns nil, and no error, for an object that is absent or forbidden.
-func (p PodSecrets) get(ctx context.Context, resource schema.GroupVersionResource, name string) (*unstructured.Unstructured, error) {
+func (p podSecrets) get(ctx context.Context, resource schema.GroupVersionResource, name string) (*unstructured.Unstructured, error) {
 	var object *unstructured.Unstructured
 	err := retry.Do(ctx, p.clock, retry.Transient, func(ctx context.Context) (err error) {
 		object, err = p.client.Resource(resource).Namespace(p.namespace).Get(ctx, name, metav1.GetOptions{})

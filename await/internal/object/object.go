@@ -10,6 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // IsNil also knows a nil pointer in the interface.
@@ -42,15 +44,18 @@ func Unstructured(object runtime.Object, scheme *runtime.Scheme) (*unstructured.
 	return u, nil
 }
 
+// IsResponse reports whether the object says which write it is: a host's stored state may not.
+func IsResponse(u *unstructured.Unstructured) bool {
+	return u.GetUID() != "" && u.GetResourceVersion() != ""
+}
+
 // Copy returns a deep copy with numbers as the API server's client gives them.
-// managedFields is most of an object, and is kept only where a rule needs to know
-// who paused it.
+// managedFields is most of an object, and is kept only where a rule needs it.
 func Copy(u *unstructured.Unstructured) *unstructured.Unstructured {
-	spec, _ := u.Object["spec"].(map[string]any)
 	content := make(map[string]any, len(u.Object))
 	for key, value := range u.Object {
 		meta, ok := value.(map[string]any)
-		if !ok || key != "metadata" || spec["paused"] == true || spec["suspend"] == true {
+		if !ok || key != "metadata" || status.PausedInSpec(u) {
 			content[key] = copyJSON(value)
 			continue
 		}

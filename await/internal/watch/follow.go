@@ -32,7 +32,9 @@ func (s *stream) startWatch(ctx context.Context) {
 		s.hub.mu.Lock()
 		defer s.hub.mu.Unlock()
 		if ctx.Err() == nil {
-			s.watched = s.watched || opened
+			if opened {
+				s.access = mayWatch
+			}
 			s.watchEnded(err, events > 0 || s.hub.clock.Since(began) >= briefWatch)
 		}
 	}()
@@ -49,20 +51,19 @@ func (s *stream) watchEnded(err error, worked bool) {
 	s.hub.log.V(4).Info("watch ended", "resource", s.query.Resource.Resource, "namespace", s.query.Namespace, "error", err)
 	s.endWatch()
 	defer s.kick()
-	if notAllowed(err) && !s.watched {
-		s.polled = true
+	if notAllowed(err) && s.access == untried {
+		s.access = mayOnlyList
 		s.signalAll()
 		return
 	}
 	if worked {
-		s.watchFailures = 0
+		s.watches.failures = 0
 	}
 	if err != nil || !worked {
-		s.watchFailures++
-		s.nextWatch = s.hub.clock.Now().Add(retry.Delay(s.watchFailures, err))
+		s.watches.fail(s.hub.clock.Now(), err)
 	}
-	if expired(err) || s.watchFailures >= watchFailuresBeforeRead {
-		s.stale = true
+	if expired(err) || s.watches.failures >= watchFailuresBeforeRead {
+		s.phase = relisting
 	}
 }
 

@@ -90,7 +90,7 @@ func (h *Hub) streamFor(q Query) *stream {
 	}
 	if g.streams[key.narrowing] == nil {
 		ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), h.log))
-		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), kicked: make(chan struct{}, 1), stale: true}
+		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), kicked: make(chan struct{}, 1)}
 		g.streams[key.narrowing] = s
 		go s.run(ctx)
 	}

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
 // Subscription is one wait's interest in a query.
@@ -40,16 +42,26 @@ type View struct {
 	Read, Heard time.Time
 	// ReadTook is how long the last good read took.
 	ReadTook time.Duration
+
+	complete time.Time // every change made before this has arrived
 }
+
+// ReadSince reports whether the view rests on a read that began at or after t, or can never have one.
+func (v View) ReadSince(t time.Time) bool { return v.Refused || v.Synced && !v.Read.Before(t) }
+
+// CompleteAt reports whether the view has every change that was made before t, or can never have them.
+func (v View) CompleteAt(t time.Time) bool {
+	return v.ReadSince(t) || v.Synced && !v.complete.Before(t)
+}
+
+// Hidden reports whether the objects cannot be had, now or later.
+func (v View) Hidden() bool { return v.Refused || !v.Synced && kube.IsAbsent(v.Err) }
 
 // View returns the present state.
 func (sub *Subscription) View() View {
 	sub.hub.mu.Lock()
-	s := sub.stream
-	view := View{
-		Objects: s.selected(sub), Deleted: sub.deleted, Position: s.position,
-		Synced: s.synced, Polled: s.polled, Refused: s.refused, Err: s.err, Read: s.read, Heard: s.heard, ReadTook: s.readTook,
-	}
+	view := sub.stream.view()
+	view.Objects, view.Deleted = sub.stream.selected(sub), sub.deleted
 	sub.hub.mu.Unlock()
 	sortByName(view.Objects)
 	return view
@@ -59,40 +71,40 @@ func sortByName(objects []metav1.Object) {
 	slices.SortFunc(objects, func(a, b metav1.Object) int { return strings.Compare(a.GetName(), b.GetName()) })
 }
 
-// ReadSince reports whether the view rests on a read that began at or after t. If
-// not, it asks for one, and the subscriber is signalled when it is done. Waits that
-// ask together share the read.
-func (sub *Subscription) ReadSince(t time.Time) bool {
+// RequestRead asks for a read that begins at or after t, and has the subscriber signalled when
+// there has been one. Waits that ask together share the read.
+func (sub *Subscription) RequestRead(t time.Time) {
 	sub.hub.mu.Lock()
 	defer sub.hub.mu.Unlock()
-	s := sub.stream
-	if s.refused || s.synced && !s.read.Before(t) {
-		return true
-	}
-	if t.After(s.wanted) {
+	sub.requestRead(t)
+}
+
+func (sub *Subscription) requestRead(t time.Time) {
+	switch s := sub.stream; {
+	case s.view().ReadSince(t):
+		sub.signal()
+	case t.After(s.wanted):
 		s.wanted = t
 		s.kick()
 	}
-	return false
 }
 
-// CompleteAt is ReadSince, except that on a wide stream, which is costly to read,
-// the event of any change that was made at or after t will do.
-func (sub *Subscription) CompleteAt(t time.Time) bool {
+// RequestComplete has the subscriber signalled when its view may be complete at t. It is RequestRead, except
+// that on a wide stream, which is costly to read, the event of any change made at or after t will do.
+func (sub *Subscription) RequestComplete(t time.Time) {
 	sub.hub.mu.Lock()
-	s := sub.stream
-	if !s.isWide() {
-		sub.hub.mu.Unlock()
-		return sub.ReadSince(t)
-	}
 	defer sub.hub.mu.Unlock()
-	if s.refused || s.synced && !s.complete.Before(t) {
-		return true
+	switch s := sub.stream; {
+	case !s.isWide():
+		sub.requestRead(t)
+	case s.view().CompleteAt(t):
+		sub.signal()
+	default:
+		s.listeners = append(s.listeners, sub)
+		if len(s.listeners) == 1 {
+			s.kick()
+		}
 	}
-	if s.listeners = append(s.listeners, sub); len(s.listeners) == 1 {
-		s.kick()
-	}
-	return false
 }
 
 // Close ends the subscription, and its stream if no one else needs it.

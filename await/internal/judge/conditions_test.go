@@ -1,4 +1,4 @@
-package settings
+package judge
 
 import (
 	"testing"
@@ -10,7 +10,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
+
+type pairs = map[string]string
+
+func parse(t *testing.T, l settings.Layers) settings.Values {
+	t.Helper()
+	v, err := settings.Parse(l)
+	require.NoError(t, err)
+	return v
+}
 
 // snapshot holds an object of generation 2.
 func snapshot(t *testing.T, status string) awaiters.Snapshot {
@@ -20,10 +30,10 @@ func snapshot(t *testing.T, status string) awaiters.Snapshot {
 }
 
 func TestReadiness(t *testing.T) {
-	_, given := parse(t, Layers{Call: pairs{"fail-when": "true"}}).Readiness(snapshot(t, ``))
+	_, given := readiness(parse(t, settings.Layers{Call: pairs{"fail-when": "true"}}), snapshot(t, ``))
 	assert.False(t, given)
 
-	v := parse(t, Layers{Call: pairs{"wait-for": `["jsonpath={.status.phase}=Up", "condition=Synced"]`, "ready-when": "status.size > 1"}})
+	v := parse(t, settings.Layers{Call: pairs{"wait-for": `["jsonpath={.status.phase}=Up", "condition=Synced"]`, "ready-when": "status.size > 1"}})
 	const synced = `conditions: [{type: Synced, status: "True", observedGeneration: 2}]`
 	for status, want := range map[string]awaiters.Verdict{
 		`phase: Up, size: 2, ` + synced:   {State: awaiters.Ready, Done: 3, Message: `.status.phase is "Up"; Synced=True; status.size is 2`},
@@ -38,7 +48,7 @@ func TestReadiness(t *testing.T) {
 	} {
 		want.Total, want.Rule = 3, "wait-for and ready-when"
 		want.Wanted = "jsonpath={.status.phase}=Up and condition=Synced and status.size > 1"
-		got, given := v.Readiness(snapshot(t, status))
+		got, given := readiness(v, snapshot(t, status))
 		assert.True(t, given)
 		assert.Equal(t, want, got)
 	}
@@ -47,38 +57,39 @@ func TestReadiness(t *testing.T) {
 func TestGenerationsAreIgnoredWithoutASubresource(t *testing.T) {
 	s := snapshot(t, `conditions: [{type: Ready, status: "True", observedGeneration: 1}]`)
 	s.NoStatusSubresource = true
-	got, _ := parse(t, Layers{Call: pairs{"wait-for": "condition=Ready"}}).Readiness(s)
+	got, _ := readiness(parse(t, settings.Layers{Call: pairs{"wait-for": "condition=Ready"}}), s)
 	assert.Equal(t, awaiters.Ready, got.State)
 }
 
 func TestAHigherRuleHidesBothLowerOnes(t *testing.T) {
-	v := parse(t, Layers{
+	v := parse(t, settings.Layers{
 		Annotations: pairs{"pulumi.com/waitFor": "jsonpath={.status.phase}"},
 		Definition:  pairs{"kubeawait.io/instance-ready-when": "false", "kubeawait.io/instance-fail-when": "true"},
 		Defaults:    pairs{"wait-for": "condition=Never"},
 	})
-	got, _ := v.Readiness(snapshot(t, `phase: Up`))
+	got, _ := readiness(v, snapshot(t, `phase: Up`))
 	assert.Equal(t, awaiters.Ready, got.State)
-	_, failed := v.Failure(snapshot(t, ``))
+	_, failed := failure(v, snapshot(t, ``))
 	assert.True(t, failed, "fail-when is a setting of its own")
 }
 
 func TestFailure(t *testing.T) {
-	v := parse(t, Layers{Call: pairs{"fail-when": "status.phase == 'Broken' || status.conditions.exists(c, c.status == 'False')"}})
-	got, failed := v.Failure(snapshot(t, `phase: Broken`))
+	v := parse(t, settings.Layers{Call: pairs{"fail-when": "status.phase == 'Broken' || status.conditions.exists(c, c.status == 'False')"}})
+	got, failed := failure(v, snapshot(t, `phase: Broken`))
 	assert.True(t, failed)
 	assert.Equal(t, awaiters.Failed, got.State)
 	assert.Contains(t, got.Message, `status.phase == 'Broken'`)
 	assert.Contains(t, got.Message, `status.phase is "Broken"`)
 
 	for _, status := range []string{``, `phase: Up`, `conditions: [{type: Ready, status: "False", observedGeneration: 1}]`} {
-		_, failed = v.Failure(snapshot(t, status))
+		_, failed = failure(v, snapshot(t, status))
 		assert.False(t, failed, status)
 	}
 }
 
 func TestTheOldSpecsStatusGetsAMoment(t *testing.T) {
-	v := parse(t, Layers{Call: pairs{"ready-when": "true", "fail-when": "true"}})
+	passing := parse(t, settings.Layers{Call: pairs{"ready-when": "true"}})
+	failing := parse(t, settings.Layers{Call: pairs{"ready-when": "true", "fail-when": "true"}})
 	for _, c := range []struct {
 		name, status string
 		previous     int64
@@ -88,6 +99,7 @@ func TestTheOldSpecsStatusGetsAMoment(t *testing.T) {
 	}{
 		{"new spec", `phase: Up`, 1, time.Second, true, awaiters.Progressing},
 		{"a moment later", `phase: Up`, 1, 2 * time.Second, true, awaiters.Failed},
+		{"previous object unknown", `phase: Up`, 0, time.Second, true, awaiters.Progressing},
 		{"same spec", `phase: Up`, 2, 0, false, awaiters.Failed},
 		{"observed", `observedGeneration: 2`, 1, 0, false, awaiters.Failed},
 	} {
@@ -95,15 +107,20 @@ func TestTheOldSpecsStatusGetsAMoment(t *testing.T) {
 		s.Previous = s.Live.DeepCopy()
 		s.Previous.SetGeneration(c.previous)
 		s.Timed = func(awaiters.Hold) (time.Duration, bool) { return c.waited, true }
-		failure, _ := v.Failure(s)
-		assert.Equal(t, c.want, failure.State, c.name)
-		readiness, _ := v.Readiness(s)
-		assert.Equal(t, c.held, len(readiness.Holds) > 0, c.name)
+		if c.previous == 0 {
+			s.Previous = nil
+		}
+		failed, _ := byConditions(Rule{Settings: failing, Updated: true}, s)
+		assert.Equal(t, c.want, failed.State, c.name)
+		ready, _ := byConditions(Rule{Settings: passing, Updated: true}, s)
+		assert.Equal(t, c.held, len(ready.Holds) > 0, c.name)
+		created, _ := byConditions(Rule{Settings: passing}, s)
+		assert.Empty(t, created.Holds, c.name)
 	}
 }
 
 func TestAFailWhenThatCannotBeEvaluatedWarns(t *testing.T) {
-	got, failed := parse(t, Layers{Call: pairs{"fail-when": "status.phase > 1"}}).Failure(snapshot(t, `phase: Up`))
+	got, failed := failure(parse(t, settings.Layers{Call: pairs{"fail-when": "status.phase > 1"}}), snapshot(t, `phase: Up`))
 	assert.False(t, failed)
 	require.Len(t, got.Warnings, 1)
 	assert.Contains(t, got.Warnings[0], "fail-when: cannot evaluate")

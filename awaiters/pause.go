@@ -31,9 +31,23 @@ func specChanged(s Snapshot) bool {
 	return written > 1 && (s.Previous == nil || status.Generation(s.Previous) != written)
 }
 
-// settling withholds a failure that may be left over from the previous spec, and
-// delays a success that may be, until the controller has had time to react.
-func settling(s Snapshot, v Verdict) Verdict {
+// statusMayPredateUpdate reports whether an update made a new generation, and the status does not
+// say which generation it describes.
+func statusMayPredateUpdate(s Snapshot) bool {
+	return !s.NoStatusSubresource && specChanged(s) && !status.Current(s.Live)
+}
+
+// AfterUpdate is for the Update hook of a kind that reports no observedGeneration. If the update may have changed the
+// spec, the status may still be that of the previous one. It then delays a Ready or Failed verdict by 2 s, for the controller to react.
+func AfterUpdate(s Snapshot, v Verdict) Verdict {
+	if !statusMayPredateUpdate(s) {
+		return v
+	}
+	return pauseForController(s, v)
+}
+
+// pauseForController delays a success or a failure until the controller has had time to react to a write.
+func pauseForController(s Snapshot, v Verdict) Verdict {
 	h := Hold{Key: "settle", For: status.SettleTime, Message: "giving its controller a moment to see the change"}
 	if v.State == Failed && !s.Lasted(h) {
 		v.State = Progressing

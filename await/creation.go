@@ -1,0 +1,44 @@
+package await
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeawait/kubeawait/await/internal/judge"
+	"github.com/kubeawait/kubeawait/await/internal/tracker"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// Creation blocks until a new object is ready, cannot become so, or the time is up.
+// created is what the API server returned from the write. If that is ready already,
+// as a ConfigMap is, Creation makes no request.
+//
+// The verdict is reached by the deadline: the timeout setting's, or ctx's if that is
+// sooner. Explaining a failure may take 3 s more. Cancellation returns at once.
+func (c *Client) Creation(ctx context.Context, created runtime.Object, options ...Option) (Result, error) {
+	return c.await(ctx, created, options, creation)
+}
+
+func creation(r request) operation {
+	return operation{
+		track: tracker.Options{UnknownKindGrace: kube.UnknownKindGrace, NeedsLastState: r.awaiter.Finite},
+		settings: func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, []string, error) {
+			values, err := r.settings(annotated, crdAnnotations)
+			return values, nil, err
+		},
+		skips:   func(values settings.Values) bool { return values.SkipCreate },
+		skipped: skipped(awaiters.Ready, "not awaited"),
+		judge: func(values settings.Values, s awaiters.Snapshot) outcome {
+			return outcomeOf(judge.Readiness(r.rule(r.awaiter.Creation, values), s))
+		},
+		gone: func(message string) outcome {
+			return outcome{reason: ErrGone, verdict: awaiters.Verdict{State: awaiters.Gone, Message: message}}
+		},
+		judgesResponse:   true,
+		mayUnblockOthers: r.awaiter.Workload,
+	}
+}

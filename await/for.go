@@ -1,0 +1,46 @@
+package await
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/await/internal/judge"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// For blocks until an object that something else writes exists and is ready. Its
+// kind need not be served yet. Since there is no write to go by, For follows
+// later changes, and a re-creation within 15 s. The object's annotations apply, except skip: with
+// the [Skip] option, For returns as soon as the object exists.
+func (c *Client) For(ctx context.Context, ref Ref, options ...Option) (Result, error) {
+	result, err := c.await(ctx, ref.Object(), options, byName)
+	if result.Object != nil && result.Object.GetUID() == "" {
+		result.Object = nil // it is only the reference
+	}
+	return result, err
+}
+
+func byName(r request) operation {
+	r.awaiter.Superseded = nil
+	op := creation(r)
+	op.track.ByName, op.track.UnknownKindGrace = true, forever
+	op.skipped, op.judgesResponse = skipped(awaiters.Ready, "exists"), false
+	op.settings = func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, []string, error) {
+		layers, err := r.layers(annotated, crdAnnotations)
+		if err != nil {
+			return settings.Values{}, nil, err
+		}
+		// The writer's wish not to wait is often the reason for this separate wait.
+		delete(layers.Annotations, "kubeawait.io/skip")
+		delete(layers.Annotations, "pulumi.com/skipAwait")
+		values, err := settings.Parse(layers)
+		return values, nil, err
+	}
+	op.judge = func(values settings.Values, s awaiters.Snapshot) outcome {
+		v, _ := judge.Readiness(r.rule(r.awaiter.Creation, values), s)
+		return outcomeOf(v, judge.None) // an object that is being deleted may be made again
+	}
+	return op
+}

@@ -1,0 +1,95 @@
+package judge
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+// byConditions judges by the settings fail-when, wait-for and ready-when. If they do not
+// decide, the verdict holds only warnings.
+func byConditions(rule Rule, s awaiters.Snapshot) (v awaiters.Verdict, decided bool) {
+	v, decided = failure(rule.Settings, s)
+	if !decided {
+		warnings := v.Warnings
+		v, decided = readiness(rule.Settings, s)
+		v.Warnings = append(v.Warnings, warnings...)
+	}
+	if decided && rule.Updated && len(status.Of(s.Written)) > 0 {
+		v = awaiters.AfterUpdate(s, v)
+	}
+	return v, decided
+}
+
+// failure returns a Failed verdict if fail-when is true, and a warning if that cannot be evaluated.
+func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, failed bool) {
+	if values.FailWhen == nil {
+		return v, false
+	}
+	switch out := values.FailWhen.Check(s.Live, generation(s)); {
+	case out.Warning != "":
+		v.Warnings = []string{"fail-when: " + out.Warning}
+	case out.Met:
+		v.State, v.Rule, v.Message = awaiters.Failed, "fail-when", "fail-when "+values.FailWhen.String()+" is true: "+out.Seen
+	}
+	return v, v.State == awaiters.Failed
+}
+
+// readiness judges by wait-for and ready-when, which must all hold.
+func readiness(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, given bool) {
+	conditions := values.WaitFor
+	switch {
+	case values.ReadyWhen == nil && len(conditions) == 0:
+		return v, false
+	case values.ReadyWhen == nil:
+		v.Rule = "wait-for"
+	case len(conditions) == 0:
+		v.Rule = "ready-when"
+	default:
+		v.Rule = "wait-for and ready-when"
+	}
+	if values.ReadyWhen != nil {
+		conditions = append(slices.Clip(conditions), values.ReadyWhen)
+	}
+
+	var wanted, met, unmet []string
+	stale := false
+	for _, c := range conditions {
+		out := c.Check(s.Live, generation(s))
+		wanted, stale = append(wanted, c.String()), stale || out.Stale
+		if out.Met {
+			met = append(met, out.Seen)
+		} else {
+			unmet = append(unmet, out.Seen)
+		}
+		if out.Warning != "" {
+			v.Warnings = append(v.Warnings, out.Warning)
+		}
+	}
+	v.State, v.Wanted, v.Message = awaiters.Ready, strings.Join(wanted, " and "), strings.Join(met, "; ")
+	if len(conditions) > 1 {
+		v.Done, v.Total = len(met), len(conditions)
+	}
+	if len(unmet) > 0 {
+		v.State, v.Message = awaiters.Progressing, strings.Join(unmet, "; ")
+		if present := status.Conditions(s.Live); len(present) > 0 && !strings.Contains(v.Message, present.String()) {
+			v.Message += "; it has " + present.String()
+		}
+	}
+	if stale {
+		v.State = awaiters.Unobserved
+	}
+	return v, true
+}
+
+// generation is the one that conditions must have observed. Without a status
+// subresource each write of the status raises it, so that none ever could.
+func generation(s awaiters.Snapshot) int64 {
+	if s.NoStatusSubresource {
+		return 0
+	}
+	return status.Generation(s.Live)
+}

@@ -1,0 +1,67 @@
+package tracker
+
+import (
+	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/await/internal/wake"
+	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/clock"
+)
+
+const (
+	replayTimeout = 20 * time.Second
+	// successorGrace is how long a deleted object that is followed by name has to be made again.
+	successorGrace = 15 * time.Second
+)
+
+// successor is the state of the wait for a deleted object to be made again.
+type successor struct {
+	due     time.Time // zero if there is no limit
+	checked time.Time // when the read that confirms its absence was asked for
+}
+
+// replay recovers the last state of an object whose deletion the watch has missed, such as
+// the outcome of a Job that its TTL removed.
+func (t *Tracker) replay(ctx context.Context) {
+	if !t.options.NeedsLastState {
+		return
+	}
+	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, replayTimeout)
+	defer cancel()
+	if last, ok := t.source.Hub.Replay(ctx, t.query(), t.live).(*unstructured.Unstructured); ok {
+		t.live = last
+	}
+}
+
+// AwaitSuccessor lets go of a deleted object that is followed by name, so that the next of that name counts.
+func (t *Tracker) AwaitSuccessor(view watch.View) Observation {
+	now := t.source.Clock.Now()
+	t.found, t.liveRead.checked, t.successor = false, "", successor{}
+	if t.written.GetDeletionTimestamp() == nil { // or else it was being deleted before the wait began
+		t.successor.due = now.Add(successorGrace)
+	}
+	seen := t.awaitAppearance(view, now) // look again at once: the cache may have the successor already
+	seen.View = view
+	return seen
+}
+
+// awaitAppearance is the observation while no object has the name.
+func (t *Tracker) awaitAppearance(view watch.View, next time.Time) Observation {
+	now, due := t.source.Clock.Now(), t.successor.due
+	switch {
+	case !view.Synced:
+		return Observation{State: Searching, Message: "looking for it", Wake: next}
+	case due.IsZero():
+		return Observation{State: Missing, Message: "it does not exist yet", Wake: next}
+	case !now.Before(due): // a silent watch looks the same, so check with a read
+		t.successor.checked = wake.First(t.successor.checked, now)
+		if view.ReadSince(t.successor.checked) {
+			return Observation{State: Gone, Message: "nothing has taken its place"}
+		}
+		t.stream.RequestRead(t.successor.checked)
+	}
+	return Observation{State: Missing, Message: "it was deleted", Wake: wake.First(next, wake.At(now, due))}
+}

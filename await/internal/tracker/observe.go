@@ -1,0 +1,140 @@
+package tracker
+
+import (
+	"context"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/await/internal/object"
+	"github.com/kubeawait/kubeawait/await/internal/wake"
+	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/retry"
+)
+
+var deleted = Observation{State: Deleted, Message: "it no longer exists"}
+
+// liveRead is the state of the reads that check the watch's cache against the object itself.
+type liveRead struct {
+	checked  string // the state of the cache that the last read has checked
+	failures int    // in a row
+	err      error
+	retryAt  time.Time
+	listed   time.Time // when a list was asked for, since the role allows no get
+}
+
+// ReadErr returns the error of the last live read, if that failed and is still needed.
+func (t *Tracker) ReadErr() error { return t.liveRead.err }
+
+// Observe moves the live object forward to what the watch has, but only to the written object, and never
+// to a version older than the write: a shared cache that lags holds the old, perfectly healthy object.
+// Where the cache leaves a doubt it reads the object, at most until the deadline.
+func (t *Tracker) Observe(ctx context.Context, deadline time.Time) Observation {
+	view := t.stream.View()
+	seen := t.observe(ctx, view, deadline)
+	if seen.State == Present && seen.Err == nil && !t.found {
+		seen = t.awaitAppearance(view, seen.Wake)
+	}
+	seen.View = view
+	return seen
+}
+
+func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Time) Observation {
+	if view.Synced {
+		t.source.Cluster.MarkReached()
+	}
+	if last, ok := view.Deleted.(*unstructured.Unstructured); ok && t.found && last.GetUID() == t.written.GetUID() {
+		t.live = last
+		return deleted
+	}
+	var cached *unstructured.Unstructured
+	if len(view.Objects) > 0 {
+		cached, _ = view.Objects[0].(*unstructured.Unstructured)
+	}
+	if view.Err != nil {
+		if seen, ended := t.checkFailure(ctx, view, deadline); ended {
+			return seen
+		}
+	}
+	if t.advance(view, cached) {
+		t.liveRead.err = nil
+		return Observation{}
+	}
+	return t.readLive(ctx, view, cached, deadline)
+}
+
+// checkFailure finds out whether a failed read of the watch ends the wait.
+func (t *Tracker) checkFailure(ctx context.Context, view watch.View, deadline time.Time) (seen Observation, ended bool) {
+	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, t.source.Clock.Until(deadline))
+	defer cancel()
+	if !t.options.ByName && t.source.checkKindRemoved(ctx, t.written.GroupVersionKind(), view.Err) {
+		return Observation{State: Gone, Message: "its kind is no longer served"}, true
+	}
+	t.noteAnswer(view.Err)
+	mayRecover := view.Synced || apierrors.IsNotFound(view.Err) || t.mayRetry(view.Err)
+	return Observation{Err: view.Err}, view.Refused || !mayRecover
+}
+
+// advance takes the cached object if it is a newer version of ours. It returns false if the cache leaves a doubt.
+func (t *Tracker) advance(view watch.View, cached *unstructured.Unstructured) (certain bool) {
+	switch {
+	case !view.Synced:
+		return true
+	case !t.found:
+		return cached == nil // a cached one may be older than a write that we know nothing of
+	case cached != nil && cached.GetUID() == t.written.GetUID():
+		newer, comparable := watch.Older(t.live.GetResourceVersion(), cached.GetResourceVersion())
+		same := cached.GetResourceVersion() == t.live.GetResourceVersion()
+		if newer || same { // even the same version may have fields that a host's Go type dropped
+			t.live = cached
+		}
+		return comparable || same
+	}
+	// Our object is not in the cache. That is no surprise if the cache is behind the write, unless it was
+	// listed after the write: then the write's version is from another cluster, or from before a restore.
+	behind, _ := watch.Older(view.Position, t.live.GetResourceVersion())
+	return behind && !view.Read.After(t.began)
+}
+
+// readLive reads the object itself, once for each state of the cache.
+func (t *Tracker) readLive(ctx context.Context, view watch.View, cached *unstructured.Unstructured, deadline time.Time) Observation {
+	read, now := &t.liveRead, t.source.Clock.Now()
+	cache := "absent at " + view.Position + " " + view.Heard.String()
+	if cached != nil {
+		cache = string(cached.GetUID()) + " at " + cached.GetResourceVersion()
+	}
+	if read.checked == cache || now.Before(read.retryAt) {
+		return Observation{Wake: wake.At(now, read.retryAt)}
+	}
+	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, deadline.Sub(now))
+	defer cancel()
+	live, err := t.source.get(ctx, t.at)
+	if apierrors.IsForbidden(err) && !view.Polled { // the role may list, and a fresh list is as good
+		read.listed = wake.First(read.listed, now)
+		if !view.ReadSince(read.listed) {
+			t.stream.RequestRead(read.listed)
+			return Observation{}
+		}
+		live, err = cached, nil
+	}
+	if err != nil {
+		read.failures++
+		read.err, read.retryAt = err, t.source.Clock.Now().Add(retry.Delay(read.failures, err))
+		return Observation{Wake: read.retryAt}
+	}
+	t.liveRead = liveRead{checked: cache}
+
+	switch {
+	case live != nil && !t.found:
+		t.adopt(live)
+		return Observation{Adopted: live}
+	case live != nil && live.GetUID() == t.written.GetUID():
+		t.live = object.Copy(live)
+	case t.found:
+		t.replay(ctx)
+		return deleted
+	}
+	return Observation{}
+}

@@ -1,0 +1,47 @@
+package await
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeawait/kubeawait/await/internal/tracker"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// operation is all that differs between Creation, Update, Delete and For.
+type operation struct {
+	track tracker.Options
+	// settings works out those in force, from the annotations of an object and of its CRD.
+	settings func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (_ settings.Values, warnings []string, _ error)
+	// skips says whether the settings turn the wait off. Its verdict is then skipped.
+	skips   func(settings.Values) bool
+	skipped awaiters.Verdict
+	// judge judges an object that exists, and gone says what it means if it does not.
+	judge func(settings.Values, awaiters.Snapshot) outcome
+	gone  func(message string) outcome
+
+	// judgesResponse says that the write's response may be ready already.
+	judgesResponse bool
+	// relatedOnlyExplain says that related objects do no more than explain a delay.
+	relatedOnlyExplain bool
+	// mayUnblockOthers says that the wait may cure the failures of others in its namespace.
+	mayUnblockOthers bool
+}
+
+// await runs one blocking call.
+func (c *Client) await(ctx context.Context, input runtime.Object, options []Option, operationFor func(request) operation) (Result, error) {
+	r, err := c.newRequest(input, options)
+	reporter := c.newReporter(r)
+	if err != nil {
+		return reporter.refuse(err, r.given)
+	}
+	defer c.source.Hub.Use()()
+	return newWait(c, r, operationFor(r), reporter).run(ctx)
+}
+
+func skipped(state awaiters.State, message string) awaiters.Verdict {
+	return awaiters.Verdict{State: state, Message: message, Rule: "skip", Unconfirmed: true}
+}

@@ -1,0 +1,77 @@
+package await
+
+import (
+	"errors"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubeawait/kubeawait/await/internal/judge"
+	"github.com/kubeawait/kubeawait/await/internal/object"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// request is the input of one call. It never changes.
+type request struct {
+	call    *call
+	awaiter awaiters.Awaiter
+	// given and previous are copies of the caller's objects. previous may be nil.
+	given, previous *unstructured.Unstructured
+}
+
+// newRequest copies a call's objects. Beside an error it returns what it has, to be reported with it.
+func newRequest(registry *awaiters.Registry, input runtime.Object, c *call) (request, error) {
+	r := request{call: c}
+	given, err := object.Unstructured(input, c.scheme)
+	if err != nil {
+		return r, err
+	}
+	r.given, r.awaiter = object.Copy(given), registry.Lookup(given.GroupVersionKind())
+	if object.IsNil(c.previous) {
+		return r, nil
+	}
+	previous, err := object.Unstructured(c.previous, c.scheme)
+	if err != nil {
+		return r, fmt.Errorf("the previous object: %w", err)
+	}
+	r.previous, c.previous = object.Copy(previous), nil // the caller's may be large, and can now be freed
+	return r, nil
+}
+
+// newRequest is for an object that is to be found in the cluster.
+func (c *Client) newRequest(input runtime.Object, options []Option) (request, error) {
+	r, err := newRequest(c.registry, input, newCall(c.defaults, options))
+	if err == nil && r.given.GetName() == "" {
+		err = errors.New("the object has no name: pass the API server's response to the write")
+	}
+	return r, err
+}
+
+// redactor hides what the host named and, if the object is a Secret, its values.
+func (r request) redactor() secret.Redactor {
+	return r.call.redactor.And(secret.Of(r.given)).And(secret.Of(r.previous))
+}
+
+// layers are the sources of the settings, with the annotations of that version of the object.
+func (r request) layers(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Layers, error) {
+	annotations, err := annotationsOf(annotated)
+	return settings.Layers{
+		Call: r.call.settings, Annotations: annotations, Definition: crdAnnotations, Defaults: r.call.defaults,
+		Kind: r.given.GroupVersionKind().GroupKind(),
+	}, err
+}
+
+func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, error) {
+	layers, err := r.layers(annotated, crdAnnotations)
+	if err != nil {
+		return settings.Values{}, err
+	}
+	return settings.Parse(layers)
+}
+
+func (r request) rule(hook awaiters.Hook, values settings.Values) judge.Rule {
+	return judge.Rule{Awaiter: r.awaiter, Hook: hook, Settings: values}
+}

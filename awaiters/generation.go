@@ -1,0 +1,27 @@
+package awaiters
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/internal/resources"
+)
+
+// alwaysReportsGeneration lists the kinds whose controllers always set status.observedGeneration.
+func alwaysReportsGeneration(kind schema.GroupKind) bool {
+	switch kind.String() {
+	case "ReplicationController", "PodDisruptionBudget.policy":
+		return true
+	}
+	return kind.Group == "apps" && kind.Kind != "ControllerRevision"
+}
+
+// skipsGenerationCheck picks out the verdicts on a kind that go by the spec alone, if it has any.
+func skipsGenerationCheck(kind schema.GroupKind) func(Verdict) bool {
+	switch {
+	case !resources.BuiltIn(kind.Group): // a suspended operator never observes the spec that suspends it
+		return func(v Verdict) bool { return v.State == Suspended }
+	case kind.Group == "autoscaling": // it is ready once stored, unless the user gave a condition
+		return func(v Verdict) bool { return v.Rule == "" }
+	}
+	return nil
+}
