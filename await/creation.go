@@ -3,7 +3,6 @@ package await
 import (
 	"context"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeawait/kubeawait/await/internal/judge"
@@ -25,11 +24,7 @@ func (c *Client) Creation(ctx context.Context, created runtime.Object, options .
 
 func creation(r request) operation {
 	return operation{
-		track: tracker.Options{UnknownKindGrace: kube.UnknownKindGrace, NeedsLastState: r.awaiter.Finite},
-		settings: func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, []string, error) {
-			values, err := r.settings(annotated, crdAnnotations)
-			return values, nil, err
-		},
+		track:   tracker.Options{UnknownKindGrace: kube.UnknownKindGrace, NeedsLastState: r.awaiter.Finite},
 		skips:   func(values settings.Values) bool { return values.SkipCreate },
 		skipped: skipped(awaiters.Ready, "not awaited"),
 		judge: func(values settings.Values, s awaiters.Snapshot) outcome {

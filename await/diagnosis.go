@@ -28,7 +28,8 @@ func causesOf(out outcome, s awaiters.Snapshot) []awaiters.Cause {
 // diagnose finds the causes of an outcome. For a failure or a timeout it looks
 // further, on a context of its own, since the caller's may have expired.
 func (w *wait) diagnose(ctx context.Context, out outcome, last awaiters.Snapshot) []awaiters.Cause {
-	if !w.tracker.Found() || !errors.Is(out.reason, ErrFailed) && !errors.Is(out.reason, ErrTimeout) {
+	exists := last.Live != nil && out.verdict.State != awaiters.Missing
+	if !exists || !errors.Is(out.reason, ErrFailed) && !errors.Is(out.reason, ErrTimeout) {
 		return causesOf(out, last)
 	}
 	own, cancel := clock.WithTimeout(context.WithoutCancel(ctx), w.client.clock, diagnosisTime)

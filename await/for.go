@@ -3,8 +3,6 @@ package await
 import (
 	"context"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -27,17 +25,8 @@ func byName(r request) operation {
 	op := creation(r)
 	op.track.ByName, op.track.UnknownKindGrace = true, forever
 	op.skipped, op.judgesResponse = skipped(awaiters.Ready, "exists"), false
-	op.settings = func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, []string, error) {
-		layers, err := r.layers(annotated, crdAnnotations)
-		if err != nil {
-			return settings.Values{}, nil, err
-		}
-		// The writer's wish not to wait is often the reason for this separate wait.
-		delete(layers.Annotations, "kubeawait.io/skip")
-		delete(layers.Annotations, "pulumi.com/skipAwait")
-		values, err := settings.Parse(layers)
-		return values, nil, err
-	}
+	// The writer's wish not to wait is often the reason for this separate wait.
+	op.ignoredAnnotations = []string{"kubeawait.io/skip", "pulumi.com/skipAwait"}
 	op.judge = func(values settings.Values, s awaiters.Snapshot) outcome {
 		v, _ := judge.Readiness(r.rule(r.awaiter.Creation, values), s)
 		return outcomeOf(v, judge.None) // an object that is being deleted may be made again

@@ -21,7 +21,7 @@ func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
 	for {
 		w.changed.drain() // this look covers all that has been signalled
 		seen := w.tracker.Observe(ctx, w.deadline())
-		out, judgeable := w.interpret(ctx, &seen)
+		out, judgeable := w.interpret(ctx, seen)
 		var watchesDue, timersDue time.Time
 		if judgeable {
 			out, s, watchesDue = w.judge()
@@ -54,8 +54,7 @@ func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
 }
 
 // interpret says whether the observation leaves an object for the rule to judge, or else what it means.
-// Where the wait goes on without the object, it replaces the observation.
-func (w *wait) interpret(ctx context.Context, seen *tracker.Observation) (out outcome, judgeable bool) {
+func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out outcome, judgeable bool) {
 	if seen.View.Polled {
 		w.reporter.warn("no right to watch " + w.at.Resource.Resource + ": polling instead")
 	}
@@ -71,28 +70,22 @@ func (w *wait) interpret(ctx context.Context, seen *tracker.Observation) (out ou
 	switch {
 	case seen.Err != nil:
 		return unobservable(ctx, w.at, seen.Err), false
-	case seen.State == tracker.Present && w.op.skips(w.settings):
+	case seen.Absent == nil && w.op.skips(w.settings):
 		return outcome{verdict: w.op.skipped}, false
-	case seen.State == tracker.Present:
+	case seen.Absent == nil:
 		return outcome{}, true
 	}
 
 	w.neighbour.Leave(w.client.clock.Now())
-	if seen.State == tracker.Deleted && w.op.track.NeedsLastState { // work that has finished counts all the same
+	if seen.Deleted && w.op.track.NeedsLastState { // work that has finished counts all the same
 		if out, _, _ := w.judge(); out.verdict.State == awaiters.Ready || out.verdict.State == awaiters.Failed {
 			return out, false
 		}
 	}
-	if seen.State == tracker.Deleted && w.op.track.ByName {
-		*seen = w.tracker.AwaitSuccessor(seen.View)
+	if seen.Absent.State == awaiters.Gone {
+		return w.op.gone(seen.Absent.Message), false
 	}
-	switch seen.State {
-	case tracker.Searching:
-		return outcome{verdict: awaiters.Verdict{State: awaiters.Unobserved, Message: seen.Message}}, false
-	case tracker.Missing:
-		return outcome{verdict: awaiters.Verdict{State: awaiters.Missing, Message: seen.Message, Wanted: "it to exist"}}, false
-	}
-	return w.op.gone(seen.Message), false
+	return outcome{verdict: *seen.Absent}, false
 }
 
 // judge runs the rule on what the watches hold, and once more if its verdict names more to watch.

@@ -3,7 +3,6 @@ package await
 import (
 	"context"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
@@ -14,8 +13,6 @@ import (
 // operation is all that differs between Creation, Update, Delete and For.
 type operation struct {
 	track tracker.Options
-	// settings works out those in force, from the annotations of an object and of its CRD.
-	settings func(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (_ settings.Values, warnings []string, _ error)
 	// skips says whether the settings turn the wait off. Its verdict is then skipped.
 	skips   func(settings.Values) bool
 	skipped awaiters.Verdict
@@ -25,8 +22,11 @@ type operation struct {
 
 	// judgesResponse says that the write's response may be ready already.
 	judgesResponse bool
-	// relatedOnlyExplain says that related objects do no more than explain a delay.
-	relatedOnlyExplain bool
+	// lenient is for a request that takes its course whatever we find. Related objects and trouble
+	// then only explain a delay, and a bad annotation is only a warning.
+	lenient bool
+	// ignoredAnnotations are the object's settings that do not apply.
+	ignoredAnnotations []string
 	// mayUnblockOthers says that the wait may cure the failures of others in its namespace.
 	mayUnblockOthers bool
 }

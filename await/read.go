@@ -60,10 +60,8 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 		return outcome{reason: ErrGone, verdict: awaiters.Verdict{State: awaiters.Missing, Message: tracker.NotServed}}, r.given
 	case seen.Err != nil:
 		return unobservable(ctx, at, seen.Err), r.given
-	case seen.State == tracker.Missing:
-		return outcome{reason: ErrGone, verdict: awaiters.Verdict{State: awaiters.Missing, Message: seen.Message}}, r.given
-	case seen.State == tracker.Gone:
-		return outcome{reason: ErrGone, verdict: awaiters.Verdict{State: awaiters.Gone, Message: seen.Message}}, r.given
+	case seen.Absent != nil:
+		return outcome{reason: ErrGone, verdict: *seen.Absent}, r.given
 	}
 	live, annotated := object.Copy(seen.Adopted), r.given
 	reporter.hide(live)

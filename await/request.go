@@ -55,21 +55,19 @@ func (r request) redactor() secret.Redactor {
 	return r.call.redactor.And(secret.Of(r.given)).And(secret.Of(r.previous))
 }
 
-// layers are the sources of the settings, with the annotations of that version of the object.
-func (r request) layers(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Layers, error) {
+// settings works out those in force, from the annotations of a version of the object and those of its CRD.
+func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string, ignored ...string) (settings.Values, error) {
 	annotations, err := annotationsOf(annotated)
-	return settings.Layers{
-		Call: r.call.settings, Annotations: annotations, Definition: crdAnnotations, Defaults: r.call.defaults,
-		Kind: r.given.GroupVersionKind().GroupKind(),
-	}, err
-}
-
-func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (settings.Values, error) {
-	layers, err := r.layers(annotated, crdAnnotations)
 	if err != nil {
 		return settings.Values{}, err
 	}
-	return settings.Parse(layers)
+	for _, key := range ignored {
+		delete(annotations, key)
+	}
+	return settings.Parse(settings.Layers{
+		Call: r.call.settings, Annotations: annotations, Definition: crdAnnotations, Defaults: r.call.defaults,
+		Kind: r.given.GroupVersionKind().GroupKind(),
+	})
 }
 
 func (r request) rule(hook awaiters.Hook, values settings.Values) judge.Rule {

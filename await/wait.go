@@ -65,7 +65,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	w.changed = newSignals()
 	w.stream = w.tracker.Watch(w.changed.object)
 	defer w.stream.Close()
-	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.relatedOnlyExplain, w.changed.replicaSets, w.changed.pods, w.changed.others)
+	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.lenient, w.changed.replicaSets, w.changed.pods, w.changed.others)
 	defer w.related.Close()
 	w.confirmer = related.NewConfirmer(w.stream, w.related)
 	w.neighbour = w.client.neighbours.Join(w.at.Namespace, w.began, w.op.mayUnblockOthers && !w.client.withoutPatience)
@@ -83,11 +83,13 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 
 // configure works out the settings in force, with the annotations of that version of the object.
 func (w *wait) configure(annotated *unstructured.Unstructured) error {
-	values, warnings, err := w.op.settings(annotated, w.at.CRDAnnotations)
-	if err == nil {
-		w.settings = values
-		w.reporter.warn(warnings...)
+	values, err := w.request.settings(annotated, w.at.CRDAnnotations, w.op.ignoredAnnotations...)
+	if err != nil && w.op.lenient {
+		w.reporter.warn("ignoring its annotations: " + err.Error())
+		values, err = w.request.settings(&unstructured.Unstructured{}, nil)
 	}
+	values.NoFailFast = values.NoFailFast || w.op.lenient
+	w.settings = values
 	return err
 }
 
@@ -105,7 +107,7 @@ func (w *wait) snapshot() awaiters.Snapshot {
 
 // judgeResponse ends the wait before any request, if the write's response is a success already.
 func (w *wait) judgeResponse() outcome {
-	if w.op.skips(w.settings) && w.tracker.Found() {
+	if w.op.skips(w.settings) && !w.op.track.ByName {
 		return outcome{verdict: w.op.skipped}
 	}
 	custom := !resources.BuiltIn(w.request.given.GroupVersionKind().Group) // its CRD may have rules, and must be read first
@@ -138,8 +140,8 @@ func (w *wait) connect(ctx context.Context) outcome {
 		return w.op.gone(tracker.NotServed)
 	case seen.Err != nil:
 		return unobservable(ctx, at, seen.Err)
-	case seen.State != tracker.Present:
-		return w.op.gone(seen.Message)
+	case seen.Absent != nil:
+		return w.op.gone(seen.Absent.Message)
 	}
 	if err := w.configure(w.request.given); err != nil { // again, with its CRD's annotations
 		return invalidInput(err)

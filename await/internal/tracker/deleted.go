@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 )
 
@@ -36,32 +37,37 @@ func (t *Tracker) replay(ctx context.Context) {
 	}
 }
 
-// AwaitSuccessor lets go of a deleted object that is followed by name, so that the next of that name counts.
-func (t *Tracker) AwaitSuccessor(view watch.View) Observation {
-	now := t.source.Clock.Now()
-	t.found, t.liveRead.checked, t.successor = false, "", successor{}
-	if t.written.GetDeletionTimestamp() == nil { // or else it was being deleted before the wait began
-		t.successor.due = now.Add(successorGrace)
+// noteDeletion lets go of an object that is followed by name, so that the next of that name counts.
+func (t *Tracker) noteDeletion() Observation {
+	seen := absent(awaiters.Gone, "it no longer exists")
+	seen.Deleted = true
+	if t.options.ByName {
+		now := t.source.Clock.Now()
+		t.found, t.liveRead.checked, t.successor = false, "", successor{}
+		if t.written.GetDeletionTimestamp() == nil { // or else it was being deleted before the wait began
+			t.successor.due = now.Add(successorGrace)
+		}
+		seen.Wake = now // the cache may have the successor already
 	}
-	seen := t.awaitAppearance(view, now) // look again at once: the cache may have the successor already
-	seen.View = view
 	return seen
 }
 
-// awaitAppearance is the observation while no object has the name.
-func (t *Tracker) awaitAppearance(view watch.View, next time.Time) Observation {
+// awaitAppearance gives the verdict while no object has the name, and when to look again.
+func (t *Tracker) awaitAppearance(view watch.View) (awaiters.Verdict, time.Time) {
 	now, due := t.source.Clock.Now(), t.successor.due
+	v := awaiters.Verdict{State: awaiters.Missing, Message: "it was deleted", Wanted: "it to exist"}
 	switch {
 	case !view.Synced:
-		return Observation{State: Searching, Message: "looking for it", Wake: next}
+		v = awaiters.Verdict{State: awaiters.Unobserved, Message: "looking for it"}
 	case due.IsZero():
-		return Observation{State: Missing, Message: "it does not exist yet", Wake: next}
+		v.Message = "it does not exist yet"
 	case !now.Before(due): // a silent watch looks the same, so check with a read
 		t.successor.checked = wake.First(t.successor.checked, now)
 		if view.ReadSince(t.successor.checked) {
-			return Observation{State: Gone, Message: "nothing has taken its place"}
+			v = awaiters.Verdict{State: awaiters.Gone, Message: "nothing has taken its place"}
+		} else {
+			t.stream.RequestRead(t.successor.checked)
 		}
-		t.stream.RequestRead(t.successor.checked)
 	}
-	return Observation{State: Missing, Message: "it was deleted", Wake: wake.First(next, wake.At(now, due))}
+	return v, wake.At(now, due)
 }

@@ -10,11 +10,10 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/object"
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/retry"
 )
-
-var deleted = Observation{State: Deleted, Message: "it no longer exists"}
 
 // liveRead is the state of the reads that check the watch's cache against the object itself.
 type liveRead struct {
@@ -34,8 +33,9 @@ func (t *Tracker) ReadErr() error { return t.liveRead.err }
 func (t *Tracker) Observe(ctx context.Context, deadline time.Time) Observation {
 	view := t.stream.View()
 	seen := t.observe(ctx, view, deadline)
-	if seen.State == Present && seen.Err == nil && !t.found {
-		seen = t.awaitAppearance(view, seen.Wake)
+	if !t.found && seen.Err == nil {
+		verdict, next := t.awaitAppearance(view)
+		seen.Absent, seen.Wake = &verdict, wake.First(seen.Wake, next)
 	}
 	seen.View = view
 	return seen
@@ -47,7 +47,7 @@ func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Ti
 	}
 	if last, ok := view.Deleted.(*unstructured.Unstructured); ok && t.found && last.GetUID() == t.written.GetUID() {
 		t.live = last
-		return deleted
+		return t.noteDeletion()
 	}
 	var cached *unstructured.Unstructured
 	if len(view.Objects) > 0 {
@@ -70,7 +70,7 @@ func (t *Tracker) checkFailure(ctx context.Context, view watch.View, deadline ti
 	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, t.source.Clock.Until(deadline))
 	defer cancel()
 	if !t.options.ByName && t.source.checkKindRemoved(ctx, t.written.GroupVersionKind(), view.Err) {
-		return Observation{State: Gone, Message: "its kind is no longer served"}, true
+		return absent(awaiters.Gone, "its kind is no longer served"), true
 	}
 	t.noteAnswer(view.Err)
 	mayRecover := view.Synced || apierrors.IsNotFound(view.Err) || t.mayRetry(view.Err)
@@ -134,7 +134,7 @@ func (t *Tracker) readLive(ctx context.Context, view watch.View, cached *unstruc
 		t.live = object.Copy(live)
 	case t.found:
 		t.replay(ctx)
-		return deleted
+		return t.noteDeletion()
 	}
 	return Observation{}
 }

@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -52,25 +53,15 @@ type Location struct {
 // LacksStatus reports whether the kind is known to have no status subresource.
 func (at Location) LacksStatus() bool { return at.HasStatus != nil && !*at.HasStatus }
 
-// State is what is known of an object's existence.
-type State int
-
-// These are the states.
-const (
-	Present   State = iota
-	Searching       // the first read has not returned
-	Missing         // nothing has the name
-	Deleted         // it was seen to go, and the Tracker has its last state
-	Gone            // the object that we knew of no longer exists
-)
-
 // Observation is the outcome of a look at the object.
 type Observation struct {
-	State State
-	// Message explains any state but Present.
-	Message string
-	// Err is a failed request that will not be retried. The State then means nothing.
+	// Err is a failed request that will not be retried.
 	Err error
+	// Absent is nil if there is an object to judge. Otherwise its state is Gone if the object that we knew of
+	// no longer exists, Missing if nothing has the name, or Unobserved until the first read has returned.
+	Absent *awaiters.Verdict
+	// Deleted says that the object has just gone, and that the Tracker has its last state.
+	Deleted bool
 	// Adopted is the live object, if it stands in for the write from now on.
 	Adopted *unstructured.Unstructured
 	// View is that of the object's watch, and Wake is when to look again even if nothing changes.
@@ -80,6 +71,10 @@ type Observation struct {
 
 // NotServed is the message for an object whose kind the cluster does not know.
 const NotServed = "its kind is not served"
+
+func absent(state awaiters.State, message string) Observation {
+	return Observation{Absent: &awaiters.Verdict{State: state, Message: message}}
+}
 
 // Locate finds the object's resource and reads its CRD. Beside an error, it returns as much as it has learned.
 func (s *Source) Locate(ctx context.Context, given *unstructured.Unstructured, options Options) (Location, error) {
@@ -119,13 +114,13 @@ func (s *Source) Read(ctx context.Context, given *unstructured.Unstructured, at 
 	live, err := s.get(ctx, at)
 	switch {
 	case s.checkKindRemoved(ctx, given.GroupVersionKind(), err):
-		return Observation{State: Missing, Message: NotServed}
+		return absent(awaiters.Missing, NotServed)
 	case err != nil:
 		return Observation{Err: err}
 	case live == nil:
-		return Observation{State: Missing, Message: "it does not exist"}
+		return absent(awaiters.Missing, "it does not exist")
 	case given.GetUID() != "" && given.GetUID() != live.GetUID():
-		return Observation{State: Gone, Message: "another object has taken its name"}
+		return absent(awaiters.Gone, "another object has taken its name")
 	}
 	return Observation{Adopted: live}
 }

@@ -39,9 +39,6 @@ func (s *Source) Track(written *unstructured.Unstructured, options Options) *Tra
 // Objects returns the write, or what stands in for it, and the newest version seen. Never modify them.
 func (t *Tracker) Objects() (written, live *unstructured.Unstructured) { return t.written, t.live }
 
-// Found reports whether the Objects are real ones, and not only a name.
-func (t *Tracker) Found() bool { return t.found }
-
 // Connect locates the object and, where there is no usable write, reads it. It retries until ctx ends,
 // and calls onUnknownKind before each retry that is for the kind.
 func (t *Tracker) Connect(ctx context.Context, onUnknownKind func()) (at Location, seen Observation) {
