@@ -1,17 +1,12 @@
 package manifest
 
 import (
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-)
-
-// The limits of one call of [Read] or [Load]. What YAML aliases expand to counts.
-const (
-	MaxBytes   = 128 << 20
-	MaxObjects = 20_000
-	MaxDepth   = 200
 )
 
 // Object is an object and the place where it begins. It has an apiVersion, a kind,
@@ -21,7 +16,7 @@ type Object struct {
 	File string
 	Line int
 
-	flaw *Error // bars writing the object, but not judging it
+	unwritable *Error // why Writable refuses it, if it does
 }
 
 // Error is a fault in the input, or a failure to read it.
@@ -46,31 +41,29 @@ func (e *Error) Unwrap() error { return e.Err }
 // Read returns the objects in one stream, which errors call name. An input with no
 // object in it is not an error. With an error, no object is returned.
 func Read(input io.Reader, name string) ([]Object, error) {
-	var r reader
-	if err := r.stream(input, name); err != nil {
-		return nil, err
+	r := reader{bytesLeft: MaxBytes}
+	if err := r.read(input, name, false); err != nil {
+		return nil, inFile(name, err)
 	}
 	return r.objects, nil
 }
 
-// reader gathers the objects of one call, within one set of limits.
-type reader struct {
-	objects []Object
-	bytes   int64 // read so far, plus what aliases expanded to
-	onEmpty func(file string)
-	file    string
-	// found says that the file was found in a folder, and so may be another tool's.
-	// foreign is then its first document that looks like it.
-	found   bool
-	foreign *Error
-	offset  int // what turns a line of the present document into a line of the file
+// errorAt returns an error whose file is yet to be filled in by inFile.
+func errorAt(line int, format string, args ...any) error {
+	return &Error{Line: line, Err: fmt.Errorf(format, args...)}
 }
 
-// errorAt returns an error at a line of the present document.
-func (r *reader) errorAt(line int, format string, args ...any) *Error {
-	return &Error{File: r.file, Line: r.offset + line, Err: fmt.Errorf(format, args...)}
-}
-
-func (r *reader) tooDeep(line int) error {
-	return r.errorAt(line, "nested deeper than the limit of %d levels", MaxDepth)
+// inFile returns err as an [*Error] that names the file, once. It returns nil for nil.
+func inFile(file string, err error) error {
+	var atLine *Error
+	var inPath *fs.PathError
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &atLine):
+		return &Error{File: file, Line: atLine.Line, Err: atLine.Err}
+	case errors.As(err, &inPath):
+		err = inPath.Err
+	}
+	return &Error{File: file, Err: err}
 }

@@ -22,22 +22,25 @@ var booleans = map[string]bool{
 // helmValue is a template that only Helm would fill in.
 var helmValue = regexp.MustCompile(`\{\{-?\s*\.(Values|Chart|Release)\.`)
 
-// value returns a measured node in the types of an unstructured object.
-func (r *reader) value(node *yaml.Node) (any, error) {
-	switch node = resolved(node); node.Kind {
+// valueOf converts a node, which has passed the limiter, to the types of an unstructured object.
+// The library's own decoder takes quadratic time over a mapping's keys, and quotes values in its errors.
+func valueOf(node *yaml.Node) (any, error) {
+	node = resolved(node)
+	switch node.Kind {
 	case yaml.MappingNode:
-		return r.mapping(node)
+		return mappingOf(node)
 	case yaml.SequenceNode:
 		list := make([]any, len(node.Content))
 		for i, child := range node.Content {
-			var err error
-			if list[i], err = r.value(child); err != nil {
+			item, err := valueOf(child)
+			if err != nil {
 				return nil, err
 			}
+			list[i] = item
 		}
 		return list, nil
 	default:
-		scalar, err := r.scalar(node)
+		scalar, err := scalarOf(node)
 		if number, ok := scalar.(float64); ok && number == math.Trunc(number) && math.Abs(number) < math.MaxInt64 {
 			return int64(number), nil // on its way through JSON, kubectl turns 1.0 into 1
 		}
@@ -45,35 +48,44 @@ func (r *reader) value(node *yaml.Node) (any, error) {
 	}
 }
 
-func (r *reader) mapping(node *yaml.Node) (map[string]any, error) {
+// resolved follows an alias.
+func resolved(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+func mappingOf(node *yaml.Node) (map[string]any, error) {
 	fields := make(map[string]any, len(node.Content)/2)
 	var merged []*yaml.Node
 	for i := 0; i < len(node.Content); i += 2 {
 		keyNode, valueNode := node.Content[i], node.Content[i+1]
 		if keyNode.Tag == "!!merge" {
-			if valueNode = resolved(valueNode); valueNode.Kind == yaml.SequenceNode {
-				merged = append(merged, valueNode.Content...)
+			if source := resolved(valueNode); source.Kind == yaml.SequenceNode {
+				merged = append(merged, source.Content...)
 			} else {
-				merged = append(merged, valueNode)
+				merged = append(merged, source)
 			}
 			continue
 		}
-		key, err := r.key(keyNode, node)
+		key, err := keyOf(keyNode, node)
 		if err != nil {
 			return nil, err
 		}
 		if _, taken := fields[key]; taken {
-			return nil, r.duplicateKey(key, keyNode, node)
+			return nil, duplicateKey(key, keyNode, node)
 		}
 		if key == "image" && helmValue.MatchString(valueNode.Value) && valueNode.Style == 0 {
-			return nil, r.unrendered(valueNode.Line)
+			return nil, errorAt(valueNode.Line, unrendered)
 		}
-		if fields[key], err = r.value(valueNode); err != nil {
+		fields[key], err = valueOf(valueNode)
+		if err != nil {
 			return nil, err
 		}
 	}
 	for _, source := range merged {
-		if err := r.merge(fields, source); err != nil {
+		if err := merge(fields, source); err != nil {
 			return nil, err
 		}
 	}
@@ -81,11 +93,11 @@ func (r *reader) mapping(node *yaml.Node) (map[string]any, error) {
 }
 
 // merge adds those fields of source that are not there yet.
-func (r *reader) merge(fields map[string]any, source *yaml.Node) error {
+func merge(fields map[string]any, source *yaml.Node) error {
 	if resolved(source).Kind != yaml.MappingNode {
-		return r.errorAt(source.Line, "<< needs a mapping, or a list of mappings")
+		return errorAt(source.Line, "<< needs a mapping, or a list of mappings")
 	}
-	more, err := r.mapping(resolved(source))
+	more, err := mappingOf(resolved(source))
 	for key, value := range more {
 		if _, taken := fields[key]; !taken {
 			fields[key] = value
@@ -94,14 +106,14 @@ func (r *reader) merge(fields map[string]any, source *yaml.Node) error {
 	return err
 }
 
-func (r *reader) key(node, parent *yaml.Node) (string, error) {
+func keyOf(node, parent *yaml.Node) (string, error) {
 	switch kind := resolved(node).Kind; {
 	case kind == yaml.MappingNode && node.Style&parent.Style&yaml.FlowStyle != 0:
-		return "", r.unrendered(node.Line) // YAML reads {{ x }} as a mapping whose key is a mapping
+		return "", errorAt(node.Line, unrendered) // YAML reads {{ x }} as a mapping whose key is a mapping
 	case kind != yaml.ScalarNode:
-		return "", r.errorAt(node.Line, "a key must be a string, not a list or a mapping")
+		return "", errorAt(node.Line, "a key must be a string, not a list or a mapping")
 	}
-	scalar, err := r.scalar(resolved(node))
+	scalar, err := scalarOf(resolved(node))
 	if err != nil {
 		return "", err
 	}
@@ -109,7 +121,7 @@ func (r *reader) key(node, parent *yaml.Node) (string, error) {
 	case string:
 		return key, nil
 	case nil:
-		return "", r.errorAt(node.Line, "a key is null: put it in quotes")
+		return "", errorAt(node.Line, "a key is null: put it in quotes")
 	case float64:
 		return strconv.FormatFloat(key, 'g', -1, 32), nil
 	default:
@@ -117,24 +129,24 @@ func (r *reader) key(node, parent *yaml.Node) (string, error) {
 	}
 }
 
-func (r *reader) duplicateKey(key string, second, parent *yaml.Node) error {
+func duplicateKey(key string, second, parent *yaml.Node) error {
 	first := second
 	for i := len(parent.Content) - 2; i >= 0; i -= 2 {
-		if other, _ := r.key(parent.Content[i], parent); other == key {
+		if other, _ := keyOf(parent.Content[i], parent); other == key {
 			first = parent.Content[i]
 		}
 	}
 	if secret.MayHoldValue(key) {
-		return r.errorAt(second.Line, "duplicate key, first on line %d", r.offset+first.Line)
+		return errorAt(second.Line, "duplicate key, first on line %d", first.Line)
 	}
 	hint := ""
 	if key == "apiVersion" || key == "kind" {
 		hint = `: is a "---" missing between two objects?`
 	}
-	return r.errorAt(second.Line, "duplicate key %q, first on line %d%s", key, r.offset+first.Line, hint)
+	return errorAt(second.Line, "duplicate key %q, first on line %d%s", key, first.Line, hint)
 }
 
-func (r *reader) scalar(node *yaml.Node) (any, error) {
+func scalarOf(node *yaml.Node) (any, error) {
 	if node.Style == 0 || node.Tag == "!!bool" {
 		if truth, ok := booleans[node.Value]; ok {
 			return truth, nil
@@ -164,5 +176,5 @@ func (r *reader) scalar(node *yaml.Node) (any, error) {
 			}
 		}
 	}
-	return nil, r.errorAt(node.Line, "this %s is not one that Kubernetes can store: if it is text, put it in quotes", node.Tag[2:])
+	return nil, errorAt(node.Line, "this %s is not one that Kubernetes can store: if it is text, put it in quotes", node.Tag[2:])
 }

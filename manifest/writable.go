@@ -11,9 +11,9 @@ import (
 )
 
 // Writable checks that the objects can be written together, and returns them without
-// exact repeats. It refuses one object twice with different contents, and a label or
-// annotation that is not a string. For the comparison, an object that names no
-// namespace is in the given one. Objects with only a generateName never repeat, nor do
+// exact repeats. It refuses one object twice with different contents, a malformed name or
+// apiVersion, and a label or annotation that is not a string. For the comparison, an object that
+// names no namespace is in the given one. Objects with only a generateName never repeat, nor do
 // a chart's hooks for a deletion, a rollback or a test, which are not written with the rest.
 func Writable(objects []Object, namespace string) ([]Object, error) {
 	type identity struct {
@@ -23,8 +23,8 @@ func Writable(objects []Object, namespace string) ([]Object, error) {
 	seen := make(map[identity]Object, len(objects))
 	distinct := make([]Object, 0, len(objects))
 	for _, object := range objects {
-		if object.flaw != nil {
-			return nil, object.flaw
+		if object.unwritable != nil {
+			return nil, object.unwritable
 		}
 		id := identity{object.GroupVersionKind().GroupKind(), cmp.Or(object.GetNamespace(), namespace), object.GetName()}
 		first, repeated := seen[id]

@@ -1,9 +1,9 @@
 package manifest
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"sort"
@@ -13,90 +13,84 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// maxSearched is the largest document that is parsed again to place a syntax error.
+// maxSearched is the largest document that is parsed again to find the line of a syntax error.
 const maxSearched = 1 << 20
 
 const unrendered = "an unrendered {{ template }}: render it first, as with helm template"
 
-var (
-	templateStart = []byte("{{")
-	yamlProblem   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-)
+var yamlProblem = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
 
-func (r *reader) yaml(text []byte) error {
-	roots, err := parseYAML(text)
+func parseYAML(d document) (iter.Seq[*yaml.Node], error) {
+	roots, err := decodeYAML(d.text)
 	if err != nil {
-		return r.syntaxError(text, err)
+		return nil, syntaxError(d, err)
 	}
-	r.offset-- // for the line that parseYAML adds
-	for _, root := range roots {
-		if err := r.root(root); err != nil {
-			return err
-		}
-	}
-	return nil
+	renumber(roots, d.line-2) // the parser saw the document begin on line 2
+	return slices.Values(roots), nil
 }
 
-// parseYAML puts an empty line before the text, because the parser words errors on
+// decodeYAML puts an empty line before the text, because the parser words errors on
 // its first line differently.
-func parseYAML(text []byte) ([]*yaml.Node, error) {
-	decoder := yaml.NewDecoder(io.MultiReader(bytes.NewReader(newline), bytes.NewReader(text)))
+func decodeYAML(text string) ([]*yaml.Node, error) {
+	decoder := yaml.NewDecoder(io.MultiReader(strings.NewReader("\n"), strings.NewReader(text)))
 	var roots []*yaml.Node
 	for {
-		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		var parsed yaml.Node
+		if err := decoder.Decode(&parsed); errors.Is(err, io.EOF) {
 			return roots, nil
 		} else if err != nil {
 			return nil, err
 		}
-		roots = append(roots, document.Content...)
+		roots = append(roots, parsed.Content...)
 	}
 }
 
-// syntaxError finds the line at fault and names the usual mistakes. The parser gives
-// the line where the enclosing block begins, which may be far above; the fault is in
-// the last line of the shortest beginning that fails in the same way.
-func (r *reader) syntaxError(text []byte, err error) error {
+func renumber(nodes []*yaml.Node, by int) {
+	for _, node := range nodes {
+		node.Line += by
+		renumber(node.Content, by)
+	}
+}
+
+// syntaxError finds the line at fault and names the usual mistakes. The parser gives no line
+// for an unknown alias, and otherwise that of the enclosing block, which may be far above.
+// The fault is in the last line of the shortest prefix that fails in the same way.
+func syntaxError(d document, err error) error {
 	parts := yamlProblem.FindStringSubmatch(err.Error())
 	reported, _ := strconv.Atoi(parts[1]) // 0 if there is none
-	lines := slices.Collect(bytes.Lines(text))
+	problem, lines := parts[2], slices.Collect(strings.Lines(d.text))
 	index := min(max(reported-2, 0), len(lines)-1)
-	if strings.Contains(parts[2], "exceeded max depth") {
-		return r.tooDeep(index + 1)
+	if strings.Contains(problem, "exceeded max depth") {
+		return tooDeep(d.line + index)
 	}
-	if len(text) <= maxSearched {
+	if len(d.text) <= maxSearched {
 		index = sort.Search(len(lines)-1, func(i int) bool {
-			_, early := parseYAML(bytes.Join(lines[:i+1], nil))
+			_, early := decodeYAML(strings.Join(lines[:i+1], ""))
 			return early != nil && early.Error() == err.Error()
 		})
 	}
-	// Some mistakes parse, and spoil the next line.
-	previous := index - 1
-	for previous >= 0 && len(bytes.TrimSpace(lines[previous])) == 0 {
+	if strings.Contains(lines[index], "{{") {
+		return errorAt(d.line+index, unrendered)
+	}
+	// Some mistakes parse, and spoil the next line that is not blank.
+	previous := max(index-1, 0)
+	for previous > 0 && strings.TrimSpace(lines[previous]) == "" {
 		previous--
 	}
-	if bytes.Contains(lines[index], templateStart) {
-		return r.unrendered(index + 1)
-	}
-	if cause := mistakeIn(lines[index]); cause != "" {
-		return r.errorAt(index+1, "%s", cause)
-	}
-	if previous >= 0 {
-		if cause := mistakeIn(lines[previous]); cause != "" {
-			return r.errorAt(previous+1, "%s", cause)
+	for _, i := range []int{index, previous} {
+		if cause := mistakeIn(lines[i]); cause != "" {
+			return errorAt(d.line+i, "%s", cause)
 		}
 	}
-	if strings.HasPrefix(parts[2], "unknown anchor") { // its name may be an unquoted password
-		return r.errorAt(index+1, "an alias of an anchor that this document lacks: quote a value that begins with *")
+	if strings.HasPrefix(problem, "unknown anchor") { // its name may be an unquoted password
+		return errorAt(d.line+index, "an alias of an anchor that this document lacks: quote a value that begins with *")
 	}
-	return r.errorAt(index+1, "not valid YAML: %s", parts[2])
+	return errorAt(d.line+index, "not valid YAML: %s", problem)
 }
 
-func (r *reader) unrendered(line int) error { return r.errorAt(line, unrendered) }
-
 // mistakeIn names what is plainly wrong with a line near a syntax error, if anything is.
-func mistakeIn(line []byte) string {
-	text := strings.TrimLeft(string(line), " ")
+func mistakeIn(line string) string {
+	text := strings.TrimLeft(line, " ")
 	switch {
 	case strings.HasPrefix(text, "\t"):
 		return "a tab in the indentation: YAML needs spaces"
