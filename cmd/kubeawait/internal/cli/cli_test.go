@@ -162,7 +162,7 @@ func TestRefusedConnection(t *testing.T) {
 
 func TestRequestTimeoutSparesWatches(t *testing.T) {
 	deadlines := map[string]bool{}
-	transport := bounded{roundTripper(func(r *http.Request) (*http.Response, error) {
+	transport := requestTimeout{roundTripper(func(r *http.Request) (*http.Response, error) {
 		_, deadlines[r.URL.RawQuery] = r.Context().Deadline()
 		return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 	}), time.Hour}

@@ -35,7 +35,11 @@ func completeSetting(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 }
 
 func (c *connection) completeContext(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	config, err := c.rules().Load()
+	source, err := c.source("")
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
+	config, err := source.Read()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

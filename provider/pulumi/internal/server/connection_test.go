@@ -15,11 +15,11 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/internal/kubeconfig"
 )
 
-// kubeconfig has the contexts main, at the port, and other, at port 9. Nothing dials them.
-func kubeconfig(port int) string {
+// twoContexts is a kubeconfig with the contexts main, at the port, and other, at port 9. Nothing dials them.
+func twoContexts(port int) string {
 	return fmt.Sprintf(`current-context: main
 contexts: [{name: main, context: {cluster: main, namespace: shop}}, {name: other, context: {cluster: other}}]
 clusters: [{name: main, cluster: {server: "https://127.0.0.1:%d"}}, {name: other, cluster: {server: "https://127.0.0.1:9"}}]
@@ -34,8 +34,8 @@ func TestOnlyTheFirstNamedSourceCounts(t *testing.T) {
 		require.NoError(t, os.WriteFile(path, []byte(contents), 0o600))
 		return path
 	}
-	file(".kube/config", kubeconfig(3))
-	named, env, empty := file("named", kubeconfig(1)), file("env", kubeconfig(2)), file("empty", "")
+	file(".kube/config", twoContexts(3))
+	named, env, empty := file("named", twoContexts(1)), file("env", twoContexts(2)), file("empty", "")
 	inPod := func() (*rest.Config, string, error) { return &rest.Config{Host: "https://127.0.0.1:4"}, "own", nil }
 	noPod := func() (*rest.Config, string, error) { return nil, "", rest.ErrNotInCluster }
 	everything := surroundings{env, home, inPod}
@@ -48,7 +48,7 @@ func TestOnlyTheFirstNamedSourceCounts(t *testing.T) {
 	}{
 		"path":                  {everything, settings{"kubeconfig": named}, "https://127.0.0.1:1 shop"},
 		"path in the home":      {everything, settings{"kubeconfig": "~/named"}, "https://127.0.0.1:1 shop"},
-		"contents":              {everything, settings{"kubeconfig": kubeconfig(5)}, "https://127.0.0.1:5 shop"},
+		"contents":              {everything, settings{"kubeconfig": twoContexts(5)}, "https://127.0.0.1:5 shop"},
 		"context":               {everything, settings{"context": "other"}, "https://127.0.0.1:9 default"},
 		"KUBECONFIG":            {everything, nil, "https://127.0.0.1:2 shop"},
 		"home":                  {surroundings{"", home, inPod}, nil, "https://127.0.0.1:3 shop"},
@@ -97,7 +97,7 @@ func TestOnlyAnotherServerReplacesTheProvider(t *testing.T) {
 		{"https://api.example/clusters/a", "https://api.example/clusters/b", true},
 	} {
 		config := func(server string) *structpb.Struct { // nothing dials it
-			contents := strings.Replace(kubeconfig(1), "https://127.0.0.1:1", server, 1)
+			contents := strings.Replace(twoContexts(1), "https://127.0.0.1:1", server, 1)
 			return &structpb.Struct{Fields: map[string]*structpb.Value{"kubeconfig": structpb.NewStringValue(contents)}}
 		}
 		diff, err := New(quietHost{}, "0.1.0").DiffConfig(t.Context(), &rpc.DiffRequest{Olds: config(c.before), News: config(c.after)})
@@ -114,8 +114,8 @@ func TestSuggestedCommandsGetTheGivenConnection(t *testing.T) {
 	}{
 		"nothing":  {nil, await.Connection{Kubeconfigs: []string{filepath.Join(home, "env")}}},
 		"a path":   {map[string]any{"kubeconfig": "~/a", "context": "b"}, await.Connection{Kubeconfigs: []string{filepath.Join(home, "a")}, Context: "b"}},
-		"contents": {map[string]any{"kubeconfig": kubeconfig(5)}, await.Connection{Context: "main", Server: "https://127.0.0.1:5"}},
-		"unknown":  {map[string]any{"kubeconfig": resource.Computed{}}, lifecycle.UnknownConnection},
+		"contents": {map[string]any{"kubeconfig": twoContexts(5)}, await.Connection{Context: "main", Server: "https://127.0.0.1:5"}},
+		"unknown":  {map[string]any{"kubeconfig": resource.Computed{}}, await.Connection(kubeconfig.Unknown)},
 	} {
 		assert.Equal(t, c.want, surroundings{home: home, kubeconfigEnv: filepath.Join(home, "env")}.given(resource.NewPropertyMapFromMap(c.settings)), name)
 	}

@@ -100,7 +100,7 @@ func TestNothingIsWrittenWhileASettingIsUnknown(t *testing.T) {
 	checked, err := provider.CheckConfig(t.Context(), &rpc.CheckRequest{News: properties(t, `{"fieldManager": "`+unknown+`"}`)})
 	require.NoError(t, err)
 	assert.Equal(t, notKnownYet, checked.GetInputs().GetFields()["fieldManager"].GetStringValue())
-	checked.Inputs.Fields["kubeconfig"] = structpb.NewStringValue(kubeconfig(1))
+	checked.Inputs.Fields["kubeconfig"] = structpb.NewStringValue(twoContexts(1))
 	_, err = provider.Configure(t.Context(), &rpc.ConfigureRequest{Args: checked.GetInputs()})
 	require.NoError(t, err)
 	_, err = provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN, Properties: properties(t, "{"+secretHead+`"metadata": {"name": "db"}}}`)})

@@ -36,7 +36,7 @@ func properties(t *testing.T, text string) *structpb.Struct {
 // configured returns a provider whose kubeconfig, which nothing dials, has the namespace shop.
 func configured(t *testing.T) rpc.ResourceProviderServer {
 	args := properties(t, `{}`)
-	args.Fields["kubeconfig"] = structpb.NewStringValue(kubeconfig(1))
+	args.Fields["kubeconfig"] = structpb.NewStringValue(twoContexts(1))
 	provider := New(quietHost{}, "0.1.0")
 	_, err := provider.Configure(t.Context(), &rpc.ConfigureRequest{Args: args})
 	require.NoError(t, err)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -14,12 +15,11 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/clientcmd"
 	clientapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/kubeconfig"
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 var errUnknown = errors.New("is not known until apply")
@@ -27,12 +27,12 @@ var errUnknown = errors.New("is not known until apply")
 // connectionSettings are those of HashiCorp's Kubernetes provider, so that a provider block can be copied.
 var connectionSettings = []struct {
 	name, env, help string
-	// place marks a setting that says which cluster is meant.
-	place, sensitive bool
+	// namesCluster marks a setting that says which cluster is meant.
+	namesCluster, sensitive bool
 }{
-	{name: "host", env: "KUBE_HOST", place: true, help: "The API server's URL."},
-	{name: "config_path", env: "KUBE_CONFIG_PATH", place: true, help: "The path of a kubeconfig."},
-	{name: "config_paths", env: "KUBE_CONFIG_PATHS", place: true, help: "The paths of kubeconfigs to merge."},
+	{name: "host", env: "KUBE_HOST", namesCluster: true, help: "The API server's URL."},
+	{name: "config_path", env: "KUBE_CONFIG_PATH", namesCluster: true, help: "The path of a kubeconfig."},
+	{name: "config_paths", env: "KUBE_CONFIG_PATHS", namesCluster: true, help: "The paths of kubeconfigs to merge."},
 	{name: "config_context", env: "KUBE_CTX", help: "The kubeconfig's context."},
 	{name: "config_context_cluster", env: "KUBE_CTX_CLUSTER", help: "The kubeconfig's cluster, in place of the context's."},
 	{name: "config_context_auth_info", env: "KUBE_CTX_AUTH_INFO", help: "The kubeconfig's user, in place of the context's."},
@@ -96,47 +96,29 @@ func restConfig(config attributes, lookupEnv func(string) (string, bool), inClus
 		return own, err
 	}
 
-	paths, err := kubeconfigPaths(given)
+	source, err := sourceOf(given)
 	if err != nil {
 		return nil, err
 	}
-	if len(paths) == 0 && given["host"] == "" {
+	if len(source.Paths) == 0 && given["host"] == "" {
 		return nil, errors.New("the provider's connection settings name no cluster: set host or config_path")
 	}
-	kubeconfig, err := loadKubeconfig(paths)
-	if err != nil {
-		return nil, err
-	}
-	overrides := &clientcmd.ConfigOverrides{
-		ClusterInfo: clientapi.Cluster{
-			Server: server(given), TLSServerName: given["tls_server_name"], ProxyURL: given["proxy_url"],
-			CertificateAuthorityData: []byte(given["cluster_ca_certificate"]),
-		},
-		AuthInfo: clientapi.AuthInfo{
-			Token: given["token"], Username: given["username"], Password: given["password"], Exec: exec,
-			ClientCertificateData: []byte(given["client_certificate"]), ClientKeyData: []byte(given["client_key"]),
-		},
-	}
-	if overrides.ClusterInfo.InsecureSkipTLSVerify, err = strconv.ParseBool(cmp.Or(given["insecure"], "false")); err != nil {
-		return nil, fmt.Errorf("KUBE_INSECURE is %q: want true or false", given["insecure"])
-	}
-	if len(paths) > 0 {
-		overrides.CurrentContext = given["config_context"]
-		overrides.Context = clientapi.Context{Cluster: given["config_context_cluster"], AuthInfo: given["config_context_auth_info"]}
-	}
-	// Unlike the deferred loader, this one has no in-cluster fall-back for an empty file.
-	resolved, err := clientcmd.NewNonInteractiveClientConfig(*kubeconfig, "", overrides, nil).ClientConfig()
-	if clientcmd.IsEmptyConfig(err) {
-		err = fmt.Errorf("the kubeconfig %s names no cluster: set config_context", strings.Join(paths, ", "))
+	source.Overrides.AuthInfo.Exec = exec
+	resolved, _, err := source.Load()
+	switch {
+	case errors.Is(err, kubeconfig.ErrNoCluster):
+		err = fmt.Errorf("the kubeconfig %s names no cluster: set config_context", strings.Join(source.Paths, ", "))
+	case errors.Is(err, fs.ErrNotExist):
+		err = fmt.Errorf("reading the kubeconfig: %w", err)
 	}
 	return resolved, err
 }
 
 // connectionValues returns the settings that are given, as text.
 func connectionValues(config attributes, lookupEnv func(string) (string, bool)) (map[string]string, error) {
-	placed := false
+	blockNamesCluster := false // then no variable may name another
 	for _, s := range connectionSettings {
-		placed = placed || s.place && config.has(s.name)
+		blockNamesCluster = blockNamesCluster || s.namesCluster && config.has(s.name)
 	}
 	given := map[string]string{}
 	for _, s := range connectionSettings {
@@ -150,11 +132,11 @@ func connectionValues(config attributes, lookupEnv func(string) (string, bool)) 
 			if slices.Contains(paths, "") {
 				value = ""
 			}
-		case !set && (!s.place || !placed):
+		case !set && (!s.namesCluster || !blockNamesCluster):
 			source = s.env
 			value, set = lookupEnv(s.env)
 		}
-		if set && value == "" && (s.place || strings.HasPrefix(s.name, "config_context")) {
+		if set && value == "" && (s.namesCluster || strings.HasPrefix(s.name, "config_context")) {
 			return nil, fmt.Errorf("%s is empty, and no other cluster stands in for the one that it should name", source)
 		}
 		if set {
@@ -164,57 +146,50 @@ func connectionValues(config attributes, lookupEnv func(string) (string, bool)) 
 	return given, nil
 }
 
-// givenConnection returns the settings that choose the cluster.
+// givenConnection returns the settings that choose the cluster, for the commands that a failure suggests.
 func givenConnection(config attributes, lookupEnv func(string) (string, bool)) await.Connection {
 	given, err := connectionValues(config, lookupEnv)
-	paths, pathErr := kubeconfigPaths(given)
-	switch {
-	case err != nil || pathErr != nil:
-		return lifecycle.UnknownConnection
-	case len(paths) == 0:
-		return await.Connection{Server: server(given)}
+	source, sourceErr := sourceOf(given)
+	if err != nil || sourceErr != nil {
+		return await.Connection(kubeconfig.Unknown)
 	}
-	return await.Connection{
-		Kubeconfigs: lifecycle.AbsolutePaths(paths...), Server: server(given),
-		Context: given["config_context"], Cluster: given["config_context_cluster"], User: given["config_context_auth_info"],
-	}
+	return await.Connection(source.Absolute().Connection())
 }
 
-func server(given map[string]string) string {
-	if host := given["host"]; host != "" && !strings.Contains(host, "://") {
-		return "https://" + host // or client-go would send no credentials
-	}
-	return given["host"]
-}
-
-func kubeconfigPaths(given map[string]string) ([]string, error) {
+func sourceOf(given map[string]string) (kubeconfig.Source, error) {
+	source := kubeconfig.Source{MustExist: true} // or the next file's cluster would stand in for a missing one's
 	if err := secret.CheckKubeconfigPaths(cmp.Or(given["config_path"], given["config_paths"])); err != nil {
-		return nil, fmt.Errorf("config_path or config_paths: %w", err)
+		return source, fmt.Errorf("config_path or config_paths: %w", err)
 	}
 	paths := filepath.SplitList(given["config_paths"])
 	if path := given["config_path"]; path != "" {
 		paths = []string{path}
 	}
-	for i, path := range paths {
-		if rest, ok := strings.CutPrefix(filepath.ToSlash(path), "~/"); ok {
-			home, err := os.UserHomeDir()
-			if err != nil {
-				return nil, err
-			}
-			paths[i] = filepath.Join(home, rest)
-		}
-	}
-	return paths, nil
-}
-
-func loadKubeconfig(paths []string) (*clientapi.Config, error) {
+	home, _ := os.UserHomeDir() // without one, a path under ~ is not found
 	for _, path := range paths {
-		// The loader would skip a missing file, and take the next one's cluster.
-		if _, err := os.Stat(path); err != nil {
-			return nil, fmt.Errorf("reading the kubeconfig: %w", err)
-		}
+		source.Paths = append(source.Paths, kubeconfig.ExpandHome(path, home))
 	}
-	return (&clientcmd.ClientConfigLoadingRules{Precedence: paths}).Load()
+	if len(paths) > 0 {
+		source.Overrides.CurrentContext = given["config_context"]
+		source.Overrides.Context = clientapi.Context{Cluster: given["config_context_cluster"], AuthInfo: given["config_context_auth_info"]}
+	}
+	insecure, err := strconv.ParseBool(cmp.Or(given["insecure"], "false"))
+	if err != nil {
+		return source, fmt.Errorf("KUBE_INSECURE is %q: want true or false", given["insecure"])
+	}
+	server := given["host"]
+	if server != "" && !strings.Contains(server, "://") {
+		server = "https://" + server // or client-go would send no credentials
+	}
+	source.Overrides.ClusterInfo = clientapi.Cluster{
+		Server: server, TLSServerName: given["tls_server_name"], ProxyURL: given["proxy_url"],
+		CertificateAuthorityData: []byte(given["cluster_ca_certificate"]), InsecureSkipTLSVerify: insecure,
+	}
+	source.Overrides.AuthInfo = clientapi.AuthInfo{
+		Token: given["token"], Username: given["username"], Password: given["password"],
+		ClientCertificateData: []byte(given["client_certificate"]), ClientKeyData: []byte(given["client_key"]),
+	}
+	return source, nil
 }
 
 func execConfig(config attributes) (*clientapi.ExecConfig, error) {

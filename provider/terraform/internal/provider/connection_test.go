@@ -11,7 +11,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/internal/kubeconfig"
 )
 
 const twoClusters = `
@@ -126,7 +126,7 @@ func TestSuggestedCommandsGetTheGivenConnection(t *testing.T) {
 	assert.Equal(t, await.Connection{Server: "https://127.0.0.1:3"}, givenConnection(configOf(map[string]any{"host": "127.0.0.1:3"}), env))
 
 	contents := configOf(map[string]any{"config_path": "users:\n- user: {token: hunter22}"})
-	assert.Equal(t, lifecycle.UnknownConnection, givenConnection(contents, env))
+	assert.Equal(t, await.Connection(kubeconfig.Unknown), givenConnection(contents, env))
 	_, err = restConfig(contents, env, nil)
 	require.ErrorContains(t, err, "not a file's path")
 	assert.NotContains(t, err.Error(), "hunter22")
