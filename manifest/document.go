@@ -11,12 +11,8 @@ import (
 	"golang.org/x/text/transform"
 )
 
-var (
-	// preamble matches what can stand before a value: markers, directives, comments and spaces.
-	preamble = regexp.MustCompile(`\A(?m:^---[ \t\n]|^\.\.\.[ \t]*$|^%.*|#.*|[ \t\n])*`)
-	// quotedStart tells broken JSON from broken YAML in flow style.
-	quotedStart = regexp.MustCompile(`\A[{\[ \t\n]+"`)
-)
+// quotedStart tells broken JSON from broken YAML in flow style.
+var quotedStart = regexp.MustCompile(`\A[{\[ \t\n]+"`)
 
 // normalize returns UTF-8 text whose lines end in "\n". So does the last, as in kubectl, or
 // a block scalar there would lose its final newline.
@@ -53,7 +49,7 @@ func documents(text string) iter.Seq[document] {
 	return func(yield func(document) bool) {
 		rest, end := document{text, 1}, 0
 		for line := range strings.Lines(text) {
-			if strings.HasPrefix(line, "---") && strings.ContainsAny(line[3:4], " \t\n") {
+			if isMarker(line) {
 				if !yield(document{rest.text[:end], rest.line}) {
 					return
 				}
@@ -65,6 +61,27 @@ func documents(text string) iter.Seq[document] {
 	}
 }
 
+func isMarker(line string) bool {
+	return strings.HasPrefix(line, "---") && strings.ContainsAny(line[3:4], " \t\n") // every line ends in one of them
+}
+
+// firstValue returns the offset after any markers, comments and directives that the text begins with.
+func firstValue(text string) int {
+	end := 0
+	for line := range strings.Lines(text) {
+		end += len(line)
+		rest := line
+		if isMarker(line) || strings.TrimSpace(line) == "..." {
+			rest = line[3:]
+		}
+		rest = strings.TrimLeft(rest, " \t\n")
+		if rest != "" && rest[0] != '#' && line[0] != '%' {
+			return end - len(rest)
+		}
+	}
+	return end
+}
+
 // from returns what is left of the document from a byte offset on.
 func (d document) from(offset int) document {
 	return document{d.text[offset:], d.line + strings.Count(d.text[:offset], "\n")}
@@ -73,7 +90,10 @@ func (d document) from(offset int) document {
 // parse returns the document's top-level values. YAML's parser cannot stand in for JSON's: it
 // refuses streams, surrogate pairs and some characters that JSON allows.
 func (d document) parse() (iter.Seq[*yaml.Node], error) {
-	body := d.from(len(preamble.FindString(d.text)))
+	body := d.from(firstValue(d.text))
+	if body.text != "" && !strings.ContainsAny(body.text[:1], "{[") {
+		return parseYAML(d)
+	}
 	values, jsonErr := parseJSON(body)
 	if jsonErr == nil {
 		return values, nil

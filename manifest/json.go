@@ -38,7 +38,7 @@ func endOfJSON(d document) (int, error) {
 	}
 	end := int(decoder.InputOffset())
 	rest := d.text[end:]
-	if preamble.FindString(rest) == rest {
+	if firstValue(rest) == len(rest) {
 		return end, nil
 	}
 	at := len(strings.TrimRight(d.text, " \t\n"))
