@@ -11,7 +11,8 @@ import (
 	"github.com/kubeawait/kubeawait/cmd/kubeawait/internal/view"
 )
 
-func (s *session) applyCommand() *cobra.Command {
+func applyCommand(c *connection) *cobra.Command {
+	var f verbFlags
 	cmd := &cobra.Command{
 		Use:   "apply -f FILE|DIR|-",
 		Short: "Apply manifests, and wait until every object is ready",
@@ -32,29 +33,29 @@ waits; nothing is rolled back.`,
 			switch {
 			case len(args) > 0:
 				return fmt.Errorf("to apply a file, write -f %s", args[0])
-			case len(s.targets.files) == 0:
+			case len(f.targets.files) == 0:
 				return errors.New("say what to apply, with -f FILE")
-			case s.options.Prune && s.options.Release == "":
+			case f.options.Prune && f.options.Release == "":
 				return errors.New("--prune needs --release, whose inventory says what may be deleted")
-			case s.options.TakeOwnership && s.options.Release == "":
+			case f.options.TakeOwnership && f.options.Release == "":
 				return errors.New("--take-ownership needs --release, which is to own the objects")
 			}
-			return s.run(cmd, view.Changes, s.apply)
+			return runVerb(cmd, c, f, view.Changes, runApply)
 		},
 	}
-	s.bind(cmd)
-	s.bindDryRun(cmd)
-	s.bindFieldManager(cmd)
+	f.bind(cmd)
+	f.bindDryRun(cmd)
+	f.bindFieldManager(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&s.options.Release, "release", "", "record the objects in the inventory of the release with this `name`")
-	flags.StringVar(&s.options.ReleaseVersion, "release-version", "", "record this `version`, such as a commit, with the release")
-	flags.BoolVar(&s.options.Prune, "prune", false, "after success, delete the release's objects that the manifests no longer hold")
-	flags.BoolVar(&s.options.TakeOwnership, "take-ownership", false, "let the release delete, later on, objects that existed before it wrote to them")
-	flags.BoolVar(&s.options.Force, "force-conflicts", false, "take over fields that another manager owns")
+	flags.StringVar(&f.options.Release, "release", "", "record the objects in the inventory of the release with this `name`")
+	flags.StringVar(&f.options.ReleaseVersion, "release-version", "", "record this `version`, such as a commit, with the release")
+	flags.BoolVar(&f.options.Prune, "prune", false, "after success, delete the release's objects that the manifests no longer hold")
+	flags.BoolVar(&f.options.TakeOwnership, "take-ownership", false, "let the release delete, later on, objects that existed before it wrote to them")
+	flags.BoolVar(&f.options.Force, "force-conflicts", false, "take over fields that another manager owns")
 	return cmd
 }
 
-func (s *session) apply(ctx context.Context) (apply.Report, error) {
+func runApply(ctx context.Context, s *session) (apply.Report, error) {
 	client, manifests, err := s.fromFiles(ctx, true)
 	if err != nil {
 		return apply.Report{}, err

@@ -35,7 +35,7 @@ func completeSetting(*cobra.Command, []string, string) ([]string, cobra.ShellCom
 }
 
 func (c *connection) completeContext(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	source, err := c.source("")
+	source, err := c.source()
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
@@ -47,14 +47,14 @@ func (c *connection) completeContext(*cobra.Command, []string, string) ([]string
 }
 
 // completeTarget offers kinds and, after the slash, the names in the cluster.
-func (s *session) completeTarget(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (c *connection) completeTarget(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	kindName, _, hasSlash := strings.Cut(typed, "/")
 	if !hasSlash {
 		return commonKinds, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveNoSpace
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
 	defer cancel()
-	client, namespace, err := s.connection.open(s.Host, rest.NoWarnings{})
+	client, namespace, err := c.open(rest.NoWarnings{})
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

@@ -24,8 +24,9 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// connection holds kubectl's connection flags.
+// connection holds kubectl's connection flags, which all verbs share.
 type connection struct {
+	host       Host
 	kubeconfig string
 	overrides  clientcmd.ConfigOverrides
 }
@@ -41,8 +42,8 @@ func (c *connection) bind(root *cobra.Command) {
 
 // open returns a client and the namespace of objects that name none. With no
 // kubeconfig it uses a pod's service account, and never guesses at a server.
-func (c *connection) open(host Host, warnings rest.WarningHandler) (*apply.Client, string, error) {
-	source, err := c.source(host.ServiceAccount)
+func (c *connection) open(warnings rest.WarningHandler) (*apply.Client, string, error) {
+	source, err := c.source()
 	if err != nil {
 		return nil, "", err
 	}
@@ -53,7 +54,7 @@ func (c *connection) open(host Host, warnings rest.WarningHandler) (*apply.Clien
 	} else if err != nil {
 		return nil, "", badInput(fmt.Errorf("kubeconfig: %w", err))
 	}
-	config.UserAgent = fmt.Sprintf("kubeawait/%s (%s/%s)", strings.Trim(host.Version, "()"), runtime.GOOS, runtime.GOARCH)
+	config.UserAgent = fmt.Sprintf("kubeawait/%s (%s/%s)", strings.Trim(c.host.Version, "()"), runtime.GOOS, runtime.GOARCH)
 	config.WarningHandler = warnings
 	if config.ExecProvider != nil {
 		config.ExecProvider.StdinUnavailable = true
@@ -70,7 +71,7 @@ func (c *connection) open(host Host, warnings rest.WarningHandler) (*apply.Clien
 }
 
 // source returns the first of --kubeconfig, KUBECONFIG and ~/.kube/config that is set.
-func (c *connection) source(serviceAccount string) (kubeconfig.Source, error) {
+func (c *connection) source() (kubeconfig.Source, error) {
 	source := kubeconfig.Source{Paths: clientcmd.NewDefaultClientConfigLoadingRules().Precedence, Overrides: c.overrides}
 	named := cmp.Or(c.kubeconfig, os.Getenv(clientcmd.RecommendedConfigPathEnvVar))
 	if err := secret.CheckKubeconfigPaths(named); err != nil {
@@ -82,7 +83,7 @@ func (c *connection) source(serviceAccount string) (kubeconfig.Source, error) {
 	source.IsDefault = named == ""
 	// Whoever names a kubeconfig or a server does not mean the cluster that we happen to run in.
 	if named == "" && c.overrides.ClusterInfo.Server == "" {
-		source.IfEmpty = podKubeconfig(serviceAccount)
+		source.IfEmpty = podKubeconfig(c.host.ServiceAccount)
 	}
 	return source, nil
 }

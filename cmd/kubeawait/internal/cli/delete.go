@@ -10,7 +10,8 @@ import (
 	"github.com/kubeawait/kubeawait/cmd/kubeawait/internal/view"
 )
 
-func (s *session) deleteCommand() *cobra.Command {
+func deleteCommand(c *connection) *cobra.Command {
+	var f verbFlags
 	cmd := &cobra.Command{
 		Use:   "delete (-f FILE|DIR|- | KIND/NAME... | --release NAME)",
 		Short: "Delete objects, and wait until they are gone",
@@ -25,24 +26,24 @@ An object that is already absent is no error.`,
 
   # Delete a release and its inventory
   kubeawait delete --release shop`,
-		ValidArgsFunction: s.completeTarget,
+		ValidArgsFunction: c.completeTarget,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := s.targets.parse(args); err != nil {
+			if err := f.targets.parse(args); err != nil {
 				return err
 			}
-			if s.targets.none() != cmd.Flags().Changed("release") {
+			if f.targets.none() != cmd.Flags().Changed("release") {
 				return errors.New("say what to delete, with one of -f FILE, KIND/NAME and --release NAME")
 			}
-			return s.run(cmd, view.Changes, s.delete)
+			return runVerb(cmd, c, f, view.Changes, runDelete)
 		},
 	}
-	s.bind(cmd)
-	s.bindDryRun(cmd)
-	cmd.Flags().StringVar(&s.options.Release, "release", "", "delete all that the release with this `name` owns")
+	f.bind(cmd)
+	f.bindDryRun(cmd)
+	cmd.Flags().StringVar(&f.options.Release, "release", "", "delete all that the release with this `name` owns")
 	return cmd
 }
 
-func (s *session) delete(ctx context.Context) (apply.Report, error) {
+func runDelete(ctx context.Context, s *session) (apply.Report, error) {
 	client, objects, err := s.find(ctx)
 	if err != nil {
 		return apply.Report{}, err

@@ -16,7 +16,7 @@ const (
 	exitInterrupted = 130
 )
 
-// exitStatus is an error that the user has been told about. Any other error that a
+// exitStatus is an error that has been printed already. Any other error that a
 // command returns is one of usage.
 type exitStatus int
 

@@ -2,12 +2,67 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kubeawait/kubeawait/apply"
 )
+
+// verbFlags is what the command line says to one verb.
+type verbFlags struct {
+	targets  targets
+	timeout  duration
+	output   string
+	quiet    bool
+	settings []string
+	options  apply.Options
+}
+
+// bind adds the flags that every verb has.
+func (f *verbFlags) bind(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.StringSliceVarP(&f.targets.files, "filename", "f", nil, "a manifest `file`, a folder of them, or - for standard input; may be repeated")
+	flags.BoolVarP(&f.targets.recursive, "recursive", "R", false, "descend into the folders within a folder")
+	flags.Var(&f.timeout, "timeout", "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)")
+	flags.StringArrayVar(&f.settings, "set", nil, "a setting for every object, as `NAME=VALUE`; may be repeated (see \"help settings\")")
+	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of the results: text, or json for one line per object")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
+	completeFlag(cmd, "filename", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
+	completeFlag(cmd, "output", cobra.ShellCompDirectiveNoFileComp, "text", "json")
+	_ = cmd.RegisterFlagCompletionFunc("set", completeSetting) // fails only for a flag that does not exist
+}
+
+func (f *verbFlags) bindDryRun(cmd *cobra.Command) {
+	cmd.Flags().VarPF((*dryRun)(&f.options.DryRun), "dry-run", "", "say what would be done, and change nothing").NoOptDefVal = "true"
+}
+
+func (f *verbFlags) bindFieldManager(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.options.FieldManager, "field-manager", "", "the `name` that owns the applied fields (default \"kubeawait\")")
+}
+
+// check refuses the values and combinations that no verb takes.
+func (f *verbFlags) check(cmd *cobra.Command) error {
+	if f.output != "text" && f.output != "json" {
+		return fmt.Errorf("-o takes text or json, not %q", f.output)
+	}
+	// An unset shell variable must not turn into "no release", "any version" or "no files".
+	for _, name := range []string{"release", "release-version", "selector"} {
+		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
+			return fmt.Errorf("--%s is empty", name)
+		}
+	}
+	if cmd.Flags().Changed("filename") && len(f.targets.files) == 0 {
+		return errors.New("-f is empty")
+	}
+	if f.options.ReleaseVersion != "" && f.options.Release == "" {
+		return errors.New("--release-version needs --release")
+	}
+	return nil
+}
 
 // duration is a flag that takes what the timeout setting takes. Zero is unset.
 type duration time.Duration
@@ -50,12 +105,4 @@ func (d *dryRun) Set(text string) error {
 		return errors.New("a dry run always asks the server: use --dry-run alone")
 	}
 	return nil
-}
-
-func (s *session) bindDryRun(cmd *cobra.Command) {
-	cmd.Flags().VarPF((*dryRun)(&s.options.DryRun), "dry-run", "", "say what would be done, and change nothing").NoOptDefVal = "true"
-}
-
-func (s *session) bindFieldManager(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&s.options.FieldManager, "field-manager", "", "the `name` that owns the applied fields (default \"kubeawait\")")
 }

@@ -34,7 +34,7 @@ func Run(ctx context.Context, args []string, host Host) int {
 	root := newRoot(host)
 	root.SetArgs(asPlugin(root, args[0], args[1:]))
 	cmd, err := root.ExecuteContextC(ctx)
-	if status, told := err.(exitStatus); told || err == nil { //nolint:errorlint // never wrapped
+	if status, reported := err.(exitStatus); reported || err == nil { //nolint:errorlint // never wrapped
 		return int(status)
 	}
 	_, _ = fmt.Fprintf(host.Stderr, "%s (see %s --help)\n", view.Explain(err), cmd.CommandPath())
@@ -63,9 +63,9 @@ input; 3 timed out; 4 cluster unreachable or forbidden; 130 interrupted.`,
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), "Global Flags:", "Connection flags, as in kubectl:", 1))
 	root.Flags().Bool("version", false, "print the version") // without cobra's -v, which is verbosity to kubectl
 
-	s := &session{Host: host}
-	s.connection.bind(root)
-	root.AddCommand(s.applyCommand(), s.waitCommand(), s.statusCommand(), s.deleteCommand(), settingsTopic())
+	c := &connection{host: host}
+	c.bind(root)
+	root.AddCommand(applyCommand(c), waitCommand(c), statusCommand(c), deleteCommand(c), settingsTopic())
 	return root
 }
 

@@ -1,69 +1,41 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"time"
 
 	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/cmd/kubeawait/internal/view"
-	"github.com/kubeawait/kubeawait/manifest"
 )
 
-// session is one run of one verb.
+// session is one run of one verb. Its options begin as the flags', and gain the namespace
+// and the empty files once those are known.
 type session struct {
-	Host
-	connection connection
-	targets    targets
-	timeout    duration
-	output     string
-	quiet      bool
-	settings   []string
-	options    apply.Options
-
-	input []manifest.Object // what the files hold
-	view  *view.View
+	verbFlags
+	connection *connection
+	view       *view.View
+	input      input
 }
 
-// bind adds the flags that every verb has.
-func (s *session) bind(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringSliceVarP(&s.targets.files, "filename", "f", nil, "a manifest `file`, a folder of them, or - for standard input; may be repeated")
-	flags.BoolVarP(&s.targets.recursive, "recursive", "R", false, "descend into the folders within a folder")
-	flags.Var(&s.timeout, "timeout", "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)")
-	flags.StringArrayVar(&s.settings, "set", nil, "a setting for every object, as `NAME=VALUE`; may be repeated (see \"help settings\")")
-	flags.StringVarP(&s.output, "output", "o", "text", "the `format` of the results: text, or json for one line per object")
-	flags.BoolVarP(&s.quiet, "quiet", "q", false, "show no progress")
-	completeFlag(cmd, "filename", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
-	completeFlag(cmd, "output", cobra.ShellCompDirectiveNoFileComp, "text", "json")
-	_ = cmd.RegisterFlagCompletionFunc("set", completeSetting) // fails only for a flag that does not exist
-}
+// work is what a verb does.
+type work func(context.Context, *session) (apply.Report, error)
 
-// run does a verb's work under the deadline, shows its progress and tells its outcome.
-func (s *session) run(cmd *cobra.Command, mode view.Mode, work func(context.Context) (apply.Report, error)) error {
-	if s.output != "text" && s.output != "json" {
-		return fmt.Errorf("-o takes text or json, not %q", s.output)
+// runVerb does a verb's work under the deadline, and shows its progress and its outcome.
+func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode, do work) error {
+	if err := flags.check(cmd); err != nil {
+		return err
 	}
-	// An unset shell variable must not turn into "no release", "any version" or "no files".
-	for _, name := range []string{"release", "release-version", "selector"} {
-		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
-			return fmt.Errorf("--%s is empty", name)
-		}
-	}
-	if cmd.Flags().Changed("filename") && len(s.targets.files) == 0 {
-		return errors.New("-f is empty")
-	}
-	if s.options.ReleaseVersion != "" && s.options.Release == "" {
-		return errors.New("--release-version needs --release")
-	}
-	settings, err := parseSettings(s.settings)
+	settings, err := parseSettings(flags.settings)
 	if err != nil {
 		return err
 	}
+	s := &session{verbFlags: flags, connection: c}
 	s.options.Await = append(s.options.Await, settings...)
 
 	ctx := cmd.Context()
@@ -74,31 +46,69 @@ func (s *session) run(cmd *cobra.Command, mode view.Mode, work func(context.Cont
 		s.options.Await = append(s.options.Await, await.Defaults(await.Timeout(timeout)))
 	}
 	if s.options.DryRun {
-		mode = view.Rehearsal
+		mode = view.DryRun
 	}
-	s.view = view.Open(view.Config{Stdout: s.Stdout, Stderr: s.Stderr, Clock: s.Clock, Mode: mode, JSON: s.output == "json", Quiet: s.quiet})
+	s.view = view.Open(view.Config{
+		Stdout: c.host.Stdout, Stderr: c.host.Stderr, Clock: c.host.Clock, Mode: mode, JSON: s.output == "json", Quiet: s.quiet,
+	})
 	s.options.OnProgress = s.view.Update
 
-	report, err := work(ctx)
-	err = s.locate(report.Items, err)
+	report, err := do(ctx, s)
+	err = s.input.addLines(report.Items, err, s.options.Namespace)
 	if err != nil && cmd.Context().Err() != nil {
-		err = classified{errors.New("interrupted; what was written stays in the cluster"), context.Canceled}
-		if mode != view.Changes {
-			err = classified{errors.New("interrupted"), context.Canceled}
+		err = classified{errors.New("interrupted"), context.Canceled}
+		if mode == view.Changes {
+			err = classified{errors.New("interrupted; what was written stays in the cluster"), context.Canceled}
 		}
 	}
-	if lost := s.view.Close(report, err); lost != nil && err == nil {
-		err = lost
-	}
-	if err != nil {
-		return statusOf(err)
+	if failure := cmp.Or(err, s.view.Close(report, err)); failure != nil {
+		return statusOf(failure)
 	}
 	return nil
 }
 
-// connect prepares the client and settles the namespace, without I/O to the cluster.
+// connect prepares the client and sets the default namespace. It sends no request.
 func (s *session) connect() (*apply.Client, error) {
-	client, namespace, err := s.connection.open(s.Host, s.view)
+	client, namespace, err := s.connection.open(s.view)
 	s.options.Namespace = namespace
 	return client, err
+}
+
+// readFiles reads the files of -f, and warns of those without objects.
+func (s *session) readFiles(ctx context.Context) (input, error) {
+	objects, empty, err := readInput(ctx, s.targets, s.connection.host.Stdin)
+	if err == nil && s.options.Prune {
+		err = objects.checkEachHasObjects(s.targets.files)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range empty {
+		s.view.Warn("no objects in " + file)
+	}
+	s.options.EmptySources = empty
+	return objects, nil
+}
+
+// find connects, and returns the objects that the files or the arguments name.
+func (s *session) find(ctx context.Context) (*apply.Client, []*unstructured.Unstructured, error) {
+	if len(s.targets.files) > 0 {
+		return s.fromFiles(ctx, false)
+	}
+	client, err := s.connect()
+	if err != nil {
+		return nil, nil, err
+	}
+	objects, err := s.targets.lookUp(ctx, client, s.options.Namespace)
+	return client, objects, err
+}
+
+func (s *session) fromFiles(ctx context.Context, writing bool) (*apply.Client, []*unstructured.Unstructured, error) {
+	objects, err := s.readFiles(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	client, connectErr := s.connect()
+	s.input, err = objects.distinct(s.options, writing)
+	return client, s.input.manifests(), cmp.Or(err, connectErr) // a fault in the files is reported even with no cluster
 }

@@ -13,7 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/manifest"
 )
 
-func (s *session) statusCommand() *cobra.Command {
+func statusCommand(c *connection) *cobra.Command {
+	var f verbFlags
 	var local bool
 	cmd := &cobra.Command{
 		Use:   "status (-f FILE|DIR|- | KIND/NAME... | KIND -l SELECTOR | --release NAME)",
@@ -30,37 +31,37 @@ its inventory. The exit status is 0 only if all is ready and up to date.`,
 
   # Judge saved objects, with no cluster
   kubeawait status --local -f saved.yaml -o json`,
-		ValidArgsFunction: s.completeTarget,
+		ValidArgsFunction: c.completeTarget,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := s.targets.parse(args); err != nil {
+			if err := f.targets.parse(args); err != nil {
 				return err
 			}
-			files, release := len(s.targets.files) > 0, cmd.Flags().Changed("release")
+			files, release := len(f.targets.files) > 0, cmd.Flags().Changed("release")
 			switch {
 			case local && (!files || release):
 				return errors.New("--local judges the objects saved in -f FILE, and nothing else")
 			case local:
-				return s.run(cmd, view.Look, s.statusLocal)
-			case s.targets.none() && !release:
+				return runVerb(cmd, c, f, view.Status, runLocalStatus)
+			case f.targets.none() && !release:
 				return errors.New("say what to look at, with -f FILE, KIND/NAME, KIND -l SELECTOR or --release NAME")
 			case release && len(args) > 0:
 				return errors.New("--release goes alone or with -f FILE")
 			}
-			s.options.HealthOnly = len(args) > 0
-			return s.run(cmd, view.Look, s.status)
+			f.options.HealthOnly = len(args) > 0
+			return runVerb(cmd, c, f, view.Status, runStatus)
 		},
 	}
-	s.bind(cmd)
-	s.bindFieldManager(cmd)
-	s.targets.bindSelector(cmd)
+	f.bind(cmd)
+	f.bindFieldManager(cmd)
+	f.targets.bindSelector(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&s.options.Release, "release", "", "go by the inventory of the release with this `name`")
-	flags.StringVar(&s.options.ReleaseVersion, "release-version", "", "call the release outdated unless it was applied with this `version`")
+	flags.StringVar(&f.options.Release, "release", "", "go by the inventory of the release with this `name`")
+	flags.StringVar(&f.options.ReleaseVersion, "release-version", "", "call the release outdated unless it was applied with this `version`")
 	flags.BoolVar(&local, "local", false, "judge the status saved in the files, with no cluster")
 	return cmd
 }
 
-func (s *session) status(ctx context.Context) (apply.Report, error) {
+func runStatus(ctx context.Context, s *session) (apply.Report, error) {
 	client, objects, err := s.find(ctx)
 	if err != nil {
 		return apply.Report{}, err
@@ -71,12 +72,12 @@ func (s *session) status(ctx context.Context) (apply.Report, error) {
 	return client.Status(ctx, objects, s.options)
 }
 
-func (s *session) statusLocal(ctx context.Context) (apply.Report, error) {
-	objects, err := s.read(ctx)
+func runLocalStatus(ctx context.Context, s *session) (apply.Report, error) {
+	objects, err := s.readFiles(ctx)
 	if err != nil {
 		return apply.Report{}, err
 	}
-	s.options.Await = append(s.options.Await, await.RedactSecrets(contentsOf(objects)...))
+	s.options.Await = append(s.options.Await, await.RedactSecrets(objects.manifests()...))
 	items := make([]apply.Item, len(objects))
 	var first error
 	for i, object := range objects {
@@ -85,11 +86,11 @@ func (s *session) statusLocal(ctx context.Context) (apply.Report, error) {
 		}
 		result, err := await.Judge(object.Unstructured, s.options.Await...)
 		if err != nil {
-			return apply.Report{}, placed(object, err)
+			return apply.Report{}, badInput(atLineOf(object, err))
 		}
 		ref := await.RefOf(object.Unstructured)
 		ref.Name = cmp.Or(ref.Name, object.GetGenerateName())
-		result.Object, objects[i] = nil, manifest.Object{} // let go of what has been judged
+		result.Object, objects[i] = nil, manifest.Object{} // so that its memory can be freed
 		items[i] = apply.Item{Index: i, Ref: ref, Result: result, Done: true, Err: result.Err()}
 		first = cmp.Or(first, result.Err())
 	}

@@ -12,7 +12,6 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 )
 
 // targets says which objects a verb is about: those in files, named ones, or those
@@ -51,7 +50,8 @@ func (t *targets) parse(args []string) error {
 	case selecting && (len(args) != 1 || strings.Contains(args[0], "/")):
 		return errors.New("-l and --all need a kind and no name, as in: pods -l app=web")
 	case selecting:
-		if t.kinds = strings.Split(args[0], ","); slices.Contains(t.kinds, "") {
+		t.kinds = strings.Split(args[0], ",")
+		if slices.Contains(t.kinds, "") {
 			return fmt.Errorf("%q is not a kind, or a list such as deploy,svc", args[0])
 		}
 		if _, err := labels.Parse(t.selector); err != nil {
@@ -65,13 +65,15 @@ func (t *targets) parse(args []string) error {
 	}
 	for _, arg := range args {
 		kind, name, _ := strings.Cut(prefix+arg, "/")
-		if extension := strings.ToLower(arg[strings.LastIndex(arg, ".")+1:]); slices.Contains([]string{"yaml", "yml"}, extension) && !isKindName(kind, name) {
+		extension := strings.ToLower(arg[strings.LastIndex(arg, ".")+1:])
+		switch {
+		case isKindName(kind, name):
+			t.named = append(t.named, named{kind, name})
+		case extension == "yaml" || extension == "yml":
 			return fmt.Errorf("to read a file, write -f %s", arg)
-		}
-		if !isKindName(kind, name) {
+		default:
 			return fmt.Errorf("%q is not KIND/NAME, such as deploy/web", prefix+arg)
 		}
-		t.named = append(t.named, named{kind, name})
 	}
 	return nil
 }
@@ -80,66 +82,51 @@ func isKindName(kind, name string) bool {
 	return strings.Trim(kind, ".") != "" && name != "" && !strings.Contains(name, "/")
 }
 
-// find reads the files, or looks the kinds up, and connects.
-func (s *session) find(ctx context.Context) (*apply.Client, []*unstructured.Unstructured, error) {
-	if len(s.targets.files) > 0 {
-		return s.fromFiles(ctx, false)
-	}
-	client, err := s.connect()
-	if err != nil {
-		return nil, nil, err
-	}
-	var refs []await.Ref
+// lookUp returns a stub for each object that the arguments name or select.
+func (t *targets) lookUp(ctx context.Context, client *apply.Client, namespace string) ([]*unstructured.Unstructured, error) {
+	var objects []*unstructured.Unstructured
 	kinds := map[string]apply.Kind{}
-	for _, target := range s.targets.named {
+	for _, target := range t.named {
 		if _, known := kinds[target.kind]; !known {
-			if kinds[target.kind], err = client.Resolve(ctx, target.kind); err != nil {
-				return nil, nil, err
+			kind, err := client.Resolve(ctx, target.kind)
+			if err != nil {
+				return nil, err
 			}
+			kinds[target.kind] = kind
 		}
-		refs = append(refs, kinds[target.kind].Ref(s.options.Namespace, target.name))
+		objects = append(objects, kinds[target.kind].Ref(namespace, target.name).Object())
 	}
-	selected, selection, err := s.selection(ctx, client)
+	selected, err := t.selectedKinds(ctx, client)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	for _, kind := range selected {
-		matches, err := client.Select(ctx, kind, selection)
+		matches, err := client.Select(ctx, kind, t.selection(namespace))
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		refs = append(refs, matches...)
+		for _, ref := range matches {
+			objects = append(objects, ref.Object())
+		}
 	}
-	objects := make([]*unstructured.Unstructured, len(refs))
-	for i, ref := range refs {
-		objects[i] = ref.Object()
-	}
-	return client, objects, nil
+	return objects, nil
 }
 
-func (s *session) fromFiles(ctx context.Context, writing bool) (*apply.Client, []*unstructured.Unstructured, error) {
-	objects, err := s.read(ctx)
-	if err != nil {
-		return nil, nil, err
-	}
-	client, unconnected := s.connect()
-	manifests, err := s.distinct(objects, writing)
-	if err != nil {
-		return nil, nil, err // a fault in the files is told even where there is no cluster
-	}
-	return client, manifests, unconnected
-}
-
-// selection looks up the kinds that go with -l or --all.
-func (s *session) selection(ctx context.Context, client *apply.Client) (kinds []apply.Kind, _ apply.SelectOptions, _ error) {
-	for _, name := range s.targets.kinds {
+// selectedKinds looks up the kinds that go with -l or --all.
+func (t *targets) selectedKinds(ctx context.Context, client *apply.Client) ([]apply.Kind, error) {
+	var kinds []apply.Kind
+	for _, name := range t.kinds {
 		kind, err := client.Resolve(ctx, name)
 		if err != nil {
-			return nil, apply.SelectOptions{}, err
+			return nil, err
 		}
 		kinds = append(kinds, kind)
 	}
-	return kinds, apply.SelectOptions{Namespace: s.options.Namespace, AllNamespaces: s.targets.allNamespaces, Labels: s.targets.selector}, nil
+	return kinds, nil
+}
+
+func (t *targets) selection(namespace string) apply.SelectOptions {
+	return apply.SelectOptions{Namespace: namespace, AllNamespaces: t.allNamespaces, Labels: t.selector}
 }
 
 // describe returns the selection as it was typed.

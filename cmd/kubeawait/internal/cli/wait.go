@@ -12,7 +12,8 @@ import (
 	"github.com/kubeawait/kubeawait/cmd/kubeawait/internal/view"
 )
 
-func (s *session) waitCommand() *cobra.Command {
+func waitCommand(c *connection) *cobra.Command {
+	var f verbFlags
 	var goals []string
 	cmd := &cobra.Command{
 		Use:   "wait (-f FILE|DIR|- | KIND/NAME... | KIND -l SELECTOR)",
@@ -31,41 +32,41 @@ A selector is waited for until it matches something, and all that it matches is 
   # Wait until a controller has made a Secret, or a namespace is gone
   kubeawait wait secret/web-tls --for=create
   kubeawait wait ns/preview --for=delete`,
-		ValidArgsFunction: s.completeTarget,
+		ValidArgsFunction: c.completeTarget,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := s.targets.parse(args); err != nil {
+			if err := f.targets.parse(args); err != nil {
 				return err
 			}
-			if s.targets.none() {
+			if f.targets.none() {
 				return errors.New("say what to wait for, with -f FILE, KIND/NAME or KIND -l SELECTOR")
 			}
-			if err := s.aim(goals); err != nil {
+			if err := addGoals(&f.options, goals); err != nil {
 				return err
 			}
-			return s.run(cmd, view.Waits, s.wait)
+			return runVerb(cmd, c, f, view.Waits, runWait)
 		},
 	}
-	s.bind(cmd)
-	s.targets.bindSelector(cmd)
+	f.bind(cmd)
+	f.targets.bindSelector(cmd)
 	cmd.Flags().StringArrayVar(&goals, "for", nil, "the `goal`: condition=TYPE[=STATUS], jsonpath={PATH}[=VALUE], create or delete; if repeated, all must hold")
 	completeFlag(cmd, "for", cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveNoSpace, "condition=", "jsonpath=", "create", "delete")
 	return cmd
 }
 
-// aim turns the values of --for into options.
-func (s *session) aim(goals []string) error {
+// addGoals turns the values of --for into options.
+func addGoals(options *apply.Options, goals []string) error {
 	var conditions []string
 	for _, goal := range goals {
 		switch strings.ToLower(strings.TrimSpace(goal)) {
 		case "":
 			return errors.New("--for is empty")
 		case "create":
-			s.options.Until = apply.UntilExists
+			options.Until = apply.UntilExists
 		case "delete":
 			if len(goals) > 1 {
 				return errors.New("--for=delete goes with no other --for")
 			}
-			s.options.Until = apply.UntilGone
+			options.Until = apply.UntilGone
 		default:
 			if err := checkOptions("--for", await.Set("wait-for", goal)); err != nil {
 				return err
@@ -76,14 +77,14 @@ func (s *session) aim(goals []string) error {
 	if len(conditions) == 0 {
 		return nil
 	}
-	s.options.Until = apply.UntilReady // which begins by waiting for creation
-	s.options.Await = append(s.options.Await, await.WaitFor(conditions...))
+	options.Until = apply.UntilReady // which begins by waiting for creation
+	options.Await = append(options.Await, await.WaitFor(conditions...))
 	return nil
 }
 
-func (s *session) wait(ctx context.Context) (apply.Report, error) {
+func runWait(ctx context.Context, s *session) (apply.Report, error) {
 	if len(s.targets.kinds) > 0 {
-		return s.waitSelected(ctx)
+		return waitForSelected(ctx, s)
 	}
 	client, objects, err := s.find(ctx)
 	if err != nil {
@@ -92,12 +93,12 @@ func (s *session) wait(ctx context.Context) (apply.Report, error) {
 	return client.Wait(ctx, objects, s.options)
 }
 
-func (s *session) waitSelected(ctx context.Context) (apply.Report, error) {
+func waitForSelected(ctx context.Context, s *session) (apply.Report, error) {
 	client, err := s.connect()
 	if err != nil {
 		return apply.Report{}, err
 	}
-	kinds, selection, err := s.selection(ctx, client)
+	kinds, err := s.targets.selectedKinds(ctx, client)
 	if err != nil {
 		return apply.Report{}, err
 	}
@@ -107,5 +108,5 @@ func (s *session) waitSelected(ctx context.Context) (apply.Report, error) {
 		ctx, cancel = context.WithTimeout(ctx, timeout)
 		defer cancel()
 	}
-	return client.WaitSelected(ctx, kinds, selection, s.options)
+	return client.WaitSelected(ctx, kinds, s.targets.selection(s.options.Namespace), s.options)
 }

@@ -21,7 +21,7 @@ const (
 	widthForTime = 56
 )
 
-// frame lays out one picture of the live view.
+// frame lays out one redraw of the live view.
 type frame struct {
 	width, height int
 	elapsed       time.Duration
@@ -64,7 +64,7 @@ func fold(rows []row, room int) (shown []row, folded []string) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b].standing, rows[a].standing) })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b].severity, rows[a].severity) })
 	room = min(room, len(rows))
 	slices.Sort(order[:room])
 	for _, i := range order[:room] {
@@ -92,10 +92,10 @@ func (f frame) row(r row, nameWidth int) string {
 	}
 	used := nameWidth + 2 + stateWidth + len(rest)
 	message := r.message
-	if _, trouble, found := strings.Cut(message, "; "); found && r.standing == troubled && f.cut(message, used+2) != message {
+	if _, trouble, found := strings.Cut(message, "; "); found && r.severity == hasProblem && f.cut(message, used+2) != message {
 		message = trouble // it says more than the count before it
 	}
-	return strings.TrimRight(f.cut(name, 0)+f.palette.paint(r.standing, state)+rest+f.cut("  "+message, used), " ")
+	return strings.TrimRight(f.cut(name, 0)+f.palette.paint(r.severity, state)+rest+f.cut("  "+message, used), " ")
 }
 
 // cut shortens text to what is left of a line.
@@ -118,7 +118,7 @@ func shorten(name string, width int) string {
 
 func bar(r row) string {
 	progress := decor.Statistics{AvailableWidth: barWidth, Total: int64(max(r.total, 1)), Current: int64(min(r.done, r.total))}
-	if r.standing == good {
+	if r.severity == good {
 		progress.Current, progress.Completed = progress.Total, true
 	}
 	var drawn strings.Builder

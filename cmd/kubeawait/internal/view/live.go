@@ -43,7 +43,8 @@ func (v *View) runLive() {
 		case <-ticker.Chan():
 		}
 		f := frame{elapsed: v.Clock.Since(v.began), palette: v.screen.palette}
-		if f.width, f.height, _ = v.screen.GetTermSize(); f.width <= 0 || f.height <= 0 {
+		f.width, f.height, _ = v.screen.GetTermSize()
+		if f.width <= 0 || f.height <= 0 {
 			f.width, f.height = 80, 24 // a terminal that does not know its size
 		}
 		v.mu.Lock()
@@ -54,17 +55,17 @@ func (v *View) runLive() {
 }
 
 // draw writes lines that stay, and below them lines that the next call replaces.
-func (s *screen) draw(staying, passing []string) {
-	if len(staying) == 0 && slices.Equal(passing, s.shown) {
+func (s *screen) draw(permanent, temporary []string) {
+	if len(permanent) == 0 && slices.Equal(temporary, s.shown) {
 		return
 	}
 	// tmux takes a clearing from the top row for a cleared screen, and would save each
-	// picture in its history. An empty line keeps the pictures below that row.
+	// frame in its history. An empty line keeps the frames below that row.
 	if !s.begun {
-		staying = append(staying, "")
+		permanent = append(permanent, "")
 	}
-	s.shown, s.begun = passing, true
+	s.shown, s.begun = temporary, true
 	_, _ = io.WriteString(s.out, "\r") // an echoed ^C has moved the cursor
-	_ = writeLines(s, append(staying, passing...))
-	_ = s.Flush(len(passing)) // lost progress changes no verdict
+	_ = writeLines(s, append(permanent, temporary...))
+	_ = s.Flush(len(temporary)) // lost progress changes no verdict
 }

@@ -15,10 +15,10 @@ func paletteOf(w io.Writer) palette {
 	return palette(isTerminal(w) && os.Getenv("NO_COLOR") == "" && (runtime.GOOS != "windows" || os.Getenv("WT_SESSION") != ""))
 }
 
-func (p palette) paint(s standing, text string) string {
+func (p palette) paint(s severity, text string) string {
 	if !p || text == "" {
 		return text
 	}
-	colour := [...]string{good: "32", underWay: "36", troubled: "33", bad: "31"}[s]
+	colour := [...]string{good: "32", inProgress: "36", hasProblem: "33", bad: "31"}[s]
 	return "\x1b[" + colour + "m" + text + "\x1b[0m"
 }

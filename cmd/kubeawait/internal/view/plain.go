@@ -5,18 +5,20 @@ import (
 	"io"
 	"strings"
 	"time"
+
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 const (
-	// signOfLife is the longest silence, which CI systems and people take for a hang.
-	signOfLife = 30 * time.Second
-	// namesInSign is how many objects a sign of life names.
-	namesInSign = 3
+	// heartbeat is the longest time without output. CI systems and people take a longer one for a hang.
+	heartbeat = 30 * time.Second
+	// namesInHeartbeat is how many objects a heartbeat line names.
+	namesInHeartbeat = 3
 )
 
 // runPlain writes lines as they are queued, until the view is closed.
 func (v *View) runPlain() {
-	silence := v.Clock.NewTimer(signOfLife)
+	silence := v.Clock.NewTimer(heartbeat)
 	defer silence.Stop()
 	for {
 		select {
@@ -25,14 +27,14 @@ func (v *View) runPlain() {
 			return
 		case <-v.wake:
 		case <-silence.Chan():
-			v.showLife()
+			v.queueHeartbeat()
 		}
-		silence.Reset(signOfLife)
+		silence.Reset(heartbeat)
 		_ = writeLines(v.Stderr, v.take()) // lost progress changes no verdict
 	}
 }
 
-func (v *View) showLife() {
+func (v *View) queueHeartbeat() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if v.Quiet {
@@ -48,10 +50,8 @@ func (v *View) showLife() {
 	switch {
 	case v.note != "":
 		line = "still " + v.note
-	case len(open) > namesInSign:
-		line = fmt.Sprintf("still waiting for %s and %d more", strings.Join(open[:namesInSign], ", "), len(open)-namesInSign)
 	case len(open) > 0:
-		line = "still waiting for " + strings.Join(open, ", ")
+		line = "still waiting for " + text.List(open, namesInHeartbeat)
 	}
 	v.queue(stamp(v.Clock.Since(v.began)) + line)
 }

@@ -12,81 +12,76 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 const (
-	// maxExplained bounds the failures that are told in full.
+	// maxExplained bounds the failures that are explained in full.
 	maxExplained = 10
 	// maxPaths bounds the changed fields that a row names.
 	maxPaths = 5
 )
 
-// conclude writes the results, and after them the failures.
-func (v *View) conclude(items []apply.Item, outcome error) error {
-	var lost error
+// printResults writes the results, and after them the failures.
+func (v *View) printResults(items []apply.Item, outcome error) error {
+	var writeErr error
 	switch {
 	case v.JSON:
-		lost = writeJSON(v.Stdout, items)
+		writeErr = writeJSON(v.Stdout, items)
 	case outcome == nil || slices.ContainsFunc(items, started):
-		lost = writeLines(v.Stdout, v.table(items))
+		writeErr = writeLines(v.Stdout, v.table(items))
 	}
 	failures := v.failures(items, outcome)
-	if lost != nil {
-		lost = fmt.Errorf("writing the results: %w", lost)
-		failures = append(failures, Explain(lost))
+	if writeErr != nil {
+		writeErr = fmt.Errorf("writing the results: %w", writeErr)
+		failures = append(failures, Explain(writeErr))
 	}
 	_ = writeLines(v.Stderr, failures) // there is nowhere left to say so
-	return lost
+	return writeErr
 }
 
-// table has a line per object, the worst last, and a line that sums up. A look keeps
+// table has a line per object, the worst last, and a line that sums up. Status keeps
 // the order of its input.
 func (v *View) table(items []apply.Item) []string {
 	rows := make([]row, len(items))
 	var widths [3]int
 	for i, item := range items {
 		r := rowOf(item)
-		if v.Mode == Rehearsal {
-			r.action, r.message = rehearsed(item.Action), join("; ", changedPaths(item), r.message)
+		if v.Mode == DryRun {
+			r.action, r.message = dryRunAction(item.Action), join("; ", clean(text.List(item.Paths, maxPaths)), r.message)
 		}
 		for column, cell := range []string{r.name, r.action, r.state} {
 			widths[column] = max(widths[column], runewidth.StringWidth(cell))
 		}
 		rows[i] = r
 	}
-	byStanding := func(a, b row) int { return cmp.Compare(a.standing, b.standing) }
+	bySeverity := func(a, b row) int { return cmp.Compare(a.severity, b.severity) }
 	sorted := slices.Clone(rows)
-	if slices.SortStableFunc(sorted, byStanding); v.Mode != Look {
+	slices.SortStableFunc(sorted, bySeverity)
+	if v.Mode != Status {
 		rows = sorted
 	}
 	palette := paletteOf(v.Stdout)
 	lines := make([]string, 0, len(rows)+1)
 	for _, r := range rows {
 		line := join("  ", runewidth.FillRight(r.name, widths[0]), runewidth.FillRight(r.action, widths[1]),
-			palette.paint(r.standing, r.state)+strings.Repeat(" ", widths[2]-len(r.state)), r.message)
+			palette.paint(r.severity, r.state)+strings.Repeat(" ", widths[2]-len(r.state)), r.message)
 		lines = append(lines, strings.TrimRight(line, " "))
 	}
 	return append(lines, v.sum(sorted))
 }
 
-func rehearsed(action apply.Action) string {
+func dryRunAction(action apply.Action) string {
 	if action == "" || action == apply.Unchanged {
 		return string(action)
 	}
 	return "would be " + string(action)
 }
 
-func changedPaths(item apply.Item) string {
-	if len(item.Paths) > maxPaths {
-		return clean(fmt.Sprintf("%s and %d more", strings.Join(item.Paths[:maxPaths], ", "), len(item.Paths)-maxPaths))
-	}
-	return clean(strings.Join(item.Paths, ", "))
-}
-
 func (v *View) sum(rows []row) string {
 	var words, drifted []string
 	for _, r := range rows {
-		if v.Mode == Rehearsal || r.action == string(apply.Pruned) && r.standing == good {
+		if v.Mode == DryRun || r.action == string(apply.Pruned) && r.severity == good {
 			words = append(words, cmp.Or(r.action, r.state, "absent"))
 		} else {
 			words = append(words, cmp.Or(r.state, r.action, "absent"))
@@ -97,16 +92,16 @@ func (v *View) sum(rows []row) string {
 	}
 	sum := cmp.Or(join("; ", tally(words), tally(drifted)), "no objects")
 	switch v.Mode {
-	case Rehearsal:
+	case DryRun:
 		return "dry run: " + sum
-	case Look:
+	case Status:
 		return sum
 	default:
 		return sum + " in " + v.Clock.Since(v.began).Round(100*time.Millisecond).String()
 	}
 }
 
-// failures explains what went wrong, and last what decided the outcome. After a look,
+// failures explains what went wrong, and last what decided the outcome. For Status,
 // it leaves out what would only repeat a row.
 func (v *View) failures(items []apply.Item, outcome error) []string {
 	var others, last []string
@@ -116,7 +111,7 @@ func (v *View) failures(items []apply.Item, outcome error) []string {
 	for _, item := range items {
 		switch {
 		case item.Err == nil:
-		case v.Mode == Look && repeatsRow(item):
+		case v.Mode == Status && repeatsRow(item):
 			if errors.Is(outcome, item.Err) {
 				last = nil
 			}
@@ -125,7 +120,7 @@ func (v *View) failures(items []apply.Item, outcome error) []string {
 		}
 	}
 	if !slices.ContainsFunc(items, started) && errors.Is(outcome, await.ErrUnobservable) {
-		return last // all met the same closed door
+		return last // every object has this same error
 	}
 	if more := len(others) - (maxExplained - 1); more > 0 {
 		others = append(others[:maxExplained-1], fmt.Sprintf("error: %d more objects are not explained here; -o json has them all", more))
@@ -135,10 +130,11 @@ func (v *View) failures(items []apply.Item, outcome error) []string {
 
 func repeatsRow(item apply.Item) bool {
 	var failure *await.Error
-	return errors.Is(item.Err, await.ErrGone) || errors.Is(item.Err, await.ErrNotReady) && (!errors.As(item.Err, &failure) || len(failure.Causes) == 0)
+	hasCauses := errors.As(item.Err, &failure) && len(failure.Causes) > 0
+	return errors.Is(item.Err, await.ErrGone) || errors.Is(item.Err, await.ErrNotReady) && !hasCauses
 }
 
-// Explain returns an error as it is told to the user, in one line or several.
+// Explain returns an error as the user sees it, in one line or several.
 func Explain(err error) string {
 	var (
 		failure *await.Error

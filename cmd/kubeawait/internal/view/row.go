@@ -21,16 +21,16 @@ const (
 	unknown    = "Unknown"
 )
 
-// outdated stands in the place of an action.
+// outdated is shown in the column of the action.
 const outdated = "outdated"
 
-// standing orders rows from good to bad.
-type standing int
+// severity orders rows from good to bad.
+type severity int
 
 const (
-	good standing = iota
-	underWay
-	troubled
+	good severity = iota
+	inProgress
+	hasProblem
 	bad
 )
 
@@ -38,7 +38,7 @@ const (
 type row struct {
 	name, action, state, message string
 	done, total                  int
-	standing                     standing
+	severity                     severity
 	finished                     bool
 	changed                      time.Duration
 }
@@ -55,13 +55,13 @@ func rowOf(item apply.Item) row {
 	}
 	switch {
 	case item.Err != nil:
-		r.standing = bad
+		r.severity = bad
 	case item.Done && !item.Unfinished:
-		r.standing = good
+		r.severity = good
 	case len(item.Result.Causes) > 0:
-		r.standing = troubled
+		r.severity = hasProblem
 	default:
-		r.standing = underWay
+		r.severity = inProgress
 	}
 	if strings.EqualFold(r.message, r.state) {
 		r.message = ""
@@ -76,14 +76,16 @@ func rowOf(item apply.Item) row {
 }
 
 func stateOf(item apply.Item) string {
-	switch state := item.Result.State; {
+	state := item.Result.State
+	absentOrDeleted := state == awaiters.Missing || state == awaiters.Gone || state == awaiters.Terminating
+	switch {
 	case item.Unfinished:
 		return unfinished
 	case errors.Is(item.Err, await.ErrTimeout):
 		return timedOut
 	case errors.Is(item.Err, await.ErrUnobservable) && state != awaiters.Failed:
 		return unknown
-	case item.Err != nil && !errors.Is(item.Err, await.ErrNotReady) && state != awaiters.Missing && state != awaiters.Gone && state != awaiters.Terminating:
+	case item.Err != nil && !errors.Is(item.Err, await.ErrNotReady) && !absentOrDeleted:
 		return string(awaiters.Failed)
 	case state == "" && !item.Done:
 		return pending
@@ -110,7 +112,8 @@ func tally(words []string) string {
 	counts := map[string]int{}
 	var parts []string
 	for _, word := range words {
-		if counts[word]++; counts[word] == 1 {
+		counts[word]++
+		if counts[word] == 1 {
 			parts = append(parts, word)
 		}
 	}

@@ -19,10 +19,10 @@ const (
 	Changes Mode = iota
 	// Waits only waits.
 	Waits
-	// Look judges without waiting, so it has no progress.
-	Look
-	// Rehearsal is a dry run, which has no progress either.
-	Rehearsal
+	// Status judges without waiting, so it has no progress.
+	Status
+	// DryRun changes nothing, and has no progress either.
+	DryRun
 )
 
 // Config says where and how to show things.
@@ -54,7 +54,7 @@ type View struct {
 
 // Open starts a view, which must be closed.
 func Open(config Config) *View {
-	config.Quiet = config.Quiet || config.Mode == Look || config.Mode == Rehearsal
+	config.Quiet = config.Quiet || config.Mode == Status || config.Mode == DryRun
 	v := &View{
 		Config: config, began: config.Clock.Now(), warned: map[string]bool{},
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
@@ -84,7 +84,8 @@ func (v *View) Update(item apply.Item) {
 	now.changed = v.Clock.Since(v.began)
 	v.rows[item.Index], v.note = now, ""
 	v.warnOf(item)
-	if !v.Quiet && v.screen == nil && (started(item) || now.message != "") && !item.Unfinished && now.text() != before.text() {
+	isNews := (started(item) || now.message != "") && !item.Unfinished && now.text() != before.text()
+	if isNews && !v.Quiet && v.screen == nil {
 		v.queue(stamp(now.changed) + now.text())
 	}
 }
@@ -114,8 +115,8 @@ func (v *View) Warn(message string) {
 	v.warn(message)
 }
 
-// Close ends the progress, and tells the results and then the failures. It returns
-// an error, which it has told too, if the results could not be written.
+// Close ends the progress, and prints the results and then the failures. It returns
+// an error, which it has printed too, if the results could not be written.
 func (v *View) Close(report apply.Report, outcome error) error {
 	v.mu.Lock()
 	for _, item := range report.Items {
@@ -124,7 +125,7 @@ func (v *View) Close(report apply.Report, outcome error) error {
 	v.mu.Unlock()
 	close(v.stop)
 	<-v.stopped
-	return v.conclude(report.Items, outcome)
+	return v.printResults(report.Items, outcome)
 }
 
 // warnOf needs v.mu, as do warn and queue.

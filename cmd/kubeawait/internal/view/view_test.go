@@ -156,11 +156,11 @@ func TestOutdatedIsShownBesideHealth(t *testing.T) {
 	web := item(0, "web", awaiters.Ready, "1 pod available")
 	web.Action, web.Outdated, web.Why, web.Paths = "", true, "spec.paused differs", []string{"spec.paused"}
 	web.Err = &apply.Error{Ref: web.Ref, Reason: apply.ErrOutdated, Message: web.Why}
-	stdout, stderr := told(t, Config{Mode: Look}, web.Err, web)
+	stdout, stderr := told(t, Config{Mode: Status}, web.Err, web)
 	assert.Equal(t, "Deployment shop/web  outdated  Ready  spec.paused differs; 1 pod available\n1 ready; 1 outdated\n", stdout)
 	assert.Empty(t, stderr)
 
-	stdout, _ = told(t, Config{Mode: Look, JSON: true}, web.Err, web)
+	stdout, _ = told(t, Config{Mode: Status, JSON: true}, web.Err, web)
 	assert.JSONEq(t, `{"apiVersion": "apps/v1", "kind": "Deployment", "namespace": "shop", "name": "web", "state": "Ready", "confirmed": true,
 		"outdated": true, "message": "1 pod available", "why": "spec.paused differs", "paths": ["spec.paused"],
 		"error": "Deployment shop/web is outdated: spec.paused differs"}`, stdout)
@@ -170,7 +170,7 @@ func TestDryRun(t *testing.T) {
 	web, old := item(0, "web", "", ""), item(1, "old", "", "")
 	web.Action, web.Paths, web.Done = apply.Updated, []string{"spec.replicas"}, true
 	old.Action, old.Done = apply.Pruned, true
-	stdout, _ := told(t, Config{Mode: Rehearsal}, nil, web, old)
+	stdout, _ := told(t, Config{Mode: DryRun}, nil, web, old)
 	assert.Equal(t, `Deployment shop/web  would be updated  spec.replicas
 Deployment shop/old  would be pruned
 dry run: 1 would be updated, 1 would be pruned
@@ -188,12 +188,12 @@ func TestLostResultsAreAnError(t *testing.T) {
 	assert.Equal(t, "error: writing the results: no space left\n", stderr.next())
 }
 
-func TestALookTellsAbsenceOnceAndBlindnessAsUnknown(t *testing.T) {
+func TestStatusShowsAMissingObjectOnceAndAnUnreadableOneAsUnknown(t *testing.T) {
 	web, db := item(0, "web", awaiters.Missing, "it does not exist"), item(1, "db", "", "forbidden")
 	web.Action, web.Outdated, web.Why = "", true, "it does not exist"
 	web.Err = &await.Error{Ref: web.Ref, Reason: await.ErrGone}
 	db.Err = &await.Error{Ref: db.Ref, Reason: await.ErrUnobservable, Message: "forbidden"}
-	stdout, stderr := told(t, Config{Mode: Look}, db.Err, web, db)
+	stdout, stderr := told(t, Config{Mode: Status}, db.Err, web, db)
 	assert.Equal(t, `Deployment shop/web  outdated  Missing  it does not exist
 Deployment shop/db             Unknown  forbidden
 1 missing, 1 unknown; 1 outdated

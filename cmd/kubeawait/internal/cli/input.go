@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/manifest"
+)
+
+// input is the objects that the files of -f hold.
+type input []manifest.Object
+
+// readInput returns at least one object, and the files that gave none.
+func readInput(ctx context.Context, t targets, stdin io.Reader) (input, []string, error) {
+	var objects input
+	var empty []string
+	options := manifest.Options{Recursive: t.recursive, Stdin: stdin, OnEmpty: func(file string) { empty = append(empty, file) }}
+	done := make(chan error, 1)
+	go func() { // a pipe may never end, and a read cannot be cancelled
+		var err error
+		objects, err = manifest.Load(t.files, options)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, nil, classified{errors.New("timed out while reading " + fileNames(t.files...)), ctx.Err()}
+	case err := <-done:
+		if err != nil {
+			return nil, nil, badInput(err)
+		}
+	}
+	if len(objects) == 0 {
+		return nil, nil, badInput(fmt.Errorf("no objects in %s", fileNames(t.files...)))
+	}
+	return objects, empty, nil
+}
+
+// checkEachHasObjects guards a prune against the empty pipe of a renderer that failed.
+func (in input) checkEachHasObjects(paths []string) error {
+	for _, path := range paths {
+		if !slices.ContainsFunc(in, func(object manifest.Object) bool { return comesFrom(object, path) }) {
+			return badInput(fmt.Errorf("no objects in %s; with --prune, each -f must hold some", fileNames(path)))
+		}
+	}
+	return nil
+}
+
+// comesFrom reports whether the object was read from the file, the folder or "-".
+func comesFrom(object manifest.Object, path string) bool {
+	if piped := object.File == "<stdin>"; piped || path == "-" {
+		return piped && path == "-"
+	}
+	within, err := filepath.Rel(path, object.File)
+	return err == nil && filepath.IsLocal(within)
+}
+
+func fileNames(paths ...string) string {
+	if len(paths) == 1 && paths[0] == "-" {
+		return "standard input"
+	}
+	return strings.Join(paths, ", ")
+}
+
+// atLineOf returns the error with the object's file and line.
+func atLineOf(object manifest.Object, err error) error {
+	return &manifest.Error{File: object.File, Line: object.Line, Err: err}
+}
+
+// addLines adds the file and line to each item that the library or the server refused. It returns
+// the outcome likewise, as the same error value as its item's, so that it is printed once.
+func (in input) addLines(items []apply.Item, outcome error, namespace string) error {
+	if outcome == nil {
+		return nil
+	}
+	sources := map[await.Ref]manifest.Object{}
+	for _, object := range in {
+		ref := await.RefOf(object.Unstructured)
+		ref.Namespace = cmp.Or(ref.Namespace, namespace)
+		sources[ref] = object
+		ref.Namespace = "" // its kind may be cluster-scoped
+		sources[ref] = object
+	}
+	withLine := func(err error) error {
+		var refusal *apply.Error
+		if errors.As(err, &refusal) && (errors.Is(err, await.ErrInvalid) || errors.Is(err, apply.ErrRefused)) {
+			if object, ok := sources[refusal.Ref]; ok {
+				return atLineOf(object, err)
+			}
+		}
+		return err
+	}
+	outcomeWithLine := withLine(outcome)
+	for i, item := range items {
+		items[i].Err = withLine(item.Err)
+		if errors.Is(item.Err, outcome) {
+			items[i].Err = outcomeWithLine
+		}
+	}
+	return outcomeWithLine
+}
+
+// distinct checks the objects together, and drops exact repeats. Unless they are
+// to be written, each needs a name.
+func (in input) distinct(options apply.Options, writing bool) (input, error) {
+	const unnamed = "the %s has only a generateName, so it cannot be looked up: give its KIND/NAME, or go by --release"
+	objects, err := manifest.Writable(in, options.Namespace)
+	if err != nil {
+		return nil, badInput(err)
+	}
+	settings := append(slices.Clip(options.Await), await.RedactSecrets(input(objects).manifests()...))
+	for _, object := range objects {
+		if !writing && object.GetName() == "" && hooks.NotForDeploy(object.Unstructured) == "" {
+			return nil, badInput(atLineOf(object, fmt.Errorf(unnamed, object.GetKind())))
+		}
+		// The library checks this too, but knows no file or line.
+		if len(object.GetAnnotations()) > 0 {
+			if err := await.Validate(object.Unstructured, settings...); err != nil {
+				return nil, badInput(atLineOf(object, err))
+			}
+		}
+	}
+	return objects, nil
+}
+
+func (in input) manifests() []*unstructured.Unstructured {
+	manifests := make([]*unstructured.Unstructured, len(in))
+	for i, object := range in {
+		manifests[i] = object.Unstructured
+	}
+	return manifests
+}
