@@ -125,6 +125,16 @@ func TestWritable(t *testing.T) {
 	require.EqualError(t, err, "site.yaml:7: metadata.annotations.kubeawait.io/timeout must be a string: put it in quotes")
 }
 
+func TestAMalformedIdentityIsReadButNotWritable(t *testing.T) {
+	for text, want := range map[string]string{
+		named("a/b"):                           "site.yaml:4: metadata.name may not contain '/'",
+		strings.Replace(head, "v1", "apps", 1): "site.yaml:1: apiVersion must be like v1 or apps/v1",
+	} {
+		_, err := manifest.Writable(mustRead(t, text), "shop")
+		assert.EqualError(t, err, want)
+	}
+}
+
 func ExampleRead() {
 	_, err := manifest.Read(strings.NewReader("apiVersion: v1\nkind: Pod\nmetadata:\n\tname: web\n"), "pod.yaml")
 	fmt.Println(err)

@@ -78,6 +78,11 @@ func TestSavedFormsReadLikeTheCleanFile(t *testing.T) {
 	}
 }
 
+func TestJSONEscapesThatYAMLLacks(t *testing.T) {
+	objects := mustRead(t, "# saved\n"+strings.Replace(cleanJSON, "Zürich", `\/\ud83d\ude00`, 1))
+	assert.Equal(t, "/😀", objects[0].Object["data"].(map[string]any)["city"])
+}
+
 func TestObjectsKeepTheirOrderPlaceAndStatus(t *testing.T) {
 	objects := mustRead(t, "# top\n"+head+"  uid: u\nstatus: {phase: Bound}\n---\n"+cleanJSON+"\n"+cleanJSON+cleanJSON+
 		"\n---\nkind: List\nitems:\n- "+cleanJSON+"\n- {apiVersion: a/v1, kind: AllowList, metadata: {generateName: x-}, items: [1]}\n")
