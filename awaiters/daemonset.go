@@ -6,14 +6,11 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
-)
-
-const (
-	templateGenerationAnnotation = "deprecated.daemonset.template.generation"
-	templateGenerationLabel      = "pod-template-generation"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 func daemonSet() Awaiter {
@@ -23,76 +20,84 @@ func daemonSet() Awaiter {
 }
 
 // daemonSetReady waits for an updated, available pod on every node that should
-// have one, bar the nodes that are excused.
+// have one, except the [skippedNodes].
 func daemonSetReady(s Snapshot, set *appsv1.DaemonSet) Verdict {
 	status := set.Status
-	want, updated := status.DesiredNumberScheduled, status.UpdatedNumberScheduled
-	_, halted := exempt(s, want)
+	desired, updated := status.DesiredNumberScheduled, status.UpdatedNumberScheduled
+	_, halted := partitionOf(s, desired)
 	onDelete := set.Spec.UpdateStrategy.Type == appsv1.OnDeleteDaemonSetStrategyType && !halted
-	pods := ownPods(s)
-	isUpdated := daemonRevision(s, set)
-	excuse := excuseNodes(s, &set.Spec.Template.Spec, pods, func(pod *corev1.Pod) bool { return podReady(pod) && (onDelete || isUpdated(pod)) })
-
-	r := newRollout(s, &set.Spec.Template.Spec, set.Spec.MinReadySeconds, want)
-	r.hidden = r.hidden || s.Related[resources.ControllerRevisions].Hidden
-	r.countsMislead = true // they include terminating pods
-	r.available = status.NumberAvailable
+	available, outdated := status.NumberAvailable, status.CurrentNumberScheduled-updated
 	if !onDelete {
-		r.available -= max(status.CurrentNumberScheduled-updated, 0)
+		available -= max(outdated, 0)
 	}
-	for _, pod := range pods {
-		switch {
-		case excuse.covers(pod):
-		case onDelete && !isUpdated(pod) && pod.DeletionTimestamp == nil:
-			r.spared = append(r.spared, pod)
-		default:
-			r.sort(pod, isUpdated(pod))
-		}
-	}
+	groupOf := daemonPodGroup(s, set, onDelete)
+	isDone := func(pod *corev1.Pod) bool { return podReady(pod) && groupOf(pod) != outgoingPod }
+	skipped := skipNodes(s, isDone)
+	others := desired - skipped.desired
+	// The pods alone are not enough, since it is the DaemonSet's status that the host stores.
+	statusCountsOthers := min(status.NumberReady, status.NumberAvailable) >= others+skipped.ready && (onDelete || updated >= others)
 
 	var v Verdict
-	switch others := want - excuse.desired; {
-	case want == 0:
+	want := desired
+	switch {
+	case desired == 0:
 		v = ready("no node needs a pod").warning("no node matches, so no pod runs")
-	case status.NumberAvailable == want && (onDelete || updated == want):
-		r.want = max(others, 1) // the pods of excused nodes are not there to confirm it, but one must
-		v = ready("%s available", podCount(want))
-		if excuse.desired == 0 && len(excuse.why) > 0 { // a taint has taken them out of the count
-			v = v.warning("not waiting for %s", excuse)
+	case status.NumberAvailable == desired && (onDelete || updated == desired):
+		want = max(others, 1) // at least one pod must confirm it
+		v = ready("%s available", podCount(desired))
+		if skipped.desired == 0 && len(skipped.why) > 0 { // a taint has taken them out of the count
+			v = v.warning("not waiting for %s", skipped)
 		}
-	// The DaemonSet's own status must have caught up too: it is what the host stores.
-	case excuse.desired > 0 && others > 0 && excuse.allOthersFine(others) &&
-		min(status.NumberReady, status.NumberAvailable) >= others+excuse.ready && (onDelete || updated >= others):
-		r.want = others
-		v = ready("%d of %s available", others, podCount(want)).warning("not waiting for %s", excuse)
+	case skipped.desired > 0 && others > 0 && statusCountsOthers && otherNodesDone(s, set, skipped, isDone):
+		want = others
+		v = ready("%d of %s available", others, podCount(desired)).warning("not waiting for %s", skipped)
 	default:
-		v = progressing("%d of %s updated and available", min(max(r.available, 0), want), podCount(want))
+		v = progressing("%d of %s updated and available", min(max(available, 0), desired), podCount(desired))
 	}
-	if outdated := status.CurrentNumberScheduled - updated; onDelete && outdated > 0 {
-		v = v.warning("%s", outdatedUntilDeleted(outdated))
-	}
-	if halted && v.State != Ready {
-		v.Message += heldBackNote
-	}
-	return r.judge(s, v.wanting("%s updated and available", podCount(want)))
+	v = explainStrategy(v, outdated, onDelete, halted)
+
+	pods := groupPods(s, skipped.podsElsewhere(s), groupOf)
+	pods.hidden = pods.hidden || s.Related[resources.ControllerRevisions].Hidden
+	return checkPods(s, v.wanting("%s updated and available", podCount(desired)), rollout{
+		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
+		want: want, available: available, mustSeePods: true, // the status counts terminating pods
+	})
 }
 
-// daemonRevision returns a test for "this pod has the awaited template". Its
-// generation label is not enough: a pod that outlived a rollback has an older one,
-// and the controller leaves it be, since its hash is that of the newest revision.
-func daemonRevision(s Snapshot, set *appsv1.DaemonSet) func(*corev1.Pod) bool {
+const (
+	templateGenerationAnnotation = "deprecated.daemonset.template.generation"
+	templateGenerationLabel      = "pod-template-generation"
+)
+
+// daemonPodGroup groups pods by whether they have the awaited template. The generation
+// label is not enough: a pod that outlived a rollback has an older one, and the
+// controller leaves it alone, since its hash is that of the newest ControllerRevision.
+func daemonPodGroup(s Snapshot, set *appsv1.DaemonSet, onDelete bool) func(*corev1.Pod) podGroup {
+	const hashLabel = appsv1.DefaultDaemonSetUniqueLabelKey
 	var hash string
 	var newest int64
 	for _, object := range related[*unstructured.Unstructured](s, resources.ControllerRevisions) {
 		revision, _, _ := unstructured.NestedInt64(object.Object, "revision")
-		if ownedBy(object, set.UID) && revision > newest && holdsTemplateOf(object, s.Live) {
-			hash, newest = object.GetLabels()[appsv1.DefaultDaemonSetUniqueLabelKey], revision
+		if metav1.IsControlledBy(object, set) && revision > newest && hasTemplateOf(object, s.Live) {
+			hash, newest = object.GetLabels()[hashLabel], revision
 		}
 	}
 	generation := set.Annotations[templateGenerationAnnotation]
-	return func(pod *corev1.Pod) bool {
-		return pod.Labels[templateGenerationLabel] == generation || hash != "" && pod.Labels[appsv1.DefaultDaemonSetUniqueLabelKey] == hash
+	return func(pod *corev1.Pod) podGroup {
+		switch {
+		case pod.Labels[templateGenerationLabel] == generation, hash != "" && pod.Labels[hashLabel] == hash:
+			return currentPod
+		case onDelete:
+			return keptPod
+		}
+		return outgoingPod
 	}
+}
+
+func hasTemplateOf(revision, set *unstructured.Unstructured) bool {
+	template := maps.Clone(status.Map(revision.Object, "data", "spec", "template"))
+	delete(template, "$patch")
+	return equality.Semantic.DeepEqual(template, status.Field(set.Object, "spec", "template"))
 }
 
 // revisionsIfInDoubt selects the DaemonSet's history only if its status counts more
@@ -112,13 +117,4 @@ func revisionsIfInDoubt(s Snapshot) []Selection {
 		return bySelector(s)
 	}
 	return nil
-}
-
-func holdsTemplateOf(revision, set *unstructured.Unstructured) bool {
-	field, _, _ := unstructured.NestedFieldNoCopy(revision.Object, "data", "spec", "template")
-	held, _ := field.(map[string]any)
-	held = maps.Clone(held)
-	delete(held, "$patch")
-	template, _, _ := unstructured.NestedFieldNoCopy(set.Object, "spec", "template")
-	return equality.Semantic.DeepEqual(held, template)
 }

@@ -6,88 +6,63 @@ import (
 	"slices"
 	"strings"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
-// excuse holds the nodes that do not hold up a DaemonSet: on a cluster that scales,
-// some node is always starting or dying. Ready=False is no excuse, since such a
-// node may be waiting for this very DaemonSet, its network plugin.
-type excuse struct {
-	why     map[string]string // by node
+// skippedNodes do not delay a DaemonSet: on a cluster that scales, some node is
+// always starting or dying. A node with Ready=False is not skipped, since it may be
+// waiting for this very DaemonSet, its network plugin.
+type skippedNodes struct {
+	why     map[string]string // by node name
 	desired int32             // how many of them desiredNumberScheduled counts
 	ready   int32             // how many of those have a pod that is still marked ready
-	fine    map[string]bool   // every other node that has a pod: are all its pods fine?
 }
 
-func excuseNodes(s Snapshot, template *corev1.PodSpec, pods []*corev1.Pod, fine func(*corev1.Pod) bool) excuse {
-	known := s.Related[resources.Nodes]
-	nodes := map[string]*corev1.Node{}
+func skipNodes(s Snapshot, isDone func(*corev1.Pod) bool) skippedNodes {
+	listed, nodes := s.Related[resources.Nodes], map[string]*corev1.Node{}
 	for _, node := range related[*corev1.Node](s, resources.Nodes) {
 		nodes[node.Name] = node
 	}
-	e := excuse{why: map[string]string{}, fine: map[string]bool{}}
-	for _, pod := range pods {
-		name := nodeOf(pod)
-		node := nodes[name]
-		why := ""
+	skipped := skippedNodes{why: map[string]string{}}
+	for _, pod := range ownPods(s) {
+		node := nodes[nodeOf(pod)]
 		switch {
-		case node == nil || !known.Synced:
+		case node == nil || !listed.Synced || skipped.why[node.Name] != "":
+			continue
 		case unreachable(node):
-			why = "is unreachable"
-		case known.First[node.UID] == nil && !fine(pod):
-			why = "has just joined"
+			skipped.why[node.Name] = "is unreachable"
+		case listed.First[node.UID] == nil && !isDone(pod):
+			skipped.why[node.Name] = "has just joined"
+		default:
+			continue
 		}
-		if why != "" && e.why[name] == "" {
-			e.why[name] = why
-			if toleratesTaints(pod, node) {
-				e.desired++
-				if podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue {
-					e.ready++
-				}
+		if toleratesTaints(pod, node) {
+			skipped.desired++
+			if podCondition(pod, corev1.PodReady).Status == corev1.ConditionTrue {
+				skipped.ready++
 			}
 		}
-		soFar, seen := e.fine[name]
-		e.fine[name] = fine(pod) && (soFar || !seen)
 	}
-	if len(e.why) == 0 {
-		return e
-	}
-	maps.DeleteFunc(e.fine, func(name string, _ bool) bool { return e.why[name] != "" })
-
-	// A status that lags does not count a new node yet, and its excuse could then cover
-	// another node that is between pods. So a node that is due a pod must show one.
-	hadPod := map[string]bool{}
-	for _, first := range s.Related[resources.Pods].First {
-		if pod, ok := first.(*corev1.Pod); ok && ownedBy(pod, s.Live.GetUID()) {
-			hadPod[nodeOf(pod)] = true
-		}
-	}
-	byAffinity := template.Affinity != nil && template.Affinity.NodeAffinity != nil || template.NodeName != ""
-	for name, node := range nodes {
-		due := known.First[node.UID] != nil && !unreachable(node) && (hadPod[name] || !byAffinity) &&
-			labels.SelectorFromSet(template.NodeSelector).Matches(labels.Set(node.Labels)) && toleratesTaints(pods[0], node)
-		if _, hasPod := e.fine[name]; due && !hasPod {
-			e.fine[name] = false
-		}
-	}
-	return e
+	return skipped
 }
 
-func (e excuse) covers(pod *corev1.Pod) bool { return e.why[nodeOf(pod)] != "" }
-
-// allOthersFine reports whether exactly n other nodes have pods, and all are fine.
-func (e excuse) allOthersFine(n int32) bool {
-	return len(e.fine) == int(n) && !slices.Contains(slices.Collect(maps.Values(e.fine)), false)
+// podsElsewhere returns the DaemonSet's pods on the nodes that are not skipped.
+func (n skippedNodes) podsElsewhere(s Snapshot) []*corev1.Pod {
+	return slices.DeleteFunc(ownPods(s), func(pod *corev1.Pod) bool { return n.why[nodeOf(pod)] != "" })
 }
 
-func (e excuse) String() string {
+func (n skippedNodes) String() string {
 	var parts []string
-	names := slices.Sorted(maps.Keys(e.why))
+	names := slices.Sorted(maps.Keys(n.why))
 	for _, name := range names[:min(len(names), 5)] {
-		parts = append(parts, fmt.Sprintf("node %s, which %s", name, e.why[name]))
+		parts = append(parts, fmt.Sprintf("node %s, which %s", name, n.why[name]))
 	}
 	if more := len(names) - len(parts); more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))
@@ -95,16 +70,40 @@ func (e excuse) String() string {
 	return strings.Join(parts, "; ")
 }
 
+// otherNodesDone reports whether each node that is not skipped has a pod, and all of those are done.
+func otherNodesDone(s Snapshot, set *appsv1.DaemonSet, skipped skippedNodes, isDone func(*corev1.Pod) bool) bool {
+	hasPod, hadPod := sets.New[string](), sets.New[string]()
+	for _, pod := range skipped.podsElsewhere(s) {
+		if !isDone(pod) {
+			return false
+		}
+		hasPod.Insert(nodeOf(pod))
+	}
+	for _, first := range s.Related[resources.Pods].First {
+		if pod, ok := first.(*corev1.Pod); ok && metav1.IsControlledBy(pod, set) {
+			hadPod.Insert(nodeOf(pod))
+		}
+	}
+	// If the status does not count a new node yet, skipping that node could hide another
+	// that is between two pods. So the count is not enough, and each node is checked.
+	template, anyPod := &set.Spec.Template.Spec, ownPods(s)[0]
+	hasAffinity := template.Affinity != nil && template.Affinity.NodeAffinity != nil || template.NodeName != ""
+	lacksPod := func(node *corev1.Node) bool {
+		established := s.Related[resources.Nodes].First[node.UID] != nil && !unreachable(node)
+		selected := labels.SelectorFromSet(template.NodeSelector).Matches(labels.Set(node.Labels)) && (!hasAffinity || hadPod.Has(node.Name))
+		return !hasPod.Has(node.Name) && established && selected && toleratesTaints(anyPod, node)
+	}
+	others := set.Status.DesiredNumberScheduled - skipped.desired
+	return len(hasPod) == int(others) && !slices.ContainsFunc(related[*corev1.Node](s, resources.Nodes), lacksPod)
+}
+
 // nodeOf also knows the node of a daemon pod that is not scheduled yet.
 func nodeOf(pod *corev1.Pod) string {
-	if affinity := pod.Spec.Affinity; pod.Spec.NodeName == "" && affinity != nil && affinity.NodeAffinity != nil {
-		if required := affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution; required != nil {
-			for _, term := range required.NodeSelectorTerms {
-				for _, field := range term.MatchFields {
-					if field.Key == "metadata.name" && len(field.Values) == 1 {
-						return field.Values[0]
-					}
-				}
+	affinity := ptr.Deref(ptr.Deref(pod.Spec.Affinity, corev1.Affinity{}).NodeAffinity, corev1.NodeAffinity{})
+	for _, term := range ptr.Deref(affinity.RequiredDuringSchedulingIgnoredDuringExecution, corev1.NodeSelector{}).NodeSelectorTerms {
+		for _, field := range term.MatchFields {
+			if pod.Spec.NodeName == "" && field.Key == "metadata.name" && len(field.Values) == 1 {
+				return field.Values[0]
 			}
 		}
 	}

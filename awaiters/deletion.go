@@ -45,7 +45,7 @@ func deletion(s Snapshot) Verdict {
 func remainingPods(s Snapshot) []*corev1.Pod {
 	owners := map[types.UID]bool{s.Live.GetUID(): true}
 	for _, set := range related[*appsv1.ReplicaSet](s, resources.ReplicaSets) {
-		owners[set.UID] = ownedBy(set, s.Live.GetUID())
+		owners[set.UID] = metav1.IsControlledBy(set, s.Live)
 	}
 	return slices.DeleteFunc(related[*corev1.Pod](s, resources.Pods), func(pod *corev1.Pod) bool {
 		owner := metav1.GetControllerOfNoCopy(pod)

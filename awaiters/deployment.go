@@ -3,6 +3,7 @@ package awaiters
 import (
 	"fmt"
 	"maps"
+	"slices"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -16,45 +17,37 @@ import (
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
-const (
-	revisionAnnotation = "deployment.kubernetes.io/revision"
-	// inheritedDeadlineGrace leaves time for the same run to bring what an earlier
-	// rollout lacked, such as quota.
-	inheritedDeadlineGrace = time.Minute
-)
-
 func deployment() Awaiter {
 	related := append([]Relation{{Resource: resources.ReplicaSets, Select: bySelector}}, podRelations()...)
 	return Awaiter{Workload: true, Related: related, Creation: Typed(deploymentReady)}
 }
 
 // deploymentReady waits until every pod is updated and available. Available=True
-// is only a floor, and no rollout is predicted from a diff: many updates start none.
+// is not enough: it only says that the minimum number of pods is up.
 func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	want, status := ptr.Deref(d.Spec.Replicas, 1), d.Status
 	old := status.Replicas - status.UpdatedReplicas
-	r, newSet := deploymentRollout(s, d)
-	r.available = status.AvailableReplicas - old
+	complete := status.UpdatedReplicas == want && status.AvailableReplicas == want && old == 0
+	newSet := newReplicaSet(s, d)
+	available := status.AvailableReplicas - old // at worst, every old pod is among the available ones
 	if newSet != nil && old > 0 {
-		r.available = max(r.available, newSet.Status.AvailableReplicas)
+		available = max(available, newSet.Status.AvailableReplicas)
 	}
 
 	var v Verdict
 	switch {
-	case status.UpdatedReplicas == want && old == 0 && status.AvailableReplicas == want:
+	case d.Spec.Paused && (!complete || s.Settings.WaitSuspended || otherSetter(s.Written, "paused") == ""):
+		v = suspended(s, "paused", "paused")
+		v.Try = shell.Kubectl(d.Namespace, "rollout resume", []string{"deployment/" + d.Name})
+		return v.wanting("a resumed rollout")
+	case complete:
 		v = ready("%s available", podCount(want))
-	case r.available >= want && old <= 0:
-		v = progressing("%s to remove", podCount(max(status.Replicas, status.AvailableReplicas)-want))
 	case old > 0:
-		v = progressing("%d of %s updated and available, %d old left", min(max(r.available, 0), want), podCount(want), old)
+		v = progressing("%d of %s updated and available, %d old left", min(max(available, 0), want), podCount(want), old)
+	case available < want:
+		v = progressing("%d of %s updated and available", max(available, 0), podCount(want))
 	default:
-		v = progressing("%d of %s updated and available", max(r.available, 0), podCount(want))
-	}
-	if d.Spec.Paused {
-		if paused := suspended(s, "paused", "paused"); paused.State == Suspended || v.State != Ready || s.Settings.WaitSuspended {
-			paused.Try = shell.Kubectl(d.Namespace, "rollout resume", []string{"deployment/" + d.Name})
-			return paused.wanting("a resumed rollout")
-		}
+		v = progressing("%s to remove", podCount(max(status.Replicas, status.AvailableReplicas)-want))
 	}
 	if newSet != nil && newSet.Status.Replicas < want {
 		v.Subjects = []Subject{{Kind: "ReplicaSet", Name: newSet.Name, UID: newSet.UID}}
@@ -62,76 +55,79 @@ func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	if c := deploymentCondition(d, appsv1.DeploymentReplicaFailure); c.Status == corev1.ConditionTrue {
 		v.Troubles = []Trouble{replicaFailure(c.Reason, c.Message)}
 	}
-	v = r.judge(s, v.wanting("%s updated and available", podCount(want)))
-	if v.State == Progressing {
-		return checkProgressDeadline(s, d, v)
-	}
-	return v
+	v = checkPods(s, v.wanting("%s updated and available", podCount(want)), rollout{
+		pods: deploymentPods(s, d, newSet), template: &d.Spec.Template.Spec, minReady: d.Spec.MinReadySeconds,
+		want: want, available: available, interchangeable: true,
+	})
+	return checkProgressDeadline(s, d, v)
 }
 
-// checkProgressDeadline tells this rollout's ProgressDeadlineExceeded from an
-// earlier one's, which can outlive even a newly observed generation.
+// checkProgressDeadline fails a rollout on its own ProgressDeadlineExceeded. That of an
+// earlier rollout can stay in the status even after the new generation has been observed.
 func checkProgressDeadline(s Snapshot, d *appsv1.Deployment, v Verdict) Verdict {
+	const grace = time.Minute // the same run may bring what an earlier rollout lacked, such as quota
 	now := deploymentCondition(d, appsv1.DeploymentProgressing)
-	if now.Reason != "ProgressDeadlineExceeded" {
+	if v.State != Progressing || now.Reason != "ProgressDeadlineExceeded" {
 		return v
 	}
 	written, err := decode[appsv1.Deployment](s.Written)
 	if err != nil {
 		return v
 	}
-	then := deploymentCondition(written, appsv1.DeploymentProgressing)
+	atWrite := deploymentCondition(written, appsv1.DeploymentProgressing)
 	limit := time.Duration(ptr.Deref(d.Spec.ProgressDeadlineSeconds, 600)) * time.Second
-	summary := fmt.Sprintf("no progress for %s (ProgressDeadlineExceeded)", limit)
-	trouble := Trouble{Key: "deadline", Cause: Cause{Summary: summary, Reason: now.Reason}, Fatal: true}
-	newer := then.Reason != now.Reason || !then.LastUpdateTime.Equal(&now.LastUpdateTime)
+	cause := Cause{Summary: fmt.Sprintf("no progress for %s (ProgressDeadlineExceeded)", limit), Reason: now.Reason}
+	afterWrite := atWrite.Reason != now.Reason || !atWrite.LastUpdateTime.Equal(&now.LastUpdateTime)
 	changedNothing := written.Status.ObservedGeneration >= written.Generation
-	// A change does not always restart the controller's clock, so its deadline can come too soon to be ours.
+	// A change does not always restart the controller's timer, so the deadline may be an earlier rollout's.
 	tooSoon := !changedNothing && s.Now.Sub(s.Began) < limit-2*time.Second
 	switch {
-	case newer && !tooSoon:
-		v.State, v.Message = Failed, summary
-	case newer:
-		trouble.After = min(inheritedDeadlineGrace, limit)
-		v.Troubles = append(v.Troubles, trouble)
+	case afterWrite && !tooSoon:
+		v.State, v.Message = Failed, cause.Summary
+	case afterWrite:
+		v.Troubles = append(v.Troubles, Trouble{Key: "deadline", Cause: cause, Fatal: true, After: min(grace, limit)})
 	case changedNothing:
-		trouble.After = inheritedDeadlineGrace
-		v.Troubles = append(v.Troubles, trouble)
+		v.Troubles = append(v.Troubles, Trouble{Key: "deadline", Cause: cause, Fatal: true, After: grace})
 	}
 	return v
 }
 
-// deploymentRollout sorts the pods by ReplicaSet, and returns the new one if seen.
-func deploymentRollout(s Snapshot, d *appsv1.Deployment) (rollout, *appsv1.ReplicaSet) {
-	r := newRollout(s, &d.Spec.Template.Spec, d.Spec.MinReadySeconds, ptr.Deref(d.Spec.Replicas, 1))
-	r.interchangeable = true
-	sets := s.Related[resources.ReplicaSets]
-	r.hidden, r.unlisted = r.hidden || sets.Hidden, r.unlisted || !sets.Synced
+// newReplicaSet returns the ReplicaSet of the Deployment's template, or nil if it has not been seen.
+func newReplicaSet(s Snapshot, d *appsv1.Deployment) *appsv1.ReplicaSet {
+	const revision = "deployment.kubernetes.io/revision"
+	// Under Recreate the annotation names the old revision until its pods are gone.
+	trustRevision := d.Status.UpdatedReplicas > 0 && !d.Spec.Paused
+	for _, set := range slices.Backward(related[*appsv1.ReplicaSet](s, resources.ReplicaSets)) {
+		sameRevision := metav1.IsControlledBy(set, d) && set.Annotations[revision] == d.Annotations[revision]
+		if sameRevision && (trustRevision || sameTemplate(set.Spec.Template, d.Spec.Template)) {
+			return set
+		}
+	}
+	return nil
+}
 
-	var newSet *appsv1.ReplicaSet
-	own := map[types.UID]bool{}
+// deploymentPods groups pods by their ReplicaSet, so it needs to see those too.
+func deploymentPods(s Snapshot, d *appsv1.Deployment, newSet *appsv1.ReplicaSet) podGroups {
+	sets, controlled := s.Related[resources.ReplicaSets], map[types.UID]bool{}
 	for _, set := range related[*appsv1.ReplicaSet](s, resources.ReplicaSets) {
-		if own[set.UID] = ownedBy(set, d.UID); !own[set.UID] {
-			continue
-		}
-		// Under Recreate the annotation names the old revision until its pods are gone.
-		if set.Annotations[revisionAnnotation] == d.Annotations[revisionAnnotation] &&
-			(d.Status.UpdatedReplicas > 0 && !d.Spec.Paused || sameTemplate(set.Spec.Template, d.Spec.Template)) {
-			newSet = set
-		}
+		controlled[set.UID] = metav1.IsControlledBy(set, d)
 	}
-	for _, pod := range related[*corev1.Pod](s, resources.Pods) {
-		owner := metav1.GetControllerOfNoCopy(pod)
-		if owner == nil {
-			continue
+	pods := groupPods(s, related[*corev1.Pod](s, resources.Pods), func(pod *corev1.Pod) podGroup {
+		owner := ptr.Deref(metav1.GetControllerOfNoCopy(pod), metav1.OwnerReference{})
+		ours, seen := controlled[owner.UID]
+		if !seen { // a low revisionHistoryLimit removes a ReplicaSet while its pods still terminate
+			ours = owner.Name == d.Name+"-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
 		}
-		// A short revision history removes a ReplicaSet while its pods still terminate.
-		ours, seen := own[owner.UID]
-		if ours || !seen && owner.Name == d.Name+"-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey] {
-			r.sort(pod, newSet != nil && owner.UID == newSet.UID)
+		switch {
+		case !ours:
+			return ignoredPod
+		case newSet != nil && owner.UID == newSet.UID:
+			return currentPod
 		}
-	}
-	return r, newSet
+		return outgoingPod
+	})
+	pods.hidden, pods.unlisted = pods.hidden || sets.Hidden, pods.unlisted || !sets.Synced
+	return pods
 }
 
 // sameTemplate compares as the Deployment controller does.

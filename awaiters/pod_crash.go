@@ -15,29 +15,29 @@ import (
 const (
 	// fatalCrashes lets an application crash twice while what it needs comes up.
 	fatalCrashes = 3
-	// oldCrash is how long a container must have run for its last crash to be history.
+	// oldCrash is how long a container must have run before its last crash is ignored.
 	oldCrash = 10 * time.Minute
 )
 
-func (k classifier) crashTrouble(c container) (Trouble, bool) {
+func crashTrouble(s Snapshot, events podEvents, c container) Trouble {
 	last, ended := lastRun(c.ContainerStatus)
 	keepsRunning := c.pod.Spec.RestartPolicy == corev1.RestartPolicyAlways
 	if last == nil || last.ExitCode == 0 && (c.init || !keepsRunning) {
-		return Trouble{}, false
+		return Trouble{}
 	}
 	var endedBefore int
-	if first := k.first(c); first != nil {
+	if first := containerStatus(firstSeen(s, c.pod), c.Name); first != nil {
 		_, endedBefore = lastRun(first)
-		if first.State.Running != nil && k.Live.GetUID() == c.pod.UID {
-			endedBefore++ // an update in place ends that run on purpose
+		if first.State.Running != nil && s.Live.GetUID() == c.pod.UID {
+			endedBefore++ // an update in place stops the container, and that is no crash
 		}
 	}
 	duringWait := ended > endedBefore
-	if c.State.Running != nil && !duringWait && k.Now.Sub(last.FinishedAt.Time) > oldCrash {
-		return Trouble{}, false
+	if c.State.Running != nil && !duringWait && s.Now.Sub(last.FinishedAt.Time) > oldCrash {
+		return Trouble{}
 	}
 
-	t := c.trouble("crash", last.Reason, c.String(), k.crashDetail(c, last))
+	t := c.trouble("crash", last.Reason, c.String(), crashDetail(events, c, last))
 	t.Cause.ExitCode, t.Cause.PreviousRun = &last.ExitCode, c.State.Terminated == nil
 	flags := []string{"-c", c.Name}
 	if c.pod.Spec.RestartPolicy != corev1.RestartPolicyNever {
@@ -52,10 +52,10 @@ func (k classifier) crashTrouble(c container) (Trouble, bool) {
 		t.Cause.Try = shell.Kubectl(c.pod.Namespace, "logs", []string{c.pod.Name}, flags...)
 	}
 	t.Started, t.Ended = int(c.RestartCount)+1, ended
-	// Where a container may end, a crash is a retry, and the controller counts those.
+	// Under another restartPolicy a crash is a retry, and the Job controller counts those.
 	t.Curable = keepsRunning && (duringWait || c.State.Running == nil)
 	t.Fatal = keepsRunning && ended >= fatalCrashes && duringWait && !c.Ready
-	return t, true
+	return t
 }
 
 // lastRun returns how a container last ended, and how many times it has.
@@ -67,50 +67,50 @@ func lastRun(c *corev1.ContainerStatus) (*corev1.ContainerStateTerminated, int) 
 	return last, int(c.RestartCount) + 1
 }
 
-// crashDetail is what the kubelet knows. The message of a container that did run
-// is left out: it may be the container's log, and details are stored by hosts.
-func (k classifier) crashDetail(c container, last *corev1.ContainerStateTerminated) string {
+// crashDetail returns the kubelet's explanation. It leaves out the termination message of a
+// container that did run: that may be the container's log, and hosts store details.
+func crashDetail(events podEvents, c container, last *corev1.ContainerStateTerminated) string {
 	if waiting := c.State.Waiting; waiting != nil && strings.HasSuffix(waiting.Reason, "Error") {
 		return waiting.Message
 	}
 	if resources.NeverStarted(last.Reason) {
 		return last.Message
 	}
-	return cmp.Or(k.latestEvent(c, "Unhealthy", "Liveness"), k.latestEvent(c, "Unhealthy", "Startup"), k.latestEvent(c, "FailedPostStartHook", ""))
+	return cmp.Or(events.latest(c, "Unhealthy", "Liveness"), events.latest(c, "Unhealthy", "Startup"),
+		events.latest(c, "FailedPostStartHook", ""))
 }
 
-// countCrashes completes the summaries of crashes. Pods that crash alike get the
-// same words, with the highest count, so that they are told once.
-func (classifier) countCrashes(troubles []Trouble) {
-	type kind struct {
-		container, reason string
-		exitCode          int32
-	}
-	most := map[kind]int{}
+// summarizeCrashes completes the summary of each crash, which so far only names the container.
+// Pods that crash alike all get the highest count, so that they are reported as one.
+func summarizeCrashes(troubles []Trouble) (summarized []Trouble) {
+	alike := func(c Cause) string { return fmt.Sprintf("%s/%s/%d", c.Summary, c.Reason, *c.ExitCode) }
+	times := map[string]int{}
 	for _, t := range troubles {
-		if c := t.Cause; c.ExitCode != nil {
-			key := kind{c.Summary, c.Reason, *c.ExitCode}
-			most[key] = max(most[key], t.Ended)
+		if t.Cause.ExitCode != nil {
+			times[alike(t.Cause)] = max(times[alike(t.Cause)], t.Ended)
 		}
 	}
-	for i := range troubles {
-		c := &troubles[i].Cause
-		if c.ExitCode == nil {
-			continue
+	for _, t := range troubles {
+		if t.Cause.ExitCode != nil {
+			t.Cause.Summary += " " + describeCrash(t.Cause.Reason, *t.Cause.ExitCode, times[alike(t.Cause)])
 		}
-		once, often, how := "crashed", "keeps crashing", fmt.Sprintf("exit code %d", *c.ExitCode)
-		switch {
-		case c.Reason == "OOMKilled":
-			once, often, how = "ran out of memory", "keeps running out of memory", c.Reason
-		case resources.NeverStarted(c.Reason):
-			once, often, how = "cannot start", "cannot start", c.Reason
-		case *c.ExitCode == 0:
-			once, often = "exited but should keep running", "keeps exiting but should keep running"
-		}
-		if times := most[kind{c.Summary, c.Reason, *c.ExitCode}]; times > 1 {
-			c.Summary = fmt.Sprintf("%s %s (%s, %d times)", c.Summary, often, how, times)
-		} else {
-			c.Summary = fmt.Sprintf("%s %s (%s)", c.Summary, once, how)
-		}
+		summarized = append(summarized, t)
 	}
+	return summarized
+}
+
+func describeCrash(reason string, exitCode int32, times int) string {
+	once, often, how := "crashed", "keeps crashing", fmt.Sprintf("exit code %d", exitCode)
+	switch {
+	case reason == "OOMKilled":
+		once, often, how = "ran out of memory", "keeps running out of memory", reason
+	case resources.NeverStarted(reason):
+		once, often, how = "cannot start", "cannot start", reason
+	case exitCode == 0:
+		once, often = "exited but should keep running", "keeps exiting but should keep running"
+	}
+	if times > 1 {
+		return fmt.Sprintf("%s (%s, %d times)", often, how, times)
+	}
+	return fmt.Sprintf("%s (%s)", once, how)
 }

@@ -14,12 +14,6 @@ func replicaSet() Awaiter {
 // replicaSetReady waits for exactly the wanted number of available pods.
 func replicaSetReady(s Snapshot, set *appsv1.ReplicaSet) Verdict {
 	want, status := ptr.Deref(set.Spec.Replicas, 1), set.Status
-	r := newRollout(s, &set.Spec.Template.Spec, set.Spec.MinReadySeconds, want)
-	r.available, r.interchangeable = status.AvailableReplicas, true
-	for _, pod := range ownPods(s) {
-		r.sort(pod, true)
-	}
-
 	v := ready("%s available", podCount(want))
 	switch {
 	case status.AvailableReplicas < want:
@@ -32,11 +26,15 @@ func replicaSetReady(s Snapshot, set *appsv1.ReplicaSet) Verdict {
 			v.Troubles = append(v.Troubles, replicaFailure(c.Reason, c.Message))
 		}
 	}
-	return r.judge(s, v.wanting("%s available", podCount(want)))
+	pods := groupPods(s, ownPods(s), func(*corev1.Pod) podGroup { return currentPod })
+	return checkPods(s, v.wanting("%s available", podCount(want)), rollout{
+		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
+		want: want, available: status.AvailableReplicas, interchangeable: true,
+	})
 }
 
-// replicaFailure is a refusal by quota or admission. It is not fatal: the same
-// run may bring what is missing.
+// replicaFailure reports that quota or admission refuses pods. It is not fatal: the
+// same run may bring what is missing.
 func replicaFailure(reason, message string) Trouble {
 	return Trouble{Key: "replica-failure", Cause: Cause{Summary: message, Reason: reason}}
 }

@@ -2,6 +2,7 @@ package awaiters
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,68 +24,65 @@ func statefulSet() Awaiter {
 func statefulSetReady(s Snapshot, set *appsv1.StatefulSet) Verdict {
 	want, status := ptr.Deref(set.Spec.Replicas, 1), set.Status
 	onDelete := set.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
-	partition, halted := exempt(s, want)
+	partition, halted := partitionOf(s, want)
 	toUpdate := want - partition
-
-	if partition > 0 && toUpdate > 0 {
-		s.Settings.RolloutPercent = 0 // the partition is the share; the pods below it must not fill another
-	}
-	r := newRollout(s, &set.Spec.Template.Spec, set.Spec.MinReadySeconds, want)
-	r.available = status.AvailableReplicas - max(status.Replicas-partition-status.UpdatedReplicas, 0)
-	r.countsMislead = true // they include terminating pods, and those outside spec.ordinals
-	var updatedSeen int32
-	var blocking []Trouble
-	for _, pod := range ownPods(s) {
-		updated, index := pod.Labels[appsv1.StatefulSetRevisionLabel] == status.UpdateRevision, podIndex(set, pod)
-		if !updated && index >= 0 && index < partition && pod.DeletionTimestamp == nil {
-			r.spared = append(r.spared, pod)
-			continue
-		}
-		r.sort(pod, updated && index >= 0 && index < want)
-		if updated && index >= partition && index < want && podReady(pod) {
-			updatedSeen++
-		}
-		if !updated && s.Slow && !podReady(pod) && pod.DeletionTimestamp == nil && set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement {
-			blocking = append(blocking, blocksRollout(pod))
-		}
-	}
+	canary := partition > 0 && toUpdate > 0
+	pods := statefulSetPods(s, set, partition)
+	readyCanaries := len(slices.DeleteFunc(slices.Clone(pods.current), func(pod *corev1.Pod) bool {
+		return podIndex(set, pod) < partition || !podReady(pod)
+	}))
 
 	v := ready("%s available", podCount(want))
-	switch {
+	switch available := min(status.AvailableReplicas, status.ReadyReplicas); {
 	case status.UpdatedReplicas < toUpdate:
 		v = progressing("%d of %s updated, %d of %d available", status.UpdatedReplicas, podCount(toUpdate), status.AvailableReplicas, want)
-	case min(status.AvailableReplicas, status.ReadyReplicas) < want:
-		v = progressing("%d of %s available", min(status.AvailableReplicas, status.ReadyReplicas), podCount(want))
+	case available < want:
+		v = progressing("%d of %s available", available, podCount(want))
 	case status.Replicas > want:
 		v = progressing("%s to remove", podCount(status.Replicas-want))
 	case !onDelete && partition == 0 && status.CurrentRevision != status.UpdateRevision:
 		v = progressing("the controller has yet to finish revision %s", status.UpdateRevision)
-	case partition == 0 || toUpdate == 0:
-	// Pods below a partition count as updated once a canary is rolled back, so the count misleads.
-	case !r.hidden && updatedSeen < toUpdate:
-		v = progressing("%d of %s above the partition updated and ready", updatedSeen, podCount(toUpdate))
-	case r.hidden && status.CurrentRevision == status.UpdateRevision && status.UpdatedReplicas < want:
+	// Once a canary is rolled back, updatedReplicas counts the pods below the partition.
+	case canary && !pods.hidden && readyCanaries < int(toUpdate):
+		v = progressing("%d of %s above the partition updated and ready", readyCanaries, podCount(toUpdate))
+	case canary && pods.hidden && status.CurrentRevision == status.UpdateRevision && status.UpdatedReplicas < want:
 		v = progressing("%d of %s rolled back", status.UpdatedReplicas, podCount(want))
 	}
-	if outdated := status.Replicas - status.UpdatedReplicas; onDelete && outdated > 0 {
-		v = v.warning("%s", outdatedUntilDeleted(outdated))
+	v = explainStrategy(v, status.Replicas-status.UpdatedReplicas, onDelete, halted)
+	if pods.hidden && v.State == Ready && want > 0 {
+		v = checkOrdinals(s, v)
 	}
-	if halted && v.State != Ready {
-		v.Message += heldBackNote
+	v.Troubles = blockingPods(s, set, pods.outgoing)
+	v = v.wanting("%s updated and available", podCount(want))
+	if partition != 0 {
+		v = v.wanting("%s available, %d of them updated", podCount(want), toUpdate)
 	}
-	if r.hidden && v.State == Ready && want > 0 {
-		v = doubtMovedOrdinals(s, v)
+	if canary {
+		s.Settings.RolloutPercent = 0 // or the old pods below the partition could meet the percentage
 	}
-	v.Troubles = blocking
-	if toUpdate == want {
-		return r.judge(s, v.wanting("%s updated and available", podCount(want)))
-	}
-	return r.judge(s, v.wanting("%s available, %d of them updated", podCount(want), toUpdate))
+	return checkPods(s, v, rollout{
+		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
+		want: want, available: status.AvailableReplicas - max(status.Replicas-partition-status.UpdatedReplicas, 0),
+		mustSeePods: true, // the status counts terminating pods, and those outside spec.ordinals
+	})
 }
 
-// doubtMovedOrdinals is for a role that cannot see pods. The first status after a
-// change of spec.ordinals counts the old pods, and looks just like the last.
-func doubtMovedOrdinals(s Snapshot, v Verdict) Verdict {
+func statefulSetPods(s Snapshot, set *appsv1.StatefulSet, partition int32) podGroups {
+	return groupPods(s, ownPods(s), func(pod *corev1.Pod) podGroup {
+		switch index := podIndex(set, pod); {
+		case index < 0 || index >= ptr.Deref(set.Spec.Replicas, 1):
+		case pod.Labels[appsv1.StatefulSetRevisionLabel] == set.Status.UpdateRevision:
+			return currentPod
+		case index < partition:
+			return keptPod
+		}
+		return outgoingPod
+	})
+}
+
+// checkOrdinals is for a role that cannot see pods. The first status after a change
+// of spec.ordinals still counts the old pods, and looks just like the final one.
+func checkOrdinals(s Snapshot, v Verdict) Verdict {
 	start := func(set *unstructured.Unstructured) (n int64) {
 		if set != nil {
 			n, _ = status.Number(status.Field(set.Object, "spec", "ordinals", "start"))
@@ -101,17 +99,21 @@ func doubtMovedOrdinals(s Snapshot, v Verdict) Verdict {
 // podIndex is the pod's place in the set, from 0, which is what a partition counts.
 func podIndex(set *appsv1.StatefulSet, pod *corev1.Pod) int32 {
 	ordinal, _ := strconv.ParseInt(pod.Name[strings.LastIndex(pod.Name, "-")+1:], 10, 32)
-	if set.Spec.Ordinals != nil {
-		return int32(ordinal) - set.Spec.Ordinals.Start
-	}
-	return int32(ordinal)
+	return int32(ordinal) - ptr.Deref(set.Spec.Ordinals, appsv1.StatefulSetOrdinals{}).Start
 }
 
-// blocksRollout names the pod on which an ordered rollout waits for ever: the
+// blockingPods names the pods on which an ordered rollout waits forever: the
 // controller replaces no pod while one is not ready, not even the broken one.
-func blocksRollout(pod *corev1.Pod) Trouble {
-	return Trouble{Key: "blocks/" + string(pod.UID), Cause: Cause{
-		Summary: fmt.Sprintf("pod %s of an old revision is not ready, and blocks the rollout until you delete it", pod.Name),
-		Try:     shell.Kubectl(pod.Namespace, "delete", []string{"pod", pod.Name}),
-	}}
+func blockingPods(s Snapshot, set *appsv1.StatefulSet, outgoing []*corev1.Pod) (troubles []Trouble) {
+	ordered := set.Spec.PodManagementPolicy != appsv1.ParallelPodManagement
+	for _, pod := range outgoing {
+		old := pod.Labels[appsv1.StatefulSetRevisionLabel] != set.Status.UpdateRevision
+		if s.Slow && ordered && old && !podReady(pod) && pod.DeletionTimestamp == nil {
+			troubles = append(troubles, Trouble{Key: "blocks/" + string(pod.UID), Cause: Cause{
+				Summary: fmt.Sprintf("pod %s of an old revision is not ready, and blocks the rollout until you delete it", pod.Name),
+				Try:     shell.Kubectl(pod.Namespace, "delete", []string{"pod", pod.Name}),
+			}})
+		}
+	}
+	return troubles
 }

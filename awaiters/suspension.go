@@ -8,11 +8,11 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
 
-// suspended is the verdict on a workload whose spec has the flag (paused, suspend).
-// It ends a wait only if the write itself asked for it.
+// suspended is the verdict on a workload that has spec.paused or spec.suspend set.
+// It ends the wait only if the write itself set that flag.
 func suspended(s Snapshot, flag, word string) Verdict {
-	switch other, asked := whoAsked(s.Written, flag); {
-	case !asked:
+	switch other := otherSetter(s.Written, flag); {
+	case other != "":
 		return progressing("%s by %s: waiting until it is resumed", word, other)
 	case s.Settings.WaitSuspended:
 		return progressing("%s: waiting until it is resumed", word)
@@ -20,27 +20,31 @@ func suspended(s Snapshot, flag, word string) Verdict {
 	return Verdict{State: Suspended, Message: word}.warning("%s, so this change has not been carried out", word)
 }
 
-// whoAsked tells whether the write asked for a flag in spec. A response also shows
-// a flag that someone else left there. After `kubectl rollout pause`, its manager owns
-// no container. After `kubectl edit` it may, but another applies the whole workload.
-func whoAsked(written *unstructured.Unstructured, flag string) (other string, asked bool) {
+// otherSetter names who set a flag in spec, or returns "" if the write did. The response to a write
+// also shows a flag that someone else left there, so the managed fields decide. The flag is someone
+// else's if its manager owns no containers, as after `kubectl rollout pause`; or if that manager
+// only edited the workload, as `kubectl edit` does, while another applies all of it.
+func otherSetter(written *unstructured.Unstructured, flag string) (other string) {
 	if set, _, _ := unstructured.NestedBool(written.Object, "spec", flag); !set {
-		return "someone else", false
+		return "someone else"
 	}
-	var editedWithContainers, appliedWithout bool
+	var editorOwnsContainers, appliedWithoutFlag bool
 	for _, entry := range written.GetManagedFields() {
 		owned, applied := ownedSpec(entry), entry.Operation == metav1.ManagedFieldsOperationApply
-		containers := bytes.Contains(owned["f:template"], []byte(`"f:containers"`))
+		ownsContainers := bytes.Contains(owned["f:template"], []byte(`"f:containers"`))
 		switch {
 		case owned["f:"+flag] == nil:
-			appliedWithout = appliedWithout || applied && containers && owned["f:selector"] != nil
-		case containers && applied:
-			return "", true
+			appliedWithoutFlag = appliedWithoutFlag || applied && ownsContainers && owned["f:selector"] != nil
+		case ownsContainers && applied:
+			return ""
 		default:
-			other, editedWithContainers = entry.Manager, editedWithContainers || containers
+			other, editorOwnsContainers = entry.Manager, editorOwnsContainers || ownsContainers
 		}
 	}
-	return other, other == "" || editedWithContainers && !appliedWithout
+	if editorOwnsContainers && !appliedWithoutFlag {
+		return ""
+	}
+	return other
 }
 
 // ownedSpec returns the fields of spec that a manager owns, or nil if it cannot tell.
@@ -48,10 +52,7 @@ func ownedSpec(entry metav1.ManagedFieldsEntry) map[string]json.RawMessage {
 	var owned struct {
 		Spec map[string]json.RawMessage `json:"f:spec"`
 	}
-	if entry.FieldsV1 == nil {
-		return nil
-	}
-	if raw, err := entry.FieldsV1.MarshalJSON(); err != nil || json.Unmarshal(raw, &owned) != nil {
+	if raw, err := json.Marshal(entry.FieldsV1); err != nil || json.Unmarshal(raw, &owned) != nil {
 		return nil
 	}
 	return owned.Spec

@@ -10,13 +10,13 @@ parts:
   deadline-exceeded: {status: {conditions: [{type: Progressing, reason: ProgressDeadlineExceeded, lastUpdateTime: "2029-12-31T23:00:00Z"}]}}
   paused: {spec: {paused: true}}
   applied-by-host:
-    metadata: {managedFields: [{manager: host, operation: Apply, fieldsV1: {"f:spec": {"f:selector": {}, "f:template": {"f:containers": {}}}}}]}
+    metadata: {managedFields: [{manager: host, operation: Apply, fieldsV1: {"f:spec": {"f:selector": {}, "f:template": {"f:spec": {"f:containers": {}}}}}}]}
   pause-applied-by-host:
-    metadata: {managedFields: [{manager: host, operation: Apply, fieldsV1: {"f:spec": {"f:paused": {}, "f:template": {"f:containers": {}}}}}]}
+    metadata: {managedFields: [{manager: host, operation: Apply, fieldsV1: {"f:spec": {"f:paused": {}, "f:template": {"f:spec": {"f:containers": {}}}}}}]}
   pause-by-kubectl-rollout:
     metadata: {managedFields: [{manager: kubectl-rollout, operation: Update, fieldsV1: {"f:spec": {"f:paused": {}}}}]}
   pause-and-containers-by-update:
-    metadata: {managedFields: [{manager: editor, operation: Update, fieldsV1: {"f:spec": {"f:paused": {}, "f:template": {"f:containers": {}}}}}]}
+    metadata: {managedFields: [{manager: editor, operation: Update, fieldsV1: {"f:spec": {"f:paused": {}, "f:template": {"f:spec": {"f:containers": {}}}}}}]}
 
   replicaset:
     metadata: {ownerReferences: [{name: web, uid: web, controller: true}]}

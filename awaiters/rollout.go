@@ -1,0 +1,141 @@
+package awaiters
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/text"
+)
+
+// rollout is what [checkPods] needs to know of a Deployment, ReplicaSet, StatefulSet or DaemonSet.
+type rollout struct {
+	pods     podGroups
+	template *corev1.PodSpec
+	minReady int32
+	// want pods must be ready. The status proves that at least available of them are.
+	want, available int32
+	// mustSeePods is set if the status also counts pods that are on their way out.
+	mustSeePods bool
+	// interchangeable is set if scaling down may take any pod. A surplus pod then
+	// looks current until the watch shows its deletion.
+	interchangeable bool
+}
+
+// checkPods completes the verdict that a workload's status gave with what its pods show.
+func checkPods(s Snapshot, v Verdict, r rollout) Verdict {
+	survey := surveyPods(s, r.pods, r.minReady)
+	v.Done, v.Total = int(min(max(r.available, 0), r.want)), int(r.want)
+	v.Holds = append(v.Holds, survey.holds...)
+	v.Troubles = append(v.Troubles, survey.troubles...)
+	v.Subjects = append(v.Subjects, survey.subjects...)
+
+	need := int(r.want)
+	if percent := s.Settings.RolloutPercent; percent > 0 && percent < 100 {
+		need = (need*percent + 99) / 100
+		v.Wanted = fmt.Sprintf("%d of %s updated and available (%d%%)", need, podCount(r.want), percent)
+		have := int(r.available)
+		if r.minReady == 0 {
+			have = max(have, survey.ready)
+		}
+		if v.State == Progressing && have >= need {
+			v.State, v.Message = Ready, fmt.Sprintf("%d of %s available, which meets %d%%", have, podCount(r.want), percent)
+		}
+	}
+	if v.State != Ready {
+		return v
+	}
+	if need < int(r.want) && survey.stable >= need {
+		for i, hold := range v.Holds {
+			if !s.Lasted(hold) {
+				v.Holds[i].Message = "" // a pod beyond the percentage delays nothing
+			}
+		}
+	}
+	return confirmReady(s, v, r, survey.ready, need)
+}
+
+// confirmReady withholds a Ready until the pods that it depends on have been seen.
+func confirmReady(s Snapshot, v Verdict, r rollout, seenReady, need int) Verdict {
+	delay := readyDelay(s.Settings, r.template, r.minReady)
+	for _, pod := range r.pods.current { // admission may have added a container
+		delay = max(delay, readyDelay(s.Settings, &pod.Spec, r.minReady))
+	}
+	if need == 0 {
+		delay = 0
+	}
+	statusSuffices := delay == 0 && (!r.mustSeePods || need == 0)
+	switch {
+	case statusSuffices && !s.Settings.OldPodsGone:
+	case r.pods.hidden:
+		// Any change to the workload may mean that a pod restarted, so it starts the delay anew.
+		v = v.holding(Hold{Key: "counts/" + s.Live.GetResourceVersion(), For: delay, Message: readyDelayMessage(delay)})
+		if s.Settings.OldPodsGone {
+			return v.unconfirmed().warning("cannot see pods, so old ones may still be terminating")
+		}
+	case r.pods.unlisted || seenReady < need:
+		v.State, v.Message = Progressing, fmt.Sprintf("%d of %s seen ready", seenReady, podCount(need))
+	case s.Settings.OldPodsGone:
+		if left := unfinished(r.pods.outgoing); len(left) > 0 {
+			v.State, v.Message, v.Wanted = Progressing, "old pods still exist: "+someNames(left), "no old pod left"
+		} else if surplus := len(unfinished(r.pods.current)) - int(r.want); surplus > 0 && r.interchangeable {
+			v.State, v.Message, v.Wanted = Progressing, podCount(surplus)+" to remove", "no old pod left"
+		}
+	}
+	return v
+}
+
+type podGroup int
+
+const (
+	ignoredPod  podGroup = iota
+	currentPod           // of the awaited revision
+	keptPod              // of an old revision, but not to be replaced: it must be ready, but cannot fail the wait
+	outgoingPod          // to be replaced or removed
+)
+
+type podGroups struct {
+	current, kept, outgoing []*corev1.Pod
+	// hidden is set if RBAC hides the pods, and unlisted if they have not been listed yet.
+	hidden, unlisted bool
+}
+
+// groupPods puts each pod into its group. One that is terminating is outgoing.
+func groupPods(s Snapshot, pods []*corev1.Pod, groupOf func(*corev1.Pod) podGroup) podGroups {
+	groups := podGroups{hidden: s.Related[resources.Pods].Hidden, unlisted: !s.Related[resources.Pods].Synced}
+	for _, pod := range pods {
+		switch group := groupOf(pod); {
+		case group == ignoredPod:
+		case group == outgoingPod || pod.DeletionTimestamp != nil:
+			groups.outgoing = append(groups.outgoing, pod)
+		case group == keptPod:
+			groups.kept = append(groups.kept, pod)
+		default:
+			groups.current = append(groups.current, pod)
+		}
+	}
+	return groups
+}
+
+func unfinished(pods []*corev1.Pod) []*corev1.Pod {
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool {
+		return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+	})
+}
+
+func someNames(pods []*corev1.Pod) string {
+	var names []string
+	for _, pod := range pods {
+		names = append(names, pod.Name)
+	}
+	return text.List(names, 3)
+}
+
+func podCount[N int | int32](n N) string {
+	if n == 1 {
+		return "1 pod"
+	}
+	return fmt.Sprintf("%d pods", n)
+}
