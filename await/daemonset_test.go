@@ -21,8 +21,8 @@ func (sc scene) node(i int, ready corev1.ConditionStatus, taints ...corev1.Taint
 	})
 }
 
-// daemons starts a DaemonSet's pods on two nodes, and a wait on it.
-func (sc scene) daemons() (*pending, *play.Rollout) {
+// awaitDaemonSet starts a DaemonSet's pods on two nodes, and a wait on it.
+func awaitDaemonSet(sc scene) (*pending, *play.Rollout) {
 	sc.node(0, corev1.ConditionTrue)
 	sc.node(1, corev1.ConditionTrue)
 	written := sc.Write(manifest("DaemonSet", "agent", "app:1"))
@@ -35,7 +35,7 @@ func (sc scene) daemons() (*pending, *play.Rollout) {
 
 func TestDaemonSetIsNotHeldUpByANodeThatJoins(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		sc.node(2, corev1.ConditionTrue)
 		r.Want = 3
 		r.Pod(2, r.Waiting("InvalidImageName", "its trouble fails nothing"))
@@ -54,7 +54,7 @@ func TestDaemonSetIsNotHeldUpByANodeThatJoins(t *testing.T) {
 
 func TestDaemonSetIsNotReadyWhileItsStatusLagsBehindItsPods(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		r.All(r.Done(sc.now()))
 		sc.until(time.Minute)
 		wait.waiting()
@@ -65,7 +65,7 @@ func TestDaemonSetIsNotReadyWhileItsStatusLagsBehindItsPods(t *testing.T) {
 
 func TestDaemonSetExcusesOnlyAnUnreachableNode(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		r.Pod(0, r.Done(sc.now()))
 		r.Report(counts{Total: 2, Updated: 2, Available: 1})
 		sc.node(1, corev1.ConditionFalse) // it may be waiting for this very network plugin
@@ -78,7 +78,7 @@ func TestDaemonSetExcusesOnlyAnUnreachableNode(t *testing.T) {
 
 func TestUnreachableNodeThatIsNotDesiredHidesNoMissingPod(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		sc.node(2, corev1.ConditionUnknown, corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoSchedule})
 		r.Pod(2, r.Starting())
 		sc.Remove(r.Pods[1]) // node-1's pod is between revisions
@@ -140,7 +140,7 @@ func TestDaemonPodThatOutlivedARollbackCounts(t *testing.T) {
 
 func TestJoinedNodeHidesNoMissingPod(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		r.Pod(0, r.Done(sc.now()))
 		r.Report(counts{Total: 2, Updated: 1, Available: 1})
 		wait.waiting()
@@ -157,7 +157,7 @@ func TestJoinedNodeHidesNoMissingPod(t *testing.T) {
 
 func TestUnreachableNodeIsNamed(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		sc.node(1, corev1.ConditionUnknown, corev1.Taint{Key: corev1.TaintNodeUnreachable, Effect: corev1.TaintEffectNoSchedule})
 		r.Want = 1
 		r.Pod(0, r.Done(sc.now()))
@@ -169,7 +169,7 @@ func TestUnreachableNodeIsNamed(t *testing.T) {
 
 func TestUnreachableNodeWhosePodStillCountsHoldsNothingUp(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait, r := sc.daemons()
+		wait, r := awaitDaemonSet(sc)
 		sc.node(1, corev1.ConditionUnknown)
 		sc.Idle()
 		sc.complete(r)

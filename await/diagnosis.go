@@ -40,7 +40,7 @@ func (w *wait) diagnose(ctx context.Context, out outcome, last awaiters.Snapshot
 		}
 	})()
 
-	// A failure that the object reports itself may have overtaken the news of its pods.
+	// A failure that the object reports itself may arrive before the changes of its pods.
 	upToDate := out.trouble != nil || errors.Is(out.reason, ErrTimeout)
 	troubles, s := w.gatherEvidence(own, upToDate)
 	if out.trouble != nil && !slices.ContainsFunc(troubles, func(t awaiters.Trouble) bool { return t.Key == out.trouble.Key }) {

@@ -25,7 +25,7 @@ var (
 	// ErrUnobservable means that the cluster could not be reached or would not show
 	// the object. The change may well have succeeded.
 	ErrUnobservable = errors.New("could not be observed")
-	// ErrNotReady means that a single look found the object on its way.
+	// ErrNotReady means that a Read found the object not ready yet.
 	ErrNotReady = errors.New("is not ready")
 	// ErrInvalid means that the object or a setting is not well formed.
 	ErrInvalid = errors.New("is invalid")
@@ -83,7 +83,7 @@ func (e *Error) Unwrap() []error {
 	return all
 }
 
-// Explain returns the whole story over several lines: the summary, what was wanted
+// Explain returns all that is known, over several lines: the summary, what was wanted
 // and seen, the causes with their logs, and what to try. Show it; do not store it,
 // since a log may hold anything.
 func (e *Error) Explain() string {
@@ -105,8 +105,8 @@ func (e *Error) Explain() string {
 	return strings.Join(lines, "\n")
 }
 
-// explainCause tells one cause, without its summary if the first line has told it.
-func explainCause(c awaiters.Cause, told bool) []string {
+// explainCause describes one cause, without its summary if the first line has that.
+func explainCause(c awaiters.Cause, inFirstLine bool) []string {
 	var parts []string
 	switch {
 	case c.Pod != "" && c.Count > 1:
@@ -116,7 +116,7 @@ func explainCause(c awaiters.Cause, told bool) []string {
 	case c.Event != "":
 		parts = append(parts, "from an event on "+c.Event)
 	}
-	if !told {
+	if !inFirstLine {
 		parts = append(parts, c.Summary)
 	}
 	detailed := c.Detail != "" && !strings.Contains(c.Summary, c.Detail)
@@ -146,7 +146,7 @@ func invalidFor(ref Ref, err error, redactor secret.Redactor) *Error {
 	return &Error{Ref: ref, Reason: ErrInvalid, Message: redactor.Line(err.Error()), cause: err, redactor: redactor}
 }
 
-// isAboutTheObject tells a verdict from a failure to reach one.
+// isAboutTheObject reports whether the error is a verdict on the object, and not a failure to read it.
 func (e *Error) isAboutTheObject() bool {
 	return errors.Is(e.Reason, ErrNotReady) || errors.Is(e.Reason, ErrFailed) || errors.Is(e.Reason, ErrGone)
 }

@@ -136,14 +136,14 @@ func TestFailuresExplainThemselves(t *testing.T) {
 	}
 }
 
-func (sc scene) crashWith(log string, options ...await.Option) *pending {
+func crashWith(sc scene, log string, options ...await.Option) *pending {
 	sc.Play(awaittest.CrashLoop(log))
 	return sc.start(sc.client.Creation, sc.Write(manifest("Deployment", "web", "app:1")), options...)
 }
 
 func TestCausesAreData(t *testing.T) {
 	stage(t, func(sc scene) {
-		wait := sc.crashWith("one\ntwo\nthree\n", await.LogLines(2))
+		wait := crashWith(sc, "one\ntwo\nthree\n", await.LogLines(2))
 		e := wait.endsWith(await.ErrFailed, 20*s)
 		cause := e.Causes[0]
 		require.Equal(sc.t, []any{"web-r1-0", "app", "Error", int32(1), []string{"two", "three"}}, []any{cause.Pod, cause.Container, cause.Reason, *cause.ExitCode, cause.Log})
@@ -159,7 +159,7 @@ func TestCausesAreData(t *testing.T) {
 func TestLogsAreOtherPeoplesText(t *testing.T) {
 	stage(t, func(sc scene) {
 		log := "\x1b[31mred\x1b[0m\x07\xff\n::error::pwned\n \t::add-mask::x\nfine\r::stop-commands::x ##[error]y\ntoken=hunter\x1b[1m2!\n"
-		text := sc.crashWith(log, await.Redact("hunter2", "web-r1")).failure().Explain()
+		text := crashWith(sc, log, await.Redact("hunter2", "web-r1")).failure().Explain()
 		require.True(sc.t, utf8.ValidString(text))
 		require.Contains(sc.t, text, "red\uFFFD\n")
 		require.Contains(sc.t, text, "token=[redacted]!")
@@ -170,7 +170,7 @@ func TestLogsAreOtherPeoplesText(t *testing.T) {
 
 func TestLineOfAMegabyteIsCutAndHidesNoLaterLine(t *testing.T) {
 	stage(t, func(sc scene) {
-		text := sc.crashWith(strings.Repeat("x", 1<<20) + "\nthe last word\n").failure().Explain()
+		text := crashWith(sc, strings.Repeat("x", 1<<20) + "\nthe last word\n").failure().Explain()
 		require.Less(sc.t, len(text), 2000)
 		require.Contains(sc.t, text, "the last word")
 	})
@@ -193,7 +193,7 @@ func TestDiagnosisCostsDetailNeverTheVerdict(t *testing.T) {
 					}
 					return nil
 				})
-				e := sc.crashWith("lost").endsWith(await.ErrFailed, 20*s+c.took)
+				e := crashWith(sc, "lost").endsWith(await.ErrFailed, 20*s+c.took)
 				require.Equal(sc.t, 20*s, e.Elapsed)
 				require.Contains(sc.t, e.Message, "keeps crashing")
 			})
@@ -209,7 +209,7 @@ func TestCancellationCutsDiagnosisShort(t *testing.T) {
 			}
 			return nil
 		})
-		wait := sc.crashWith("lost")
+		wait := crashWith(sc, "lost")
 		sc.until(21 * s)
 		wait.cancel()
 		wait.ends(await.ErrFailed, 21*s)
@@ -218,7 +218,7 @@ func TestCancellationCutsDiagnosisShort(t *testing.T) {
 
 func TestNoLogIsReadWhenLogsAreOff(t *testing.T) {
 	stage(t, func(sc scene) {
-		require.Empty(sc.t, sc.crashWith("private", await.LogLines(0)).failure().Causes[0].Log)
+		require.Empty(sc.t, crashWith(sc, "private", await.LogLines(0)).failure().Causes[0].Log)
 		require.Zero(sc.t, sc.count("get"))
 	})
 }

@@ -57,7 +57,7 @@ func each(t *testing.T, kinds []string, test func(scene, string)) {
 
 func (sc scene) now() time.Time { return sc.Clock().Now() }
 
-// until lets time pass until that long after the test's start, and the engine settle.
+// until lets time pass until that long after the test's start, and the engine become idle.
 func (sc scene) until(at time.Duration) {
 	sc.Clock().Sleep(at - sc.Elapsed())
 	sc.Idle()

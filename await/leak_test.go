@@ -116,13 +116,13 @@ var usesOfASecret = map[string]corev1.PodSpec{
 
 var db = corev1.LocalObjectReference{Name: "db"}
 
-func (sc scene) crashUsing(kind string, spec corev1.PodSpec, log string, options ...await.Option) *pending {
+func crashUsing(sc scene, kind string, spec corev1.PodSpec, log string, options ...await.Option) *pending {
 	spec.RestartPolicy = corev1.RestartPolicyAlways
 	sc.Play(awaittest.CrashLoop(log))
 	return sc.start(sc.client.Creation, sc.Write(manifest(kind, "web", "app:1", podSpec(spec))), options...)
 }
 
-func (sc scene) secretRequests() (requests []string) {
+func secretRequests(sc scene) (requests []string) {
 	for _, r := range sc.Requests() {
 		if r.Resource == "secrets" {
 			requests = append(requests, r.Verb+" "+r.Name)
@@ -137,7 +137,7 @@ func TestALogHidesTheSecretsOfItsPod(t *testing.T) {
 			for i, sample := range secrettest.Samples(uint64(len(name)), 14) {
 				stage(t, func(sc scene) {
 					sc.Put(secretWith("db", sample.Value))
-					sample.HiddenIn(sc.t, sc.crashUsing([]string{"Deployment", "Pod"}[i%2], spec, sample.Printed+"\n").output())
+					sample.HiddenIn(sc.t, crashUsing(sc, []string{"Deployment", "Pod"}[i%2], spec, sample.Printed+"\n").output())
 				})
 			}
 		})
@@ -156,11 +156,11 @@ func TestSecretsAreReadByNameAndOnlyForALog(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
-				wait := sc.crashUsing("Deployment", usesOfASecret["env"], c.log, await.LogLines(c.lines))
+				wait := crashUsing(sc, "Deployment", usesOfASecret["env"], c.log, await.LogLines(c.lines))
 				sc.until(19 * s)
-				require.Empty(sc.t, sc.secretRequests())
+				require.Empty(sc.t, secretRequests(sc))
 				wait.ends(await.ErrFailed, 20*s)
-				require.Equal(sc.t, c.want, sc.secretRequests())
+				require.Equal(sc.t, c.want, secretRequests(sc))
 			})
 		})
 	}
@@ -169,7 +169,7 @@ func TestSecretsAreReadByNameAndOnlyForALog(t *testing.T) {
 func TestARoleThatMayNotReadSecretsGetsItsLog(t *testing.T) {
 	stage(t, func(sc scene) {
 		sc.forbid(func(r awaittest.Request) bool { return r.Resource == "secrets" })
-		e := sc.crashUsing("Deployment", usesOfASecret["env"], "dial postgres://app:hunter22@db: refused").endsWith(await.ErrFailed, 20*s)
+		e := crashUsing(sc, "Deployment", usesOfASecret["env"], "dial postgres://app:hunter22@db: refused").endsWith(await.ErrFailed, 20*s)
 		require.Equal(sc.t, []string{"dial postgres://app:[redacted]@db: refused"}, e.Causes[0].Log)
 	})
 }
@@ -184,7 +184,7 @@ func TestALogIsHeldBackIfASecretDoesNotArriveInTime(t *testing.T) {
 					}
 					return nil
 				})
-				wait := sc.crashUsing("Deployment", usesOfASecret["env"], "hunter22")
+				wait := crashUsing(sc, "Deployment", usesOfASecret["env"], "hunter22")
 				wait.ends(await.ErrFailed, 23*s)
 				require.NotContains(sc.t, wait.output(), "hunter22")
 				require.Contains(sc.t, wait.result.Warnings[0], "the output of pod web-r1-0 is not shown")

@@ -11,7 +11,7 @@ import (
 )
 
 // withDatabase awaits a workload that is ready after 70 s, and writes one that crashes.
-func (sc scene) withDatabase(client *await.Client, database object) *pending {
+func withDatabase(sc scene, client *await.Client, database object) *pending {
 	sc.Play(awaittest.ReadyAfter(70 * s))
 	sc.start(client.Creation, sc.Write(database))
 	sc.Play(awaittest.CrashLoop("no database")) // at 1, 5, 20, 45, 90 and 175 s
@@ -20,7 +20,7 @@ func (sc scene) withDatabase(client *await.Client, database object) *pending {
 
 func TestCrashesGetOneMoreTryAfterANeighbour(t *testing.T) {
 	each(t, []string{"StatefulSet", "Job"}, func(sc scene, kind string) {
-		wait := sc.withDatabase(sc.client, manifest(kind, "db", "db:1"))
+		wait := withDatabase(sc, sc.client, manifest(kind, "db", "db:1"))
 		sc.until(60 * s)
 		require.Contains(sc.t, wait.waiting().Warnings[0], "another workload")
 		wait.ends(await.ErrFailed, 90*s)
@@ -39,7 +39,7 @@ func TestWhoIsNoNeighbour(t *testing.T) {
 		"patience is off":   {other: manifest("StatefulSet", "db", "db:1"), options: []await.ClientOption{await.WithoutPatience()}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			stage(t, func(sc scene) { sc.withDatabase(sc.Client(c.options...), c.other).ends(await.ErrFailed, 20*s) })
+			stage(t, func(sc scene) { withDatabase(sc, sc.Client(c.options...), c.other).ends(await.ErrFailed, 20*s) })
 		})
 	}
 }

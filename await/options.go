@@ -17,7 +17,7 @@ import (
 // then [Defaults], then [WithDefaults]. A bad value makes the call return [ErrInvalid].
 type Option func(*call)
 
-// call is the sum of a call's options.
+// call holds the options of one call.
 type call struct {
 	settings, defaults map[string]string
 	previous           runtime.Object
@@ -63,7 +63,7 @@ func Defaults(options ...Option) Option {
 	}
 }
 
-// Set gives a setting in the words of its annotation, without the kubeawait.io/
+// Set gives a setting as its annotation would, without the kubeawait.io/
 // prefix: Set("rollout", "80%"). [Settings] lists them. An empty value means unset.
 func Set(name, value string) Option {
 	return func(c *call) {
@@ -133,7 +133,7 @@ func Endpoints(needed bool) Option { return Set("endpoints", strconv.FormatBool(
 // Address says whether an Ingress or a load balancer needs an address.
 func Address(needed bool) Option { return Set("address", strconv.FormatBool(needed)) }
 
-// OnlyConfirmed waits on where the verdict would be ready but unconfirmed.
+// OnlyConfirmed keeps waiting where the verdict would be ready but unconfirmed.
 func OnlyConfirmed() Option { return Set("unconfirmed", "wait") }
 
 // LogLines sets how many lines of a container's log a failure shows.

@@ -18,7 +18,8 @@ import (
 func (sc scene) pull(pod object, image string, nth int, fails bool) {
 	pulling := play.Warning(pod, sc.now(), nth, "Pulling", fmt.Sprintf("Pulling image %q", image))
 	pulling.Type, pulling.Name = "Normal", pulling.Name+image
-	if sc.Put(pulling); fails {
+	sc.Put(pulling)
+	if fails {
 		failed := play.Warning(pod, sc.now(), nth, "Failed", fmt.Sprintf("Failed to pull image %q: not found", image))
 		failed.Name += image
 		sc.Put(failed)

@@ -119,7 +119,7 @@ func (sc scene) replay(name, kind string, edits ...func(object)) (object, *play.
 			return
 		}
 		sc.After(began+time.Duration(steps[0].At*float64(s))-sc.Elapsed(), func() {
-			sc.replayStep(r, kind, steps[0])
+			replayStep(sc, r, kind, steps[0])
 			next(steps[1:])
 		})
 	}
@@ -127,7 +127,7 @@ func (sc scene) replay(name, kind string, edits ...func(object)) (object, *play.
 	return written, r
 }
 
-func (sc scene) replayStep(r *play.Rollout, kind string, step recordedStep) {
+func replayStep(sc scene, r *play.Rollout, kind string, step recordedStep) {
 	if recorded := step.Event; recorded != nil {
 		for _, pod := range r.Pods {
 			event := play.Warning(pod, sc.now(), int(recorded.Count), recorded.Reason, recorded.Message)

@@ -56,7 +56,7 @@ type Progress struct {
 	// Done and Total measure progress. Total is 0 where there is no measure.
 	Done, Total int
 	Warnings    []string
-	// Causes is the present trouble, worst first, without logs or the output of probes.
+	// Causes is the current trouble, worst first, without logs or the output of probes.
 	Causes []awaiters.Cause
 	// Elapsed is the time since the wait began.
 	Elapsed time.Duration

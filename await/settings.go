@@ -20,7 +20,7 @@ type Setting struct {
 	Values, Default, Help string
 }
 
-// Settings lists the settings that bear on a wait.
+// Settings lists the settings that affect a wait.
 func Settings() []Setting {
 	var list []Setting
 	for _, d := range settings.Definitions() {

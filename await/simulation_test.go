@@ -30,7 +30,7 @@ type history struct {
 	Story     string
 	Probed    bool
 	Recreated bool          // the write made a new object under an old name
-	WasBroken bool          // the previous generation's pods were doomed
+	WasBroken bool          // the previous generation's pods could never start
 	Shared    bool          // the Client's caches are wide, and older than the write
 	Observed  time.Duration // when the controller sees the write
 	Turn      time.Duration // how much later the story turns
@@ -111,7 +111,8 @@ func (h history) play(sc scene) (written object, want truth) {
 	run := func(restarts int, ready bool) func() {
 		return func() {
 			r.All(r.Running(sc.now(), restarts, ready))
-			if r.Report(unready); ready {
+			r.Report(unready)
+			if ready {
 				r.Finish()
 			}
 		}
@@ -189,7 +190,7 @@ func (h history) disturb(sc scene) {
 
 // check returns what is wrong with the engine's verdict on a history, or "".
 func (h history) check(sc scene) string {
-	sc.client = sc.Client(await.WithoutPatience()) // the crowd never finishes, and would excuse every crash
+	sc.client = sc.Client(await.WithoutPatience()) // the crowd never finishes, and would put off every failure
 	written, want := h.play(sc)
 	h.disturb(sc)
 	result, err := sc.client.Update(sc.t.Context(), written, await.Timeout(simulatedTimeout))

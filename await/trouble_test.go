@@ -220,7 +220,7 @@ func TestSilenceConfirmsNoTimedVerdict(t *testing.T) {
 }
 
 // chatter keeps the namespace's stream of pods busy.
-func (sc scene) chatter(until time.Duration) {
+func chatter(sc scene, until time.Duration) {
 	_, noise := sc.rollOut(manifest("Deployment", "noise", "app:1"))
 	for at := 300 * time.Millisecond; at < until; at += 300 * time.Millisecond {
 		sc.After(at, func() { sc.Edit(noise.Pods[0], annotate("at", at.String())) })
@@ -238,7 +238,7 @@ func TestStreamThatFallsBehindConfirmsNoHold(t *testing.T) {
 					if wide {
 						sc.crowd("Deployment")
 					}
-					sc.chatter(20 * s)
+					chatter(sc, 20 * s)
 					written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))
 					wait := sc.start(sc.client.Creation, written, await.Timeout(20*s))
 					sc.until(c.ready)
@@ -267,7 +267,7 @@ func TestBusyWideStreamConfirmsAHold(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
 				sc.crowd("Deployment")
-				sc.chatter(20 * s)
+				chatter(sc, 20 * s)
 				written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))
 				wait := sc.start(sc.client.Creation, written)
 				sc.complete(r)
@@ -316,7 +316,8 @@ func TestRetryThatIsDownloadingIsNoFailure(t *testing.T) {
 		attempt := func(n int, fails bool) {
 			pulling := play.Warning(r.Pods[0], sc.now(), n, "Pulling", `Pulling image "app:1"`)
 			pulling.Type = "Normal"
-			if sc.Put(pulling); fails {
+			sc.Put(pulling)
+			if fails {
 				sc.Put(play.Warning(r.Pods[0], sc.now(), n, "Failed", `Failed to pull image "app:1": not found`))
 			}
 		}

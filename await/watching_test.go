@@ -35,7 +35,7 @@ func TestManyWaitsShareTheirWatchesAndReads(t *testing.T) {
 	for name, edits := range map[string][]func(object){"probed": nil, "held": {withoutProbe}} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
-				sc.awaitMany(300, 100*time.Millisecond, edits)
+				awaitMany(sc, 300, 100*time.Millisecond, edits)
 				require.LessOrEqual(sc.t, sc.count("watch"), 25)
 				require.LessOrEqual(sc.t, sc.count("get", "list"), 50)
 			})
@@ -219,7 +219,7 @@ func TestReadsDoNotGrowWithTheWaits(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
 				sc.forbid(c.forbidden)
-				sc.awaitMany(100, c.gap, c.edits)
+				awaitMany(sc, 100, c.gap, c.edits)
 				require.LessOrEqual(sc.t, sc.count("get", "list"), 50)
 			})
 		})
@@ -227,7 +227,7 @@ func TestReadsDoNotGrowWithTheWaits(t *testing.T) {
 }
 
 // awaitMany awaits Deployments that become ready one after another.
-func (sc scene) awaitMany(n int, gap time.Duration, edits []func(object)) {
+func awaitMany(sc scene, n int, gap time.Duration, edits []func(object)) {
 	var waits []*pending
 	for i := range n {
 		sc.Play(awaittest.ReadyAfter(time.Duration(i+1) * gap))

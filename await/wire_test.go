@@ -31,7 +31,7 @@ func reply(code int, contentType, body string) (*http.Response, error) {
 	return recorder.Result(), nil
 }
 
-func (sc scene) clientOn(transport wire) *await.Client {
+func clientOn(sc scene, transport wire) *await.Client {
 	client, err := await.New(&rest.Config{Host: "http://127.0.0.1:1", Transport: transport, Timeout: s}, await.WithClock(sc.Clock()))
 	require.NoError(sc.t, err)
 	return client
@@ -45,7 +45,7 @@ const widgetDiscovery = `{"kind":"APIResourceList","resources":[{"name":"widgets
 
 func TestRefusedConnectionIsAnErrorWithinSeconds(t *testing.T) {
 	stage(t, func(sc scene) {
-		client := sc.clientOn(func(*http.Request) (*http.Response, error) {
+		client := clientOn(sc, func(*http.Request) (*http.Response, error) {
 			return nil, &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED}
 		})
 		wait := sc.start(client.Creation, storedWidget())
@@ -66,7 +66,7 @@ func TestOnlyTheServersOwnWordIsAbsence(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
-				client := sc.clientOn(func(r *http.Request) (*http.Response, error) {
+				client := clientOn(sc, func(r *http.Request) (*http.Response, error) {
 					switch {
 					case r.URL.Path == "/apis/example.com/v1" && c.discovery:
 						return reply(200, "application/json", widgetDiscovery)
@@ -101,7 +101,7 @@ func TestOpaqueResourceVersionsAreSettledByALiveRead(t *testing.T) {
 		}
 		var mu sync.Mutex
 		listed, live := widget("old", "True"), widget("written", "False")
-		client := sc.clientOn(func(r *http.Request) (*http.Response, error) {
+		client := clientOn(sc, func(r *http.Request) (*http.Response, error) {
 			if r.URL.Query().Has("watch") {
 				_, limited := r.Context().Deadline()
 				require.False(sc.t, limited, "the host's request timeout must not cut watches")

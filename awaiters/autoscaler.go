@@ -6,7 +6,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// autoscalerWarnings never holds up an autoscaler: its first status takes 15 s,
+// autoscalerWarnings never makes an autoscaler wait: its first status takes 15 s,
 // and its target may come later.
 func autoscalerWarnings(s Snapshot) Verdict {
 	conditions := status.Conditions(s.Live)

@@ -6,9 +6,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// until returns a hold that ends d after an event which the cluster has dated. It
-// runs on our own clock, so skew can never stretch it beyond d. An undated event
-// counts as just now.
+// until returns a hold that ends d after a timestamp from the cluster. It runs on our own
+// clock, so skew can never stretch it beyond d. A zero timestamp counts as just now.
 func until(s Snapshot, event time.Time, d time.Duration, key, message string) Hold {
 	left := d
 	if !event.IsZero() {

@@ -44,7 +44,7 @@ func (s Snapshot) Lasted(h Hold) bool {
 	return d >= h.For
 }
 
-// Settings are the user's choices that bear on rules. The zero value is the default.
+// Settings are the user's choices that affect rules. The zero value is the default.
 type Settings struct {
 	// RolloutPercent is the share of a workload's pods that must be updated and
 	// available, rounded up. 0 means a full rollout.

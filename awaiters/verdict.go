@@ -46,7 +46,7 @@ type Verdict struct {
 	// Troubles are reported at once, and may fail a wait that is not over.
 	Troubles []Trouble
 	// Subjects are the other objects whose Warning events would explain a delay,
-	// most telling first. Only the first few are used.
+	// most relevant first. Only the first few are used.
 	Subjects []Subject
 }
 
@@ -83,7 +83,7 @@ type Trouble struct {
 
 // Cause is one reason why an object is not ready. Only Summary is required.
 type Cause struct {
-	// Summary is one line that stands alone. Causes with equal summaries are told
+	// Summary is one line that stands alone. Causes with equal summaries are shown
 	// once, so it should not name the pod.
 	Summary string `json:"summary"`
 	// Reason is Kubernetes' own word, such as "OOMKilled" or "FailedScheduling".
@@ -96,7 +96,7 @@ type Cause struct {
 	ExitCode *int32 `json:"exitCode,omitempty"`
 	// Event names the object, as "Kind name", if the cause is a Warning event.
 	Event string `json:"event,omitempty"`
-	// PreviousRun says that the telling log is that of the run before the present one.
+	// PreviousRun says that the log to read is that of the run before the current one.
 	PreviousRun bool `json:"previousRun,omitempty"`
 	// Try is a command or an action that would help.
 	Try string `json:"try,omitempty"`

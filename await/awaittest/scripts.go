@@ -23,7 +23,7 @@ func (c *Cluster) Play(script Script) {
 func NeverObserved() Script { return func(*Cluster, *unstructured.Unstructured) {} }
 
 // ReadyAfter makes an object ready d after its write. A workload gets its pods (a
-// DaemonSet one), a Service or Ingress an address, a claim its volume, a Namespace its phase,
+// DaemonSet one), a Service or Ingress an address, a PVC its volume, a Namespace its phase,
 // and any other kind the condition Ready=True. If the pods have no readiness probe, a wait ends 5 s
 // later, as it would on a real cluster.
 func ReadyAfter(d time.Duration) Script {

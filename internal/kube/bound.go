@@ -9,8 +9,8 @@ import (
 	"github.com/kubeawait/kubeawait/clock"
 )
 
-// Within bounds a call to the API server. One that runs out of time gives an error
-// that is worth another try, unlike the end of ctx.
+// Within limits the time of a call to the API server. One that runs out of time gives a
+// transient error, unlike the end of ctx.
 func Within(ctx context.Context, c clock.Clock, limit time.Duration, call func(context.Context) error) error {
 	limited, cancel := clock.WithTimeout(ctx, c, limit)
 	defer cancel()

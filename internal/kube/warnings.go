@@ -8,7 +8,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// redactedWarnings stands before a host's handlers, either of which may be nil. A warning of
+// redactedWarnings redacts the API server's warnings for a host's handlers, either of which may be nil. A warning of
 // an admission rule may quote any value of the object.
 type redactedWarnings struct {
 	plain       rest.WarningHandler

@@ -121,7 +121,8 @@ func parseFailFast(v *Values, text string) error {
 }
 
 func parseLogs(v *Values, text string) (err error) {
-	if v.LogLines, err = strconv.Atoi(text); err != nil || v.LogLines < 0 || v.LogLines > maxLogLines {
+	v.LogLines, err = strconv.Atoi(text)
+	if err != nil || v.LogLines < 0 || v.LogLines > maxLogLines {
 		return fmt.Errorf("it must be a number from 0 to %d", maxLogLines)
 	}
 	return nil

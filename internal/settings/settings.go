@@ -1,4 +1,4 @@
-// Package settings turns options and annotations into the values that steer one
+// Package settings turns options and annotations into the settings of one
 // call. One table defines every setting; a value or key that does not fit it is
 // refused, never ignored.
 package settings
@@ -34,7 +34,7 @@ type Values struct {
 	OnlyConfirmed bool
 	LogLines      int
 
-	// These bear on writes, and are zero when unset.
+	// These are for writes, and are zero when unset.
 	Keep, Force  *bool
 	FieldManager string
 	Propagation  metav1.DeletionPropagation

@@ -2,11 +2,11 @@ package settings
 
 import "strings"
 
-// unknown words the refusal of a name that is not in the layer's table.
+// unknown returns the message for a name that is not in the layer's table.
 func (l layer) unknown(name string) string {
 	name = strings.ToLower(name)
 	var names []string
-	nearest, least := "", 4 // more edits than three are no slip of the hand
+	nearest, least := "", 4 // more than three edits is not a typo
 	for _, s := range l.table {
 		names = append(names, l.prefix[min(len(l.prefix), len(prefix)):]+s.Name)
 		d := distance(name, s.Name)

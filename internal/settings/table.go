@@ -17,7 +17,7 @@ const (
 type Definition struct {
 	// Name is the annotation's key without its prefix.
 	Name, Values, Default, Help string
-	// Wait is set if the setting bears on a wait.
+	// Wait is set if the setting affects a wait.
 	Wait bool
 }
 

@@ -23,7 +23,7 @@ const (
 	oldEvent = 20 * time.Minute
 )
 
-// Causes ranks the troubles and then the snapshot's Warning events, and tells each cause once.
+// Causes ranks the troubles and then the snapshot's Warning events, and gives each cause once.
 // final is the trouble that failed the wait, or nil.
 func Causes(troubles []awaiters.Trouble, final *awaiters.Trouble, s awaiters.Snapshot) []awaiters.Cause {
 	rank := func(t awaiters.Trouble) int {
@@ -76,7 +76,7 @@ func addsInformation(event *corev1.Event, causes []awaiters.Cause) bool {
 	if event.InvolvedObject.Kind == "Pod" {
 		switch event.Reason {
 		case "BackOff", "Failed", "InspectFailed", "ErrImageNeverPull", "FailedScheduling", "FailedPostStartHook":
-			return false // the pod's status tells these, and only for as long as they hold
+			return false // the pod's status has these too, and only for as long as they are true
 		}
 	}
 	message := strings.TrimSpace(event.Message)

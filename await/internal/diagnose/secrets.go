@@ -37,8 +37,8 @@ func newPodSecrets(client dynamic.Interface, c clock.Clock, namespace string, se
 	return podSecrets{client, c, namespace, seen, map[string]*unstructured.Unstructured{}}
 }
 
-// of returns what a pod's output must not show. It passes over what is absent, and what the
-// role may not read.
+// of returns what a pod's output must not show. It skips Secrets that are absent, and those that
+// RBAC hides.
 func (p podSecrets) of(ctx context.Context, name string) (secret.Redactor, error) {
 	pod, err := p.pod(ctx, name)
 	if pod == nil {

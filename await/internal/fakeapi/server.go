@@ -95,7 +95,8 @@ func (s *Server) locate(given runtime.Object) (*store, types.NamespacedName, *un
 // Write stores an object as a client's write does: an existing one keeps its status.
 func (s *Server) Write(given runtime.Object) *unstructured.Unstructured {
 	written := s.Put(given, func(stored, next *unstructured.Unstructured) {
-		if delete(next.Object, "status"); stored == nil {
+		delete(next.Object, "status")
+		if stored == nil {
 			return
 		}
 		if status, ok := stored.Object["status"]; ok {

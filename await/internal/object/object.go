@@ -14,7 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// IsNil also knows a nil pointer in the interface.
+// IsNil reports whether the interface is nil, or holds a nil pointer.
 func IsNil(object runtime.Object) bool {
 	value := reflect.ValueOf(object)
 	return object == nil || value.Kind() == reflect.Pointer && value.IsNil()

@@ -155,7 +155,8 @@ func (r *Rollout) Report(c Counts, more ...func(status map[string]any)) {
 		for _, change := range more {
 			change(status)
 		}
-		if u.Object["status"] = status; len(annotations) > 0 {
+		u.Object["status"] = status
+		if len(annotations) > 0 {
 			u.SetAnnotations(annotations)
 		}
 	})

@@ -8,6 +8,6 @@
 // that every intermediate state is seen. A view may even step back briefly when its
 // subscriber moves to a wider stream. Objects in a view are shared: never modify them.
 //
-// The first few queries on a resource in a namespace get a stream each, narrowed by
-// selectors. Past that, all share one stream of the whole namespace.
+// The first few queries on a resource in a namespace each get a narrow stream, with their
+// selectors. Past that, all share one wide stream, of the whole namespace.
 package watch

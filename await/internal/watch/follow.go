@@ -13,7 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/retry"
 )
 
-// A watch that ends sooner than this, having said nothing, has failed.
+// A watch that ends sooner than this, with no event, counts as failed.
 const briefWatch = time.Second
 
 // startWatch follows the stream on a goroutine of its own, so that a request that
@@ -25,8 +25,8 @@ func (s *stream) startWatch(ctx context.Context) {
 		events := 0
 		opened, err := s.hub.follow(ctx, s.query, position, func(kind apiwatch.EventType, object *unstructured.Unstructured) bool {
 			events++
-			made := s.hub.dates.of(object, s.hub.clock.Now())
-			s.deliver(ctx, kind, s.query.keep(object), made)
+			made := s.hub.times.estimate(object, s.hub.clock.Now())
+			s.deliver(ctx, kind, s.query.convert(object), made)
 			return true
 		})
 		s.hub.mu.Lock()
@@ -50,7 +50,7 @@ func (s *stream) endWatch() {
 func (s *stream) watchEnded(err error, worked bool) {
 	s.hub.log.V(4).Info("watch ended", "resource", s.query.Resource.Resource, "namespace", s.query.Namespace, "error", err)
 	s.endWatch()
-	defer s.kick()
+	defer s.wake()
 	if notAllowed(err) && s.access == untried {
 		s.access = mayOnlyList
 		s.signalAll()
@@ -74,7 +74,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 		return
 	}
 	if kind == apiwatch.Deleted {
-		s.concerned(object, func(sub *Subscription) {
+		s.eachMatching(object, func(sub *Subscription) {
 			if sub.query.Name != "" {
 				sub.deleted = object
 				sub.signal()
@@ -82,7 +82,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 		})
 	}
 	if overtaken, _ := Older(object.GetResourceVersion(), s.position); overtaken {
-		return // a read has been here before
+		return // a list has already returned this change
 	}
 	s.position, s.heard, s.err = object.GetResourceVersion(), s.hub.clock.Now(), nil
 	if made.After(s.complete) {
@@ -134,8 +134,9 @@ func (h *Hub) Replay(ctx context.Context, q Query, since metav1.Object) (last me
 	from, deleted := since.GetResourceVersion(), false
 	for failures := 1; ; failures++ {
 		_, err := h.follow(ctx, q, from, func(kind apiwatch.EventType, object *unstructured.Unstructured) bool {
-			if from, deleted = object.GetResourceVersion(), kind == apiwatch.Deleted; object.GetUID() == since.GetUID() {
-				last = q.keep(object)
+			from, deleted = object.GetResourceVersion(), kind == apiwatch.Deleted
+			if object.GetUID() == since.GetUID() {
+				last = q.convert(object)
 			}
 			return !deleted
 		})

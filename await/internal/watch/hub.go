@@ -23,7 +23,7 @@ type Hub struct {
 	client dynamic.Interface
 	clock  clock.Clock
 	log    logr.Logger
-	dates  dates
+	times  changeTimes
 
 	mu     sync.Mutex // guards all groups, streams and subscriptions
 	groups map[scope]*group
@@ -32,8 +32,8 @@ type Hub struct {
 
 // group is the streams of one scope. The wide one has the zero narrowing.
 type group struct {
-	streams     map[narrowing]*stream
-	namesNarrow bool // queries by name never share the wide stream
+	streams         map[narrowing]*stream
+	namesStayNarrow bool // RBAC forbids the wide stream, but may allow objects by name
 }
 
 func (g *group) wide() *stream { return g.streams[narrowing{}] }
@@ -52,10 +52,11 @@ func (h *Hub) Use() (done func()) {
 	return func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
-		if h.users--; h.users > 0 {
+		h.users--
+		if h.users > 0 {
 			return
 		}
-		h.dates.forget()
+		h.times.reset()
 		for _, g := range h.groups {
 			for _, s := range g.streams {
 				h.stop(s)
@@ -78,19 +79,21 @@ func (h *Hub) streamFor(q Query) *stream {
 	key := q.Key()
 	g := h.groups[key.scope]
 	if g == nil {
-		g = &group{streams: map[narrowing]*stream{}, namesNarrow: q.Resource == resources.Secrets}
+		g = &group{streams: map[narrowing]*stream{}}
 		h.groups[key.scope] = g
 	}
 	limit := narrowStreams
 	if q.Resource == resources.Events {
 		limit = narrowEventStreams
 	}
-	if g.streams[key.narrowing] == nil && (!g.namesNarrow || q.Name == "" && q.Resource != resources.Secrets) && (g.wide() != nil || len(g.streams) >= limit) {
+	// A wide stream of Secrets would read values that no wait is about.
+	mayShare := q.Resource != resources.Secrets && (q.Name == "" || !g.namesStayNarrow)
+	if g.streams[key.narrowing] == nil && mayShare && (g.wide() != nil || len(g.streams) >= limit) {
 		q, key.narrowing = q.widened(), narrowing{}
 	}
 	if g.streams[key.narrowing] == nil {
 		ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), h.log))
-		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), kicked: make(chan struct{}, 1)}
+		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), woken: make(chan struct{}, 1)}
 		g.streams[key.narrowing] = s
 		go s.run(ctx)
 	}
@@ -102,10 +105,11 @@ func (h *Hub) stop(s *stream) {
 	if s.group.streams[s.key.narrowing] != s {
 		return
 	}
-	if delete(s.group.streams, s.key.narrowing); len(s.group.streams) == 0 {
+	delete(s.group.streams, s.key.narrowing)
+	if len(s.group.streams) == 0 {
 		delete(h.groups, s.key.scope)
 	}
-	s.releaseNarrow()
+	s.wakeNarrow()
 }
 
 // absorbNarrow moves every subscriber in the scope to its wide stream, which has synced.
@@ -114,7 +118,7 @@ func (h *Hub) absorbNarrow(wide *stream) {
 		if s == wide {
 			continue
 		}
-		for _, sub := range s.everyone() {
+		for _, sub := range s.allSubscribers() {
 			sub.leave()
 			sub.join(wide)
 		}
@@ -124,25 +128,25 @@ func (h *Hub) absorbNarrow(wide *stream) {
 // splitWide moves queries by name off a forbidden wide stream: a role may allow
 // objects by name, though never by label.
 func (h *Hub) splitWide(wide *stream) {
-	wide.group.namesNarrow = true
-	for _, sub := range wide.everyone() {
+	wide.group.namesStayNarrow = true
+	for _, sub := range wide.allSubscribers() {
 		if s := h.streamFor(sub.query); s != wide {
 			sub.leave()
 			sub.join(s)
 			sub.signal()
 		}
 	}
-	wide.releaseNarrow()
+	wide.wakeNarrow()
 }
 
-// releaseNarrow lets narrow streams open the watches that they held back for a wide one.
-func (s *stream) releaseNarrow() {
+// wakeNarrow lets narrow streams open the watches that they held back for a wide one.
+func (s *stream) wakeNarrow() {
 	if !s.isWide() {
 		return
 	}
 	for _, other := range s.group.streams {
 		if other != s {
-			other.kick()
+			other.wake()
 		}
 	}
 }

@@ -66,8 +66,8 @@ func (q Query) listOptions() metav1.ListOptions {
 	return options
 }
 
-// keep turns what the server sent into what a stream stores. It may modify u.
-func (q Query) keep(u *unstructured.Unstructured) metav1.Object {
+// convert turns what the server sent into what a stream stores. It may modify u.
+func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
 	unstructured.RemoveNestedField(u.Object, "metadata", "managedFields")
 	if q.Typed {
 		return resources.Typed(q.Resource, u)
@@ -91,7 +91,7 @@ const (
 	aboutKey = " about"
 )
 
-// terms returns terms that every object matching q has. The zero term is everyone's.
+// terms returns terms that every object matching q has. All objects have the zero term.
 func (q Query) terms() []term {
 	switch {
 	case q.Name != "":

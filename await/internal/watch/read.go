@@ -36,8 +36,8 @@ func (h *Hub) read(ctx context.Context, q Query, byGet bool) (objects []metav1.O
 	err = kube.Within(ctx, h.clock, timeout, func(ctx context.Context) error {
 		client := h.client.Resource(q.Resource).Namespace(q.Namespace)
 		keep := func(u unstructured.Unstructured) { // a copy, so that one object does not keep its page alive
-			h.dates.of(&u, h.clock.Now())
-			objects = append(objects, q.keep(&u))
+			h.times.estimate(&u, h.clock.Now())
+			objects = append(objects, q.convert(&u))
 		}
 		if byGet {
 			object, err := client.Get(ctx, q.Name, metav1.GetOptions{})
@@ -57,7 +57,8 @@ func (h *Hub) read(ctx context.Context, q Query, byGet bool) (objects []metav1.O
 			for _, item := range page.Items {
 				keep(item)
 			}
-			if options.Continue = page.GetContinue(); options.Continue == "" || q.Resource == resources.Events && len(objects) >= maxEvents {
+			options.Continue = page.GetContinue()
+			if options.Continue == "" || q.Resource == resources.Events && len(objects) >= maxEvents {
 				position = page.GetResourceVersion()
 				return nil
 			}

@@ -22,7 +22,8 @@ func (x index[T]) add(t term, member T) {
 }
 
 func (x index[T]) remove(t term, member T) {
-	if delete(x[t], member); len(x[t]) == 0 {
+	delete(x[t], member)
+	if len(x[t]) == 0 {
 		delete(x, t)
 	}
 }
@@ -35,9 +36,9 @@ func newStore() store {
 func (s *store) subscribe(sub *Subscription) {
 	terms := sub.query.terms()
 	sub.term = terms[0]
-	crowd := func(t term) int { return len(s.names[t]) + len(s.subscribers[t]) }
+	popularity := func(t term) int { return len(s.names[t]) + len(s.subscribers[t]) }
 	for _, t := range terms {
-		if t != (term{}) && crowd(t) < crowd(sub.term) {
+		if t != (term{}) && popularity(t) < popularity(sub.term) {
 			sub.term = t
 		}
 	}
@@ -58,7 +59,7 @@ func (s *store) put(object metav1.Object) {
 			s.names.add(t, object.GetName())
 		}
 	}
-	s.concerned(object, (*Subscription).signal)
+	s.eachMatching(object, (*Subscription).signal)
 }
 
 func (s *store) drop(name string) {
@@ -70,7 +71,7 @@ func (s *store) drop(name string) {
 	for _, t := range termsOf(old) {
 		s.names.remove(t, name)
 	}
-	s.concerned(old, (*Subscription).signal)
+	s.eachMatching(old, (*Subscription).signal)
 }
 
 // replace makes the store hold exactly these objects, and reports whether that changed it.
@@ -92,7 +93,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	return changed
 }
 
-func (s *store) concerned(object metav1.Object, visit func(*Subscription)) {
+func (s *store) eachMatching(object metav1.Object, visit func(*Subscription)) {
 	for _, t := range termsOf(object) {
 		for sub := range s.subscribers[t] {
 			if sub.query.matches(object) {
@@ -102,7 +103,7 @@ func (s *store) concerned(object metav1.Object, visit func(*Subscription)) {
 	}
 }
 
-func (s *store) everyone() []*Subscription {
+func (s *store) allSubscribers() []*Subscription {
 	all := make([]*Subscription, 0, s.count)
 	for _, subs := range s.subscribers {
 		for sub := range subs {
@@ -113,7 +114,7 @@ func (s *store) everyone() []*Subscription {
 }
 
 func (s *store) signalAll() {
-	for _, sub := range s.everyone() {
+	for _, sub := range s.allSubscribers() {
 		sub.signal()
 	}
 }

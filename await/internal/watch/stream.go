@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// maxSilence is how long an open watch may say nothing before we doubt it.
+	// maxSilence is how long an open watch may send nothing before the objects are read again.
 	maxSilence = 20 * time.Second
 	// wideGap is the least time between two reads of a wide stream.
 	wideGap = time.Second
@@ -32,7 +32,7 @@ type stream struct {
 	key    Key
 	query  Query
 	cancel context.CancelFunc
-	kicked chan struct{}
+	woken  chan struct{}
 	store
 
 	phase    phase
@@ -101,9 +101,9 @@ func (s *stream) view() View {
 
 func (s *stream) isWide() bool { return s.key.narrowing == narrowing{} }
 
-func (s *stream) kick() {
+func (s *stream) wake() {
 	select {
-	case s.kicked <- struct{}{}:
+	case s.woken <- struct{}{}:
 	default:
 	}
 }
@@ -118,7 +118,7 @@ func (s *stream) run(ctx context.Context) {
 		timer := s.hub.clock.NewTimer(pause)
 		select {
 		case <-ctx.Done():
-		case <-s.kicked:
+		case <-s.woken:
 		case <-timer.Chan():
 		}
 		timer.Stop()
@@ -224,7 +224,7 @@ func (s *stream) readFailed(now time.Time, err error) {
 	default:
 		s.err = err
 		s.reads.fail(now, err)
-		s.releaseNarrow()
+		s.wakeNarrow()
 	}
 }
 

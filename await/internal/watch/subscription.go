@@ -85,7 +85,7 @@ func (sub *Subscription) requestRead(t time.Time) {
 		sub.signal()
 	case t.After(s.wanted):
 		s.wanted = t
-		s.kick()
+		s.wake()
 	}
 }
 
@@ -102,7 +102,7 @@ func (sub *Subscription) RequestComplete(t time.Time) {
 	default:
 		s.listeners = append(s.listeners, sub)
 		if len(s.listeners) == 1 {
-			s.kick()
+			s.wake()
 		}
 	}
 }
@@ -126,7 +126,7 @@ func (sub *Subscription) leave() {
 	case s.count > 0:
 	case s.isWide():
 		s.unused = sub.hub.clock.Now()
-		s.kick()
+		s.wake()
 	default:
 		sub.hub.stop(s)
 	}
