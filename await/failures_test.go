@@ -170,7 +170,7 @@ func TestLogsAreOtherPeoplesText(t *testing.T) {
 
 func TestLineOfAMegabyteIsCutAndHidesNoLaterLine(t *testing.T) {
 	stage(t, func(sc scene) {
-		text := crashWith(sc, strings.Repeat("x", 1<<20) + "\nthe last word\n").failure().Explain()
+		text := crashWith(sc, strings.Repeat("x", 1<<20)+"\nthe last word\n").failure().Explain()
 		require.Less(sc.t, len(text), 2000)
 		require.Contains(sc.t, text, "the last word")
 	})

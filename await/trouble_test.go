@@ -238,7 +238,7 @@ func TestStreamThatFallsBehindConfirmsNoHold(t *testing.T) {
 					if wide {
 						sc.crowd("Deployment")
 					}
-					chatter(sc, 20 * s)
+					chatter(sc, 20*s)
 					written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))
 					wait := sc.start(sc.client.Creation, written, await.Timeout(20*s))
 					sc.until(c.ready)
@@ -267,7 +267,7 @@ func TestBusyWideStreamConfirmsAHold(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
 				sc.crowd("Deployment")
-				chatter(sc, 20 * s)
+				chatter(sc, 20*s)
 				written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))
 				wait := sc.start(sc.client.Creation, written)
 				sc.complete(r)

@@ -39,7 +39,8 @@ func facts(v awaiters.Verdict, s awaiters.Snapshot) string {
 			}
 		}
 	}
-	return fmt.Sprintln(v.State, v.Done, v.Total, terminating, s.Live.GetFinalizers(), statusFacts(status.Of(s.Live)))
+	_, held := Held(v, s)
+	return fmt.Sprintln(v.State, v.Done, v.Total, held, terminating, s.Live.GetFinalizers(), statusFacts(status.Of(s.Live)))
 }
 
 // statusFacts leaves out what changes without any progress: timestamps, and lists other than

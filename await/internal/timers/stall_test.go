@@ -29,6 +29,7 @@ func TestWhatCountsAsProgress(t *testing.T) {
 		"a label":               {look{}, look{object: `metadata: {labels: {a: b}}`}, false},
 		"another pod":           {look{}, look{pod: `metadata: {name: a}`}, false},
 		"the state":             {look{verdict: awaiters.Verdict{State: awaiters.Unobserved}}, look{verdict: awaiters.Verdict{State: awaiters.Progressing}}, true},
+		"a hold":                {look{}, look{verdict: awaiters.Verdict{Holds: []awaiters.Hold{{For: time.Second, Message: "staying up"}}}}, true},
 		"the rule's count":      {look{}, look{verdict: awaiters.Verdict{Done: 1}}, true},
 		"a count in the status": {look{object: `status: {copied: {percent: 10}}`}, look{object: `status: {copied: {percent: 20}}`}, true},
 		"a phase":               {look{object: `status: {phase: Creating}`}, look{object: `status: {phase: Configuring}`}, true},
