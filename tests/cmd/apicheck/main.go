@@ -60,6 +60,7 @@ func load(root string, modules []string) (api, error) {
 				return nil, pkg.Errors[0]
 			}
 			if pkg.Name != "main" && len(pkg.GoFiles) > 0 && !isInternal(pkg.Types) {
+				adoptInternalTypes(pkg.Types)
 				current[path.Join(module, strings.TrimPrefix(pkg.PkgPath, pkg.Module.Path))] = pkg.Types
 			}
 		}
@@ -67,6 +68,22 @@ func load(root string, modules []string) (api, error) {
 	return current, nil
 }
 
+// adoptInternalTypes makes a package declare the internal types that it names by alias, since that is how its users see them.
+// Otherwise apidiff takes a move behind an alias for a break, and misses later changes to the type.
+func adoptInternalTypes(pkg *types.Package) {
+	scope := types.NewScope(types.Universe, 0, 0, "")
+	for _, name := range pkg.Scope().Names() {
+		object := pkg.Scope().Lookup(name)
+		_, isType := object.(*types.TypeName)
+		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && isType && object.Exported() && isInternal(named.Obj().Pkg()) {
+			*named.Obj() = *types.NewTypeName(0, pkg, name, named)
+			object = named.Obj()
+		}
+		scope.Insert(object)
+	}
+	*pkg.Scope() = *scope
+}
+
 func isInternal(pkg *types.Package) bool {
-	return slices.Contains(strings.Split(pkg.Path(), "/"), "internal")
+	return pkg != nil && slices.Contains(strings.Split(pkg.Path(), "/"), "internal")
 }

@@ -88,6 +88,25 @@ func TestOnlyAListedAndExplainedBreakPasses(t *testing.T) {
 	}
 }
 
+func TestATypeMayMoveBehindAnAlias(t *testing.T) {
+	const hidden = "internal/hidden/hidden.go"
+	root := newRepository(t)
+	current := write(t, root, files{
+		hidden:       "package hidden\ntype Options struct{ Limit int }",
+		"lib/lib.go": "package lib\nimport \"example.com/m/internal/hidden\"\ntype Options = hidden.Options\nfunc Wait(hidden.Options) {}",
+	})
+	require.NoError(t, checkListing(root, current))
+	require.NoError(t, checkReleases(root, current))
+
+	require.NoError(t, freeze(root, "1.1.0", current))
+	current = write(t, root, files{hidden: "package hidden\ntype Options struct{}"})
+	for _, release := range []string{"1.0.0", "1.1.0"} {
+		found, err := breaksSince(filepath.Join(root, "api", release), current)
+		require.NoError(t, err)
+		require.Equal(t, []string{"lib: Options.Limit: removed"}, found)
+	}
+}
+
 func TestAReleaseIsFrozen(t *testing.T) {
 	root := newRepository(t)
 	require.ErrorIs(t, freeze(root, "1.0.0", api{}), fs.ErrExist)
