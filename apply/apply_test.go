@@ -16,6 +16,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 )
@@ -59,7 +60,7 @@ func TestReads(t *testing.T) {
 func TestWritesAreOrderedAndBoundedAndReportedInInputOrder(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		s := onPatch(func(string) error { time.Sleep(time.Second); return nil })
-		objects := append(several("ConfigMap", 2*concurrency), several("ServiceAccount", 1)...)
+		objects := append(several("ConfigMap", 2*core.Concurrency), several("ServiceAccount", 1)...)
 		last := map[int]Item{} // not locked: the race detector checks that calls do not overlap
 		began := time.Now()
 		report, err := s.client(t).Apply(t.Context(), objects, Options{Namespace: "shop", OnProgress: func(item Item) {
@@ -84,7 +85,7 @@ func TestWritesAreOrderedAndBoundedAndReportedInInputOrder(t *testing.T) {
 
 func TestWritesThatAwaitAWebhookDoNotBarItsServer(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		objects := several("ConfigMap", 2*concurrency)
+		objects := several("ConfigMap", 2*core.Concurrency)
 		var serving atomic.Bool
 		s := onPatch(func(name string) error {
 			if name == objects[len(objects)-1].GetName() {
@@ -160,4 +161,12 @@ func TestEverythingIsCheckedBeforeTheFirstWrite(t *testing.T) {
 			assert.Len(t, s.seen("GET"), len(s.requests))
 		})
 	}
+}
+
+func TestApplyReportsAReadyObject(t *testing.T) {
+	report, err := (&server{}).client(t).Apply(t.Context(), several("ConfigMap", 1), Options{Namespace: "shop"})
+	require.NoError(t, err)
+	require.Len(t, report.Items, 1)
+	item := report.Items[0]
+	assert.Equal(t, "ConfigMap shop/ConfigMap0 created Ready\n", fmt.Sprintln(item.Ref, item.Action, item.Result.State))
 }

@@ -2,15 +2,17 @@ package apply
 
 import (
 	"context"
-	"slices"
+	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/apply/internal/inventory"
-	"github.com/kubeawait/kubeawait/apply/internal/keep"
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/plan"
+	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -20,181 +22,174 @@ import (
 // Of a release it leaves what is marked to be kept, what others made, and what is still in
 // use, each as [Kept]. While some may yet become free to go, the inventory stays too.
 func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
-	release, err := c.releaseOf(options)
+	rel, err := c.newRelease(options)
+	ctx, options = redacting(ctx, c.waiter, options, objects...)
 	switch {
 	case err != nil:
 		return Report{}, err
-	case release != nil && len(objects) > 0:
-		return Report{}, invalid(await.Ref{}, "delete either objects or a release, not both")
-	case release != nil:
-		r, waits := c.newRun(ctx, options)
-		return r.report(ctx, r.deleteRelease(ctx, waits, release))
+	case rel != nil && len(objects) > 0:
+		return Report{}, invalid("delete either objects or a release, not both")
+	case rel != nil:
+		return c.deleteRelease(ctx, rel, options)
 	case len(objects) == 0:
-		return Report{}, invalid(await.Ref{}, "there are no objects to delete")
+		return Report{}, invalid("there are no objects to delete")
 	}
-	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, objects...)
-	targets, err := c.plan(ctx, objects, options, newTarget, c.optional)
+	inputs, err := prepare(ctx, c.waiter, objects, options, core.Parse, c.kinds.UnlessCRDGone)
+	if err == nil {
+		inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+	}
 	if err != nil {
 		return Report{}, err
 	}
-	if err := c.readAll(ctx, targets, false); err != nil {
+	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
+	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
+	tasks, all := addTasks(ctx, d.batch, inputs), core.Active(inputs)
+	for i, in := range inputs {
+		if in.Live != nil && in.Manifest.GetAnnotations() == nil {
+			inputs[i] = d.withLiveSettings(in, tasks[i])
+		}
+	}
+	d.batch.Run(ctx, tasks, plan.Delete(inputs, all, all), batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
+		if inputs[i].Live != nil && !options.DryRun {
+			requested, err := c.writer.Delete(ctx, inputs[i], false)
+			if err != nil {
+				return batch.Failure(err)
+			}
+			if !requested {
+				return absent(inputs[i])
+			}
+		}
+		return d.deleted(inputs[i])
+	})
+	return finish(ctx, d.batch, nil)
+}
+
+func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, options Options) (Report, error) {
+	if err := c.waiter.Validate(rel.Store.Manifest, options.Await...); err != nil {
 		return Report{}, err
 	}
-	ctx, options.Await = c.redactingStored(ctx, options, targets)
-	r, waits := c.newRun(ctx, options)
-	r.add(targets)
-	for _, t := range targets {
-		if t.manifest.GetAnnotations() == nil {
-			r.adoptSettings(t)
-		}
+	removal, err := rel.Delete(ctx, options.DryRun)
+	if err != nil {
+		return Report{}, err
 	}
-	r.removeAll(ctx, waits, targets, Deleted, targets)
-	return r.report(ctx, nil)
+	if removal != nil {
+		ctx, options = redacting(ctx, c.waiter, options, liveObjects(removal.Inputs())...)
+	}
+	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
+	if removal != nil {
+		return finish(ctx, d.batch, d.remove(ctx, removal))
+	}
+	home, err := rel.TerminatingHome(ctx)
+	for i, task := range addTasks(ctx, d.batch, home) {
+		task.Record(d.deleted(d.withLiveSettings(home[i], task)))
+	}
+	return finish(ctx, d.batch, err)
 }
 
-func (r *run) deleteRelease(ctx, waits context.Context, release *release) error {
-	if err := r.check(release.store, r.options.Await); err != nil {
-		return err
-	}
-	inv, err := release.load(ctx)
-	if err != nil {
-		return err
-	}
-	if inv == nil {
-		return r.awaitHome(ctx, waits, release)
-	}
-	targets, err := release.readEntries(ctx, inv.Entries)
-	if err != nil {
-		return err
-	}
-	ctx, r.options.Await = r.redactingStored(ctx, r.options, targets)
-	r.add(targets)
-	kept, fence, err := (&removal{run: r, release: release, action: Deleted, read: inv}).remove(ctx, waits, targets)
-	if err != nil || r.options.DryRun || r.failed.Load() {
-		return err
-	}
-	// A later deletion must know all that stays, or it could take a Namespace with a kept object in it.
-	again := slices.ContainsFunc(targets, func(t *target) bool { return kept[t].Kind == keep.ForNow })
-	var dropped, retired []inventory.Entry
-	for i, entry := range inv.Entries {
-		switch reason := kept[targets[i]]; {
-		case fence.spared[targets[i]]:
-		case again && reason.Stays():
-			retired = append(retired, entry)
-		default:
-			dropped = append(dropped, entry)
-		}
-	}
-	complete := false
-	if err := release.edit(ctx, false, func(now *inventory.Inventory) {
-		now.Drop(dropped)
-		now.Retire(retired)
-		complete = now.Deleted() && len(now.Entries) <= len(retired)
-	}); err != nil || complete {
-		return err
-	}
-	return &Error{Reason: await.ErrSuperseded, Message: "the release " + release.name + " was applied or changed while it was being deleted, so some of it is left"}
+// deletions is what the deletions of one call share.
+type deletions struct {
+	client  *Client
+	options Options
+	batch   *batch.Batch
+	action  Action // Pruned or Deleted
 }
 
-// awaitHome waits for the release's own Namespace, if an earlier deletion has left it
-// terminating. The inventory goes with the Namespace's contents, long before it.
-func (r *run) awaitHome(ctx, waits context.Context, release *release) error {
-	home := inventory.Entry{Ref: await.Ref{APIVersion: "v1", Kind: namespaceKind.Kind, Name: release.store.ref.Namespace}}
-	targets, err := release.readEntries(ctx, []inventory.Entry{home})
-	if isForbidden(err) { // then this role did not delete it either
-		return nil
-	} else if err != nil {
+// remove carries out a prune or the deletion of a release, and reports on each candidate.
+func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
+	inputs := removal.Inputs()
+	tasks := addTasks(ctx, d.batch, inputs)
+	for i, in := range inputs {
+		if in.Live == nil {
+			tasks[i].Record(absent(in))
+		} else if why := removal.WhyKept(i); why != "" {
+			tasks[i].Record(d.kept(ctx, why))
+		} else {
+			inputs[i] = d.withLiveSettings(in, tasks[i])
+		}
+	}
+	if err := removal.Start(ctx, inputs); err != nil {
 		return err
 	}
-	if live := targets[0].live; annotations.Get(live, annotations.Release) == release.owner && live.GetDeletionTimestamp() != nil {
-		r.add(targets)
-		r.adoptSettings(targets[0])
-		r.awaitRemoval(ctx, waits, targets[0], Deleted)
+	deleteOne := func(ctx context.Context, i int) batch.Outcome {
+		if d.options.DryRun {
+			return d.deleted(inputs[i])
+		}
+		in, whySpared, err := removal.Delete(ctx, i)
+		switch {
+		case err != nil:
+			return batch.Failure(err)
+		case whySpared != "":
+			return d.kept(ctx, whySpared)
+		}
+		return d.deleted(in)
+	}
+	for !d.batch.Failed() {
+		round, pending, err := removal.Next(ctx)
+		if err != nil {
+			return err
+		}
+		if len(round) == 0 {
+			for _, i := range pending {
+				tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
+			}
+			return removal.Finish(ctx)
+		}
+		d.batch.Run(ctx, tasks, plan.Delete(inputs, round, pending), batch.AnyFailure, deleteOne)
+		d.batch.Wait()
 	}
 	return nil
 }
 
-// removeAll deletes the targets' live objects, in the reverse of the order of
-// writing, and waits until they are gone. Objects whose CRD or APIService is among the
-// going are gone before the rest is touched, since they need the operator or server that came with it.
-func (r *run) removeAll(ctx, waits context.Context, targets []*target, action Action, going []*target) {
-	definitions := slices.DeleteFunc(slices.Clone(going), func(t *target) bool { return t.kind() != definitionKind && t.kind() != apiServiceKind })
-	var first, rest []*target
-	for _, t := range targets {
-		if slices.ContainsFunc(definitions, func(definer *target) bool { return defines(definer, t.ref) }) {
-			first = append(first, t)
-		} else {
-			rest = append(rest, t)
-		}
+// withLiveSettings gives an input that has no manifest the settings of its live object,
+// unless they are not valid: that must not make an object impossible to delete.
+func (d deletions) withLiveSettings(in core.Input, task *batch.Task) core.Input {
+	annotated := in
+	annotated.Manifest = core.ShallowCopy(in.Manifest)
+	annotated.Manifest.SetAnnotations(core.Content(in.Live).GetAnnotations())
+	annotated, err := withSettings(d.client.waiter, annotated, d.options.Await)
+	if err != nil {
+		task.Warn("its settings are ignored: " + err.Error())
+		return in
 	}
-	for _, phase := range [][]*target{first, rest} {
-		for _, stage := range slices.Backward(stages(phase)) {
-			each(stage, func(_ int, t *target, stepAside func()) {
-				if ctx.Err() == nil && !r.failed.Load() {
-					r.showRetries(ctx, t, stepAside)
-					r.removeOne(ctx, waits, t, action)
-				}
-			})
-		}
-		r.waiting.Wait()
-	}
+	return annotated
 }
 
-func (r *run) removeOne(ctx, waits context.Context, t *target, action Action) {
-	requested := t.live != nil
-	if requested && !r.options.DryRun {
-		var why string
-		var err error
-		if t.fence != nil {
-			requested, why, err = t.fence.remove(ctx, t)
-		} else {
-			requested, err = r.remove(ctx, t, "")
-		}
-		switch {
-		case err != nil:
-			r.fail(ctx, t, err)
-			return
-		case why != "":
-			r.leave(t, action, why)
-			return
-		}
+// deleted is the outcome for an object whose deletion has been requested, if it exists.
+func (d deletions) deleted(in core.Input) batch.Outcome {
+	switch {
+	case in.Live == nil:
+		return absent(in)
+	case d.options.DryRun:
+		return batch.Outcome{Action: d.action}
 	}
-	if !requested {
-		r.finish(t, t.absent(), nil)
-		return
-	}
-	r.awaitRemoval(ctx, waits, t, action)
+	return batch.Outcome{Action: d.action, Wait: func(ctx context.Context, options ...await.Option) (await.Result, error) {
+		return d.client.waiter.Delete(ctx, deletedObject(in), options...)
+	}}
 }
 
-// awaitRemoval waits for an object whose deletion has been requested.
-func (r *run) awaitRemoval(ctx, waits context.Context, t *target, action Action) {
-	r.update(t, func(item *Item) { item.Action, item.Result.Message = action, "" })
-	if r.options.DryRun {
-		r.finish(t, await.Result{}, nil)
-		return
-	}
-	object := t.doomed()
-	r.await(ctx, waits, t, func(ctx context.Context, options ...await.Option) (await.Result, error) {
-		return r.waiter.Delete(ctx, object, options...)
-	})
+func (d deletions) kept(ctx context.Context, why string) batch.Outcome {
+	why = secret.Line(ctx, why)
+	return batch.Outcome{Action: Kept, Result: resultOf("", why), Warnings: []string{"not " + string(d.action) + ": " + why}}
 }
 
-// defines reports whether t is the live CRD or APIService that provides the object's kind.
-func defines(t *target, ref await.Ref) bool {
-	if t.live == nil {
-		return false
-	}
-	spec := status.Map(t.live.Object, "spec")
-	return spec["group"] == ref.GroupVersionKind().Group &&
-		(t.kind() == definitionKind && status.Map(spec, "names")["kind"] == ref.Kind || t.kind() == apiServiceKind && spec["service"] != nil)
-}
-
-// absent is the result for an object that need not be waited for to go.
-func (t *target) absent() await.Result {
-	result := stated(awaiters.Gone, "it does not exist")
-	if !t.served() {
+// absent is the outcome for an object that need not be waited for to go.
+func absent(in core.Input) batch.Outcome {
+	result := resultOf(awaiters.Gone, "it does not exist")
+	if !in.Served() {
 		result.Message = "the cluster does not serve its kind"
 	}
 	result.Confirmed = true
-	return result
+	return batch.Outcome{Result: result}
+}
+
+// deletedObject returns the live object with the annotations of the manifest in place of
+// its own, since those are the settings that were checked.
+func deletedObject(in core.Input) *unstructured.Unstructured {
+	object := core.ShallowCopy(in.Live)
+	metadata := status.Map(object.Object, "metadata")
+	delete(metadata, "annotations")
+	if given := status.Map(in.Manifest.Object, "metadata", "annotations"); given != nil {
+		metadata["annotations"] = maps.Clone(given)
+	}
+	return object
 }

@@ -11,7 +11,7 @@
 // deleted without its manifests.
 //
 // Objects that are passed in are never modified, and may have float64 numbers.
-// Passing errors are retried until the context ends, or for ten minutes if it has
+// Transient errors are retried until the context ends, or for ten minutes if it has
 // no deadline; but a cluster that has never answered is an error after five
 // seconds. Every error is an [*Error] or an [*await.Error], and holds no value of
 // a Secret.

@@ -23,7 +23,7 @@ var idPattern = regexp.MustCompile(`^apiVersion=([^,]+),kind=([^,]+),(?:namespac
 func ParseID(id string) (await.Ref, error) {
 	parts := idPattern.FindStringSubmatch(id)
 	if parts == nil {
-		return await.Ref{}, invalid(await.Ref{}, "the ID %q is not like apiVersion=apps/v1,kind=Deployment,namespace=shop,name=web "+
+		return await.Ref{}, invalid("the ID %q is not like apiVersion=apps/v1,kind=Deployment,namespace=shop,name=web "+
 			"(a cluster-wide kind has no namespace)", id)
 	}
 	return await.Ref{APIVersion: parts[1], Kind: parts[2], Namespace: parts[3], Name: parts[4]}, nil

@@ -2,77 +2,76 @@ package apply
 
 import (
 	"context"
-	"maps"
-	"slices"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-const (
-	// listFrom is the fewest objects of one kind in one namespace that are worth a list.
-	listFrom = 8
-	// listWaste is the most objects that a list may bring for each that is wanted.
-	listWaste = 4
-)
-
-// readAll sets each target's live object, with its managedFields trimmed. If reading is
-// optional, one that is forbidden is marked unread.
-func (c *Client) readAll(ctx context.Context, targets []*target, optional bool) error {
-	type place struct {
-		resource  schema.GroupVersionResource
-		namespace string
+// Get reads the live object. It returns nil, and no error, if the object does not
+// exist or its kind is not served. An empty namespace means "default".
+func (c *Client) Get(ctx context.Context, ref await.Ref) (*unstructured.Unstructured, error) {
+	in, err := core.Parse(ref.Object(), "")
+	if err == nil {
+		in, err = c.kinds.IfServed(ctx, in)
 	}
-	groups := groupBy(targets, func(t *target) place { return place{t.resource.GroupVersionResource, t.ref.Namespace} })
-	each(groups, func(i int, group []*target, _ func()) {
-		if len(group) >= listFrom && group[0].served() && !secret.Is(group[0].ref) {
-			groups[i] = c.readListed(ctx, group)
-		}
-	})
-	return eachOrError(slices.Concat(groups...), func(t *target) error {
-		err := c.readBefore(ctx, t, optional)
-		if t.live != nil {
-			managed.Trim(t.live)
-		}
-		return err
-	})
+	if err == nil {
+		in, err = c.reader.Read(ctx, in, false)
+	}
+	return in.Live, err
 }
 
-// readListed reads objects of one kind and namespace from a list. It returns those
-// that are still to be read, if the list fails or is mostly of other objects.
-func (c *Client) readListed(ctx context.Context, group []*target) []*target {
-	wanted := make(map[string]*target, len(group))
-	for _, t := range group {
-		wanted[t.ref.Name] = t
+// ManifestOf returns a copy of a live object without its status and the fields that
+// the server and this package keep in it: the manifest for an import.
+func ManifestOf(live *unstructured.Unstructured) *unstructured.Unstructured {
+	if live == nil {
+		return nil
 	}
-	budget := int64(listWaste * len(group))
-	request := metav1.ListOptions{Limit: min(pageSize, budget)}
-	for {
-		var page *unstructured.UnstructuredList
-		if c.call(ctx, never, func(ctx context.Context) (err error) {
-			page, err = c.resource(group[0]).List(ctx, request)
-			return err
-		}) != nil {
-			break
-		}
-		for _, item := range page.Items {
-			if t := wanted[item.GetName()]; t != nil {
-				delete(wanted, t.ref.Name)
-				t.live = &unstructured.Unstructured{Object: item.Object}
-				managed.Trim(t.live)
-			}
-		}
-		if request.Continue = page.GetContinue(); request.Continue == "" || len(wanted) == 0 {
-			return nil
-		}
-		budget -= int64(len(page.Items))
-		if left := page.GetRemainingItemCount(); budget <= 0 || left != nil && *left > budget {
-			break
-		}
+	manifest := core.WithoutServerFields(live)
+	delete(manifest.Object, "status")
+	return &unstructured.Unstructured{Object: fields.Copy(manifest.Object).(map[string]any)}
+}
+
+// Drift is how the cluster differs from a manifest.
+type Drift struct {
+	// Live is the object in the cluster. If there is none, all fields are nil.
+	Live *unstructured.Unstructured
+	// Paths are the fields that a forced write would change. Defaults, another
+	// spelling of a quantity and an autoscaler's replicas are not among them.
+	Paths []string
+	// Manifest is a copy of the manifest as the cluster has it now: the live value
+	// stands wherever one has drifted, and all else is as it was given.
+	Manifest *unstructured.Unstructured
+}
+
+// Drift compares a manifest, which must have a name, with the cluster by a
+// server-side dry run. That takes the right to patch the object. Of the options,
+// only Namespace, the two field managers and what Await redacts count.
+func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Drift, error) {
+	ctx, _ = redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, manifest)
+	in, err := prepareOne(ctx, c.waiter, manifest, Options{Namespace: options.Namespace}, parseNamedManifest, c.kinds.IfServed)
+	if err != nil {
+		return Drift{}, err
 	}
-	return slices.Collect(maps.Values(wanted))
+	found, err := c.writer.Compare(ctx, in, options.request(in))
+	if err != nil || found.Live == nil {
+		return Drift{}, err
+	}
+	drift := Drift{Live: found.Live, Paths: fields.Diff(found.Wanted, found.Actual)}
+	given := core.ShallowCopy(manifest).Object
+	if drift.Paths == nil {
+		drift.Manifest = &unstructured.Unstructured{Object: fields.Copy(given).(map[string]any)}
+		return drift, nil
+	}
+	if in.IsSecret() {
+		_ = secret.FoldStringData(given) // parsing has checked it
+	}
+	drift.Manifest = &unstructured.Unstructured{Object: fields.Project(given, found.Wanted, found.Actual)}
+	if in.IsSecret() {
+		secret.UnfoldStringData(drift.Manifest.Object, manifest.Object)
+	}
+	return drift, nil
 }

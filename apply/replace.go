@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Change is a planned change to an object that exists.
@@ -110,7 +112,7 @@ func (c Change) identity(before map[string]any) []identityField {
 	}
 	all := []identityField{{"apiVersion", c.Stored.GroupVersionKind().Group, group}, {"kind", c.Stored.Kind, at("kind")}}
 	if c.Stored.Namespace != "" {
-		all = append(all, identityField{"metadata.namespace", c.Stored.Namespace, or(at("metadata.namespace"), orDefault(c.Namespace))})
+		all = append(all, identityField{"metadata.namespace", c.Stored.Namespace, or(at("metadata.namespace"), cmp.Or(c.Namespace, "default"))})
 	}
 	if name := at("metadata.name"); !isBlank(name) {
 		return append(all, identityField{"metadata.name", c.Stored.Name, name})
@@ -146,7 +148,7 @@ func (c Change) compare(before, after any, field immutable, quantity bool) liken
 	switch {
 	case c.unknown(after):
 		return undecided
-	case isEmpty(before) && isEmpty(after):
+	case fields.IsEmpty(before) && fields.IsEmpty(after):
 	case (mapBefore != nil || before == nil) && (mapAfter != nil || after == nil):
 		for _, key := range fields.Keys(mapBefore, mapAfter) {
 			if !field.excepts(key) {
@@ -177,11 +179,55 @@ func sameQuantity(a, b any) bool {
 	return errA == nil && errB == nil && first.Cmp(second) == 0
 }
 
-func isBlank(value any) bool { return isEmpty(value) || value == "" }
+func isBlank(value any) bool { return fields.IsEmpty(value) || value == "" }
 
 func or(value, fallback any) any {
 	if isBlank(value) {
 		return fallback
 	}
 	return value
+}
+
+// compareImported is compare for a value that was read from the cluster. The server
+// and its admission rules add fields and list items, and drop what is empty or behind
+// a feature gate. So only a value that both sides give can tell of a change.
+func (c Change) compareImported(live, given any, field immutable, quantity bool) likeness {
+	if field.admitted || live == nil || isBlank(given) || fields.Equal(given, 0) {
+		return same
+	}
+	result := same
+	switch given := given.(type) {
+	case map[string]any:
+		members, _ := live.(map[string]any)
+		for key, value := range given {
+			if !field.excepts(key) {
+				result = max(result, c.compareImported(members[key], value, field, quantity || holdsQuantities(key)))
+			}
+		}
+		return result
+	case []any:
+		items, _ := live.([]any)
+		for _, value := range given {
+			closest := different
+			for _, item := range items {
+				closest = min(closest, c.compareImported(item, value, field, quantity))
+			}
+			result = max(result, closest)
+		}
+		return result
+	case string:
+		if field.base64 && strings.Join(strings.Fields(given), "") == live {
+			return same
+		}
+	}
+	return c.compare(live, given, field, quantity)
+}
+
+// importedAs returns an imported object with a Secret's values where the manifest has them.
+func importedAs(live, manifest map[string]any) map[string]any {
+	if manifest["stringData"] != nil {
+		live = fields.Copy(live).(map[string]any)
+		secret.UnfoldStringData(live, manifest)
+	}
+	return live
 }

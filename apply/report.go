@@ -1,6 +1,9 @@
 package apply
 
-import "github.com/kubeawait/kubeawait/await"
+import (
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/await"
+)
 
 // Options adjusts [Client.Apply], [Client.Status], [Client.Wait] and
 // [Client.Delete]. Each ignores the fields that do not name it or all of them.
@@ -57,7 +60,7 @@ const (
 
 // Action is what was done to an object, or in a dry run what would be. It is
 // empty where nothing was, as for the deletion of an absent object.
-type Action string
+type Action = core.Action
 
 // Later releases may add actions.
 const (
@@ -81,30 +84,7 @@ type Report struct {
 	Items []Item
 }
 
-// Item is where one object stands.
-type Item struct {
-	// Index is the item's place in [Report.Items].
-	Index int
-	// Ref has the namespace and the name that the object has in the cluster.
-	Ref    await.Ref
-	Action Action
-	// Result holds the state, message and warnings. The State is empty for an
-	// object that has not been looked at, as in a dry run. Its Object is set only
-	// once the item is Done, and is not redacted. Go by Err, not by Result.Err.
-	Result await.Result
-
-	// Outdated (Status) says that the object is not what was asked for, whatever
-	// its health, and Why says so in one line.
-	Outdated bool
-	Why      string
-	// Paths are the fields that differ (Status) or that the write changed (Apply).
-	Paths []string
-
-	// Done says that the item will not change again.
-	Done bool
-	// Unfinished says that another object's failure, or the end of the context,
-	// stopped or forestalled the work on this one. Err is then nil.
-	Unfinished bool
-	// Err is why this object failed or, for Status, is not ready or is outdated.
-	Err error
-}
+// Item is where one object stands: its Ref, the Action taken, and the Result of its wait.
+// Once it is Done, Err says why it failed, or Unfinished that it was stopped. Status also
+// sets Outdated and Why, and Paths are the fields that differ or were changed.
+type Item = core.Item

@@ -9,10 +9,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // replacementLag is how long a controller is given to replace a deleted object.
@@ -26,30 +27,31 @@ var errLeft = errors.New("left the selection")
 // Apply would skip is skipped here too, and the values of Secrets are hidden.
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	if len(objects) == 0 {
-		return Report{}, invalid(await.Ref{}, "there are no objects to wait for")
+		return Report{}, invalid("there are no objects to wait for")
 	}
-	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, objects...)
-	targets, err := c.planWait(ctx, objects, options)
+	ctx, options = redacting(ctx, c.waiter, options, objects...)
+	inputs, err := c.prepareWait(ctx, objects, options)
 	if err != nil {
 		return Report{}, err
 	}
-	secrets := slices.DeleteFunc(notSkipped(targets), func(t *target) bool { return !secret.Is(t.ref) })
-	if options.Until != UntilGone && len(secrets) < len(targets) { // the others' messages may quote them
-		_ = c.readAll(ctx, secrets, true) // their own waits report an error
+	secrets, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].IsSecret() })
+	if options.Until != UntilGone && len(secrets) < len(inputs) { // the others' messages may quote them
+		inputs, _ = c.reader.ReadAll(ctx, inputs, secrets, true) // their own waits report an error
 	}
-	ctx, options.Await = c.redactingStored(ctx, options, targets)
-	r, waits := c.newRun(ctx, options)
-	r.add(targets)
-	for _, t := range notSkipped(targets) {
-		if options.Until == UntilGone && t.live == nil {
-			r.finish(t, t.absent(), nil)
-			continue
+	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
+	b := newBatch(ctx, c.waiter, options)
+	for i, task := range addTasks(ctx, b, inputs) {
+		switch in := inputs[i]; {
+		case in.Skipped:
+		case options.Until == UntilGone:
+			task.Record(deletions{client: c}.deleted(in)) // by someone else, so with no Action
+		default:
+			task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (await.Result, error) {
+				return reach(ctx, c.waiter, in.Ref, options.Until, extra)
+			}})
 		}
-		r.await(ctx, waits, t, func(ctx context.Context, extra ...await.Option) (await.Result, error) {
-			return r.reach(ctx, t, extra)
-		})
 	}
-	return r.report(ctx, nil)
+	return finish(ctx, b, nil)
 }
 
 // WaitSelected is [Client.Wait] for the objects of some kinds that a selector matches.
@@ -59,82 +61,82 @@ func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured,
 // It ignores [SelectOptions.Wait].
 func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection SelectOptions, options Options) (Report, error) {
 	if len(kinds) == 0 {
-		return Report{}, invalid(await.Ref{}, "there are no kinds to wait for")
+		return Report{}, invalid("there are no kinds to wait for")
 	}
-	if selection.Wait = options.Until != UntilGone; !selection.Wait {
+	selection.Wait = options.Until != UntilGone
+	if options.Until == UntilGone {
 		refs, err := c.selectAll(ctx, kinds, selection)
 		if err != nil || len(refs) == 0 {
 			return Report{}, err
 		}
 		return c.Wait(ctx, objectsOf(refs), options)
 	}
-	r, waits := c.newRun(ctx, options)
+	b := newBatch(ctx, c.waiter, options)
 	reached := map[await.Ref]bool{}
 	for {
 		refs, err := c.selectAll(ctx, kinds, selection)
-		if refs = slices.DeleteFunc(refs, func(ref await.Ref) bool { return reached[ref] }); len(refs) == 0 {
-			return r.report(ctx, err)
+		refs = slices.DeleteFunc(refs, func(ref await.Ref) bool { return reached[ref] })
+		if len(refs) == 0 {
+			return finish(ctx, b, err)
 		}
-		targets, err := c.planWait(ctx, objectsOf(refs), options)
+		inputs, err := c.prepareWait(ctx, objectsOf(refs), options)
 		if err != nil {
-			return r.report(ctx, err)
+			return finish(ctx, b, err)
 		}
-		r.add(targets)
-		left := make([]bool, len(targets))
-		for i, t := range targets {
-			r.await(ctx, waits, t, func(ctx context.Context, extra ...await.Option) (result await.Result, err error) {
-				result, left[i], err = r.reachOrLeave(ctx, t, extra)
+		left := make([]bool, len(inputs))
+		for i, task := range addTasks(ctx, b, inputs) {
+			task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (result await.Result, err error) {
+				result, left[i], err = reachOrLeave(ctx, c.waiter, task, inputs[i].Ref, options.Until, extra)
 				return result, err
-			})
+			}})
 		}
-		if r.waiting.Wait(); r.failed.Load() {
-			return r.report(ctx, nil)
+		b.Wait()
+		if b.Failed() {
+			return finish(ctx, b, nil)
 		}
-		for i, t := range targets {
-			reached[t.ref] = !left[i]
+		for i, in := range inputs {
+			reached[in.Ref] = !left[i]
 		}
-		if slices.Contains(left, true) && clock.Sleep(ctx, c.clock, replacementLag) != nil {
-			return r.report(ctx, ended(ctx))
+		if slices.Contains(left, true) && clock.Sleep(ctx, c.waiter.Clock(), replacementLag) != nil {
+			return finish(ctx, b, core.Ended(ctx))
 		}
 	}
 }
 
-func (c *Client) planWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]*target, error) {
+func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]core.Input, error) {
 	switch options.Until {
 	case UntilReady, UntilExists:
-		return c.plan(ctx, objects, options, skippingHooks(newReference), c.required)
+		return prepare(ctx, c.waiter, objects, options, skippingHooks(parseReference), c.kinds.SoonOrDefined)
 	case UntilGone:
-		targets, err := c.plan(ctx, objects, options, skippingHooks(newReference), c.optional)
+		inputs, err := prepare(ctx, c.waiter, objects, options, skippingHooks(parseReference), c.kinds.UnlessCRDGone)
 		if err != nil {
 			return nil, err
 		}
-		return targets, c.readAll(ctx, notSkipped(targets), false)
+		return c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
 	}
-	return nil, invalid(await.Ref{}, "there is no goal %d to wait for", options.Until)
+	return nil, invalid("there is no goal %d to wait for", options.Until)
 }
 
-// reach blocks until the target has reached the run's goal.
-func (r *run) reach(ctx context.Context, t *target, options []await.Option) (await.Result, error) {
-	switch r.options.Until {
-	case UntilGone:
-		return r.waiter.Delete(ctx, t.doomed(), options...)
-	case UntilExists:
-		result, err := r.waiter.For(ctx, t.ref, append(options, await.Skip())...)
-		if err == nil {
-			result.State, result.Message, result.Confirmed = awaiters.Ready, "it exists", true
-		}
-		return result, err
-	default:
-		return r.waiter.For(ctx, t.ref, options...)
+// reach blocks until the object is ready, or only until it exists.
+func reach(ctx context.Context, waiter *await.Client, ref await.Ref, goal Goal, options []await.Option) (await.Result, error) {
+	if goal == UntilReady {
+		return waiter.For(ctx, ref, options...)
 	}
+	result, err := waiter.For(ctx, ref, append(options, await.Skip())...)
+	if err == nil {
+		result.State, result.Message, result.Confirmed = awaiters.Ready, "it exists", true
+	}
+	return result, err
 }
 
 // reachOrLeave is reach, except that the object's deletion ends it with no error.
-func (r *run) reachOrLeave(ctx context.Context, t *target, options []await.Option) (result await.Result, left bool, err error) {
+func reachOrLeave(ctx context.Context, waiter *await.Client, task *batch.Task, ref await.Ref, goal Goal, options []await.Option,
+) (result await.Result, left bool, err error) {
 	present, leave := context.WithCancelCause(ctx)
 	defer leave(nil)
-	result, err = r.reach(present, t, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
-		if r.showProgress(t, progress); progress.State == awaiters.Terminating || progress.State == awaiters.Missing {
+	result, err = reach(present, waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
+		task.Show(progress)
+		if progress.State == awaiters.Terminating || progress.State == awaiters.Missing {
 			leave(errLeft)
 		}
 	})))
@@ -146,11 +148,11 @@ func (r *run) reachOrLeave(ctx context.Context, t *target, options []await.Optio
 		// A StatefulSet can replace a pod only once its name is free.
 		if owner := metav1.GetControllerOf(result.Object); owner == nil || owner.Kind != "StatefulSet" {
 			state = awaiters.Terminating
-		} else if result, err := r.waiter.Delete(ctx, result.Object, options...); err != nil {
+		} else if result, err := waiter.Delete(ctx, result.Object, options...); err != nil {
 			return result, false, err
 		}
 	}
-	return stated(state, "it was deleted, and no longer counts"), true, nil
+	return resultOf(state, "it was deleted, and no longer counts"), true, nil
 }
 
 func objectsOf(refs []await.Ref) []*unstructured.Unstructured {

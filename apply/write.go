@@ -3,13 +3,13 @@ package apply
 import (
 	"cmp"
 	"context"
-	"fmt"
-	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -66,97 +66,100 @@ type Written struct {
 // A chart's hook for a deletion, a rollback or a test is not created, since that would run
 // it: the error is [await.ErrInvalid].
 func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Written, error) {
-	ctx, options.Await = c.redacting(ctx, options.Await, options.Namespace, manifest)
-	t, err := newManifest(manifest, options.Namespace)
-	if err != nil {
-		return Written{}, err
-	}
-	if err := c.check(t, options.Await); err != nil {
-		return Written{}, err
-	}
-	patience := kindPatience
+	find := c.kinds.Soon
 	if options.DryRun {
-		patience = 0
+		find = c.kinds.Now
 	}
-	if err := c.resolve(ctx, t, patience); err != nil {
-		return Written{}, err
-	}
-	if err := c.readBefore(ctx, t, !options.Create); err != nil {
-		return Written{}, err
-	}
-	if hook := hooks.NotForDeploy(t.manifest); hook != "" && t.live == nil {
-		return Written{}, invalid(t.ref, "it is marked %s, so a deploy must not run it: leave it out, or remove the annotation", hook)
-	}
-	if owner := t.manager(options); options.Create && t.live != nil && !ownsAnything(owner, t.live) && t.formerManager(options) == "" {
-		return Written{}, &Error{Ref: t.ref, Reason: ErrExists, Message: fmt.Sprintf("the field manager %q owns nothing in it", owner)}
-	}
-	if t.bare() {
-		// The server records no manager that owns no field, and a retry must know its own object.
-		if _, err := t.stamp(); err != nil {
-			return Written{}, err
-		}
-	}
-	if options.Imported && !options.DryRun && t.live != nil {
-		if err := c.adopt(ctx, t, options); err != nil {
-			return Written{}, err
-		}
-	}
-	object, err := c.serverSideApply(ctx, t, options)
+	ctx, common := redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, manifest)
+	in, err := prepareOne(ctx, c.waiter, manifest, common, core.ParseManifest, find)
 	if err != nil {
 		return Written{}, err
 	}
-	action, _ := t.outcome(object)
-	return Written{Object: object, Previous: t.live, Action: action}, nil
-}
-
-// readBefore sets t.live or, if it is optional and forbidden, t.unread.
-func (c *Client) readBefore(ctx context.Context, t *target, optional bool) (err error) {
-	t.live, err = c.get(ctx, t)
-	if optional && isForbidden(err) {
-		t.unread, err = true, nil
+	in, err = c.reader.Read(ctx, in, !options.Create)
+	if err != nil {
+		return Written{}, err
 	}
-	return err
+	if hook := hooks.NotForDeploy(in.Manifest); hook != "" && in.Live == nil {
+		return Written{}, core.Invalid(in.Ref, "it is marked %s, so a deploy must not run it: leave it out, or remove the annotation", hook)
+	}
+	request := options.request(in)
+	if options.Create {
+		err = writer.RefuseExisting(in, request)
+	}
+	if err == nil && isBare(in.Manifest) {
+		in, err = in.WithHash() // the server records no manager that owns no field, and a retry must know its own object
+	}
+	if err == nil && options.Imported && !options.DryRun && in.Live != nil {
+		err = c.writer.Adopt(ctx, in, request)
+	}
+	if err != nil {
+		return Written{}, err
+	}
+	applied, err := c.writer.Apply(ctx, in, request)
+	if err != nil {
+		return Written{}, err
+	}
+	return Written{Object: applied.Object, Previous: applied.Previous, Action: actionOf(in, applied)}, nil
 }
 
-func (t *target) manager(options WriteOptions) string {
-	return cmp.Or(t.settings.FieldManager, options.FieldManager, DefaultFieldManager)
+func (o WriteOptions) request(in core.Input) writer.Options {
+	return writer.Options{
+		FieldManager: o.FieldManager, Force: o.Force, DryRun: o.DryRun, Autoscalers: writer.AutoscalersFor(in),
+		FormerManagers: func(*unstructured.Unstructured) []string { return []string{o.FormerFieldManager} },
+	}
 }
 
-func ownsAnything(manager string, live *unstructured.Unstructured) bool {
-	return slices.ContainsFunc(live.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == manager })
-}
-
-// bare reports whether the manifest holds nothing but the object's identity.
-func (t *target) bare() bool {
-	rest := shallowCopy(t.manifest).Object
+// isBare reports whether a manifest holds nothing but the object's identity.
+func isBare(manifest *unstructured.Unstructured) bool {
+	rest := core.ShallowCopy(manifest).Object
 	delete(rest, "apiVersion")
 	delete(rest, "kind")
 	delete(status.Map(rest, "metadata"), "name")
 	delete(status.Map(rest, "metadata"), "namespace")
-	return isEmpty(rest)
+	return fields.IsEmpty(rest)
 }
 
-// outcome tells what a write did, by its response. It forgets a t.live that turns
-// out to be an earlier object of the same name.
-func (t *target) outcome(written *unstructured.Unstructured) (Action, []string) {
+func actionOf(in core.Input, applied writer.Applied) Action {
 	switch {
-	case t.unread:
-		return Updated, nil
-	case t.live == nil || t.live.GetUID() != written.GetUID():
-		t.live = nil
-		return Created, nil
+	case in.Unreadable || applied.Paths != nil:
+		return Updated
+	case applied.Previous == nil:
+		return Created
 	}
-	if paths := fields.Diff(t.compared(t.live), t.compared(written)); paths != nil {
-		return Updated, paths
-	}
-	return Unchanged, nil
+	return Unchanged
 }
 
-// compared returns the part of an object from the cluster that a write can change.
-func (t *target) compared(object *unstructured.Unstructured) map[string]any {
-	part := content(object).Object
-	if _, given := t.manifest.Object["status"]; !given {
-		delete(part, "status")
+// RemoveOptions adjusts [Client.Remove].
+type RemoveOptions struct {
+	// Namespace is that of an object that names none. Empty means "default".
+	Namespace string
+	// Propagation applies unless pulumi.com/deletionPropagationPolicy names another.
+	// Empty means the foreground, so that the object outlasts its pods.
+	Propagation metav1.DeletionPropagation
+	// Await holds the options of the wait that will follow, to be validated first.
+	Await []await.Option
+}
+
+// Remove asks for an object's deletion, and does not wait for it. If the object has
+// a UID, no other object of its name is touched. Remove returns what to pass to
+// [await.Client.Delete], or nil if the object is already gone.
+func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {
+	ctx, common := redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, object)
+	in, err := prepareOne(ctx, c.waiter, object, common, core.Parse, c.kinds.IfServed)
+	if err != nil {
+		return nil, err
 	}
-	return part
+	in, err = c.reader.Read(ctx, in, object.GetUID() != "")
+	if in.Unreadable {
+		in.Live = core.ShallowCopy(object)
+		in.Live.SetNamespace(in.Ref.Namespace)
+	}
+	if err != nil || in.Live == nil || object.GetUID() != "" && object.GetUID() != in.Live.GetUID() {
+		return nil, err
+	}
+	in.Settings.Propagation = cmp.Or(in.Settings.Propagation, options.Propagation)
+	if requested, err := c.writer.Delete(ctx, in, false); !requested {
+		return nil, err
+	}
+	return deletedObject(in), nil
 }

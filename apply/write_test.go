@@ -46,6 +46,16 @@ func TestAClusterNeverReachedIsAQuickError(t *testing.T) {
 	}
 }
 
+func TestAWriteCanBeAwaited(t *testing.T) {
+	client := (&server{}).client(t)
+	written, err := client.Write(t.Context(), object(t, configMap), WriteOptions{Create: true})
+	require.NoError(t, err)
+	result, err := client.Waiter().Creation(t.Context(), written.Object)
+	require.NoError(t, err)
+	assert.Equal(t, "apiVersion=v1,kind=ConfigMap,namespace=default,name=app", ID(result.Ref))
+	assert.EqualValues(t, "Ready", result.State)
+}
+
 func TestAnUnknownKindIsWaitedFor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		client, widget := (&server{}).client(t), object(t, `apiVersion: example.com/v1, kind: Widget, metadata: {name: w}`)
@@ -150,6 +160,8 @@ func TestBadInputMakesNoRequest(t *testing.T) {
 	for text, message := range map[string]string{
 		`apiVersion: v1, metadata: {name: a}`:                                                            "no kind",
 		`apiVersion: a/b/c, kind: ConfigMap, metadata: {name: a}`:                                        "apiVersion",
+		`apiVersion: apps, kind: Deployment, metadata: {name: a}`:                                        "like v1 or apps/v1",
+		`apiVersion: v1, kind: Secret, metadata: {name: "a pin=4711", namespace: 7}`:                     "indented too far",
 		`apiVersion: v1, kind: ConfigMap`:                                                                "metadata.name",
 		`apiVersion: v1, kind: ConfigMap, metadata: {name: ../a}`:                                        "may not contain",
 		`apiVersion: v1, kind: ConfigMap, metadata: {name: a, namespace: 2024}`:                          "quote it",
@@ -174,20 +186,4 @@ func TestManifestOfASavedJob(t *testing.T) {
 	live := object(t, saved)
 	assert.Equal(t, object(t, `apiVersion: batch/v1, kind: Job, metadata: {name: j, labels: {app: a}}, spec: {template: {metadata: {labels: {app: a}}}}`), ManifestOf(live))
 	assert.Equal(t, object(t, saved), live)
-}
-
-// Hashes are stored in clusters, so a change to them would make every release outdated.
-func TestHash(t *testing.T) {
-	hash := func(text string) string {
-		target, err := newManifest(object(t, text), "")
-		require.NoError(t, err)
-		hash, err := target.hash()
-		require.NoError(t, err)
-		return hash
-	}
-	assert.Equal(t, "98327707abb79be3aaa8f2be64c1bd39", hash(configMap))
-	assert.NotEqual(t, hash(configMap), hash(configMap+`, immutable: true`))
-	const secret = `apiVersion: v1, kind: Secret, metadata: {name: s}, `
-	assert.Equal(t, hash(secret+`stringData: {a: one}`), hash(secret+`data: {a: dHdv}`))
-	assert.NotEqual(t, hash(secret+`stringData: {a: one}`), hash(secret+`stringData: {b: one}`))
 }

@@ -25,6 +25,11 @@ func Appliers(object *unstructured.Unstructured, path ...string) (managers []str
 	return managers
 }
 
+// OwnsAnything reports whether a manager owns any field, by an apply or by an update.
+func OwnsAnything(object *unstructured.Unstructured, manager string) bool {
+	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == manager })
+}
+
 // Trim drops most of the managedFields, which can outweigh the rest of an object.
 // Afterwards [Appliers] still answers for the metadata and for spec.replicas.
 func Trim(object *unstructured.Unstructured) {

@@ -96,3 +96,19 @@ func Copy(value any) any {
 	}
 	return value
 }
+
+// IsEmpty reports whether a value holds nothing but empty maps and lists.
+func IsEmpty(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, element := range value {
+			if !IsEmpty(element) {
+				return false
+			}
+		}
+		return true
+	case []any:
+		return len(value) == 0
+	}
+	return value == nil
+}

@@ -1,0 +1,117 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/plan"
+	"github.com/kubeawait/kubeawait/apply/internal/writer"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// parser makes an Input of one of the caller's objects.
+type parser func(object *unstructured.Unstructured, namespace string) (core.Input, error)
+
+// parseReference takes only an object's identity.
+func parseReference(object *unstructured.Unstructured, namespace string) (core.Input, error) {
+	in, err := core.Parse(object, namespace)
+	return core.Reference(in.Ref), err
+}
+
+func parseNamedManifest(manifest *unstructured.Unstructured, namespace string) (core.Input, error) {
+	in, err := core.ParseManifest(manifest, namespace)
+	if err == nil && in.Generated {
+		err = invalid("the %s with generateName %q has no name to look for", in.Ref.Kind, manifest.GetGenerateName())
+	}
+	return in, err
+}
+
+// skippingHooks has the hooks that no deploy runs only reported. Their kind need not be
+// served, and they may share a name with another object.
+func skippingHooks(parse parser) parser {
+	return func(object *unstructured.Unstructured, namespace string) (core.Input, error) {
+		if object == nil || hooks.NotForDeploy(object) == "" {
+			return parse(object, namespace)
+		}
+		in, err := core.ParseManifest(object, namespace)
+		in.Skipped = true
+		return in, err
+	}
+}
+
+// prepare checks all the objects and finds their kinds. It returns each distinct object once.
+func prepare(ctx context.Context, waiter *await.Client, objects []*unstructured.Unstructured, options Options,
+	parse parser, find writer.Finder,
+) ([]core.Input, error) {
+	inputs := make([]core.Input, len(objects))
+	for i, object := range objects {
+		in, err := parse(object, options.Namespace)
+		if err == nil {
+			in, err = withSettings(waiter, in, options.Await)
+		}
+		if err != nil {
+			return nil, err
+		}
+		in.Position = i
+		inputs[i] = in
+	}
+	inputs, err := find.FindAll(ctx, plan.Link(inputs, objects))
+	if err != nil {
+		return nil, err
+	}
+	return plan.Distinct(inputs)
+}
+
+// prepareOne is prepare for a provider's call, which skips no hook.
+func prepareOne(ctx context.Context, waiter *await.Client, object *unstructured.Unstructured, options Options,
+	parse parser, find writer.Finder,
+) (core.Input, error) {
+	inputs, err := prepare(ctx, waiter, []*unstructured.Unstructured{object}, options, parse, find)
+	if err != nil {
+		return core.Input{}, err
+	}
+	return inputs[0], nil
+}
+
+// withSettings validates an input's settings, and reads those that bear on a request.
+func withSettings(waiter *await.Client, in core.Input, options []await.Option) (_ core.Input, err error) {
+	if err := waiter.Validate(in.Manifest, options...); err != nil {
+		return in, err
+	}
+	in.Settings, err = settings.Parse(settings.Layers{Annotations: in.Manifest.GetAnnotations()})
+	if err != nil {
+		return in, core.Invalid(in.Ref, "%v", err)
+	}
+	return in, nil
+}
+
+// redacting has a call hide the values of the Secrets among the objects, beside what its
+// options name. The context carries that to its own messages, and the options to its waits.
+func redacting(ctx context.Context, waiter *await.Client, options Options, objects ...*unstructured.Unstructured) (context.Context, Options) {
+	home := await.Ref{Kind: core.Namespace.Kind, Name: cmp.Or(options.Namespace, "default")}.Object() // its name is no secret either
+	options.Await = append(slices.Clip(options.Await), await.RedactSecrets(append(slices.Clip(objects), home)...))
+	return secret.NewContext(ctx, waiter.Redactor(options.Await...)), options
+}
+
+// liveObjects returns what the cluster holds, to be redacted too: a Secret's earlier values,
+// other people's keys, or all there is where the input only names it.
+func liveObjects(inputs []core.Input) (objects []*unstructured.Unstructured) {
+	for _, in := range inputs {
+		objects = append(objects, cmp.Or(in.Live, in.Ref.Object())) // or at least its name
+	}
+	return objects
+}
+
+func redactAll(ctx context.Context, messages []string) (shown []string) {
+	for _, message := range messages {
+		shown = append(shown, secret.Line(ctx, message))
+	}
+	return shown
+}

@@ -1,0 +1,192 @@
+// Package core holds the types that the parts of package apply share. It does no I/O.
+package core
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/internal/status"
+	"github.com/kubeawait/kubeawait/internal/wellformed"
+)
+
+// DefaultManager is the field manager of a write that names none.
+const DefaultManager = "kubeawait"
+
+// The kinds that hold or define other objects.
+var (
+	Namespace  = schema.GroupKind{Kind: "Namespace"}
+	CRD        = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
+	APIService = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
+)
+
+// Input is one object to act on. It is passed by value, and what it points to is never
+// modified: a function that learns more about the object returns a copy.
+type Input struct {
+	// Position is the object's index in the caller's input, if it came from there.
+	Position int
+	Ref      await.Ref
+	// Manifest is what to send.
+	Manifest *unstructured.Unstructured
+	Settings settings.Values
+	// Generated says that the name was made from generateName.
+	Generated bool
+	// Skipped marks a hook that no deploy runs, and that is only reported.
+	Skipped bool
+	// Definer is the CRD or APIService among the inputs that provides the kind, or nil.
+	Definer *Input
+	// Resource is zero until the kind has been found.
+	Resource kube.Resource
+	// Live is the object as last read, or nil. Unreadable says that RBAC forbade the read.
+	Live       *unstructured.Unstructured
+	Unreadable bool
+}
+
+// Parse takes an object that has a name. The namespace is for one that names none.
+func Parse(object *unstructured.Unstructured, namespace string) (Input, error) {
+	if object == nil {
+		return Input{}, Invalid(await.Ref{}, "no object was given")
+	}
+	object = ShallowCopy(object)
+	if given := status.Field(object.Object, "metadata", "namespace"); given == nil || given == "" {
+		object.SetNamespace(cmp.Or(namespace, metav1.NamespaceDefault))
+	}
+	ref, problems := await.RefOf(object), wellformed.Problems(object.Object, "")
+	mayQuoteSecret := slices.ContainsFunc(problems, func(e *wellformed.Error) bool { return e.Reason == wellformed.JoinedLine })
+	switch {
+	case len(problems) > 0 && (ref.Kind == "" || ref.Name == "" || mayQuoteSecret):
+		return Input{}, Invalid(await.Ref{}, "%v", problems[0])
+	case len(problems) > 0:
+		return Input{}, Invalid(ref, "%v", problems[0])
+	case ref.Name == "":
+		return Input{}, Invalid(await.Ref{}, "a %s needs a metadata.name, as a string", ref.Kind)
+	}
+	return Input{Ref: ref, Manifest: WithoutServerFields(object)}, nil
+}
+
+// ParseManifest takes an object that is to be written. The name for a generateName
+// is made here and not by the server: so a retry cannot make a second object, an
+// inventory can list it beforehand, and its fields are owned as applied ones.
+func ParseManifest(object *unstructured.Unstructured, namespace string) (Input, error) {
+	generate := object != nil && object.GetName() == "" && object.GetGenerateName() != ""
+	if generate {
+		const maxName, suffix = 63, 5
+		prefix := object.GetGenerateName()
+		object = ShallowCopy(object)
+		object.SetName(prefix[:min(len(prefix), maxName-suffix)] + rand.String(suffix))
+	}
+	in, err := Parse(object, namespace)
+	in.Generated = generate
+	if err == nil && in.IsSecret() {
+		if err := secret.FoldStringData(in.Manifest.Object); err != nil {
+			return Input{}, Invalid(in.Ref, "%v", err)
+		}
+	}
+	return in, err
+}
+
+// Reference returns the Input for an object of which only the identity is known.
+func Reference(ref await.Ref) Input { return Input{Ref: ref, Manifest: ref.Object()} }
+
+// Key is an object's identity, which is the same in every version of its API group.
+type Key struct{ Group, Kind, Namespace, Name string }
+
+// KeyOf returns the identity behind a reference.
+func KeyOf(ref await.Ref) Key {
+	return Key{ref.GroupVersionKind().Group, ref.Kind, ref.Namespace, ref.Name}
+}
+
+// Kind returns the object's group and kind.
+func (in Input) Kind() schema.GroupKind { return in.Ref.GroupVersionKind().GroupKind() }
+
+// IsSecret reports whether the object is a Secret.
+func (in Input) IsSecret() bool { return secret.Is(in.Ref) }
+
+// Served reports whether the cluster is known to serve the kind.
+func (in Input) Served() bool { return in.Resource.Resource != "" }
+
+// Manager returns the field manager to write under, given the caller's choice.
+func (in Input) Manager(chosen string) string {
+	return cmp.Or(in.Settings.FieldManager, chosen, DefaultManager)
+}
+
+// WithResource returns a copy whose manifest has only what the resource takes.
+func (in Input) WithResource(resource kube.Resource) Input {
+	in.Resource = resource
+	if !resource.Namespaced {
+		in = in.WithoutNamespace()
+	}
+	if _, given := in.Manifest.Object["status"]; given && resource.HasStatus != nil && *resource.HasStatus {
+		in.Manifest = ShallowCopy(in.Manifest)
+		delete(in.Manifest.Object, "status")
+	}
+	return in
+}
+
+// WithoutNamespace returns a copy for a cluster-wide kind.
+func (in Input) WithoutNamespace() Input {
+	in.Ref.Namespace, in.Manifest = "", ShallowCopy(in.Manifest)
+	in.Manifest.SetNamespace("")
+	return in
+}
+
+// WithAnnotation returns a copy whose manifest has the annotation, unless the value is empty.
+func (in Input) WithAnnotation(key, value string) Input {
+	if value != "" {
+		in.Manifest = ShallowCopy(in.Manifest)
+		metadata := status.Map(in.Manifest.Object, "metadata")
+		if status.Map(metadata, "annotations") == nil {
+			metadata["annotations"] = map[string]any{}
+		}
+		status.Map(metadata, "annotations")[key] = value
+	}
+	return in
+}
+
+// Hash identifies the manifest's content. It leaves out a Secret's values, which
+// could be guessed from it, and what discovery may yet change.
+func (in Input) Hash() (string, error) {
+	content := WithoutServerFields(in.Manifest)
+	content.SetNamespace("")
+	delete(content.Object, "status")
+	if data := maps.Clone(status.Map(content.Object, "data")); data != nil && in.IsSecret() {
+		for key := range data {
+			data[key] = ""
+		}
+		content.Object["data"] = data
+	}
+	encoded, err := json.Marshal(content.Object)
+	if err != nil {
+		return "", Invalid(in.Ref, "it is not JSON: %v", err)
+	}
+	sum := sha256.Sum256(encoded)
+	return hex.EncodeToString(sum[:16]), nil
+}
+
+// WithHash returns a copy whose manifest is annotated with its Hash.
+func (in Input) WithHash() (Input, error) {
+	hash, err := in.Hash()
+	return in.WithAnnotation(annotations.Hash, hash), err
+}
+
+// Redact returns a server's message about the object as it may be shown.
+func (in Input) Redact(ctx context.Context, message string) string {
+	if in.IsSecret() {
+		message = secret.Of(in.Manifest).And(secret.Of(in.Live)).Hide(message)
+	}
+	return secret.Line(ctx, message)
+}

@@ -1,0 +1,34 @@
+package core
+
+import "github.com/kubeawait/kubeawait/await"
+
+// Action is what was done to an object. Package apply names the values.
+type Action string
+
+// Item is where one object stands.
+type Item struct {
+	// Index is the item's place in the report.
+	Index int
+	// Ref has the namespace and the name that the object has in the cluster.
+	Ref    await.Ref
+	Action Action
+	// Result holds the state, message and warnings. The State is empty for an
+	// object that has not been looked at, as in a dry run. Its Object is set only
+	// once the item is Done, and is not redacted. Go by Err, not by Result.Err.
+	Result await.Result
+
+	// Outdated (Status) says that the object is not what was asked for, whatever
+	// its health, and Why says so in one line.
+	Outdated bool
+	Why      string
+	// Paths are the fields that differ (Status) or that the write changed (Apply).
+	Paths []string
+
+	// Done says that the item will not change again.
+	Done bool
+	// Unfinished says that another object's failure, or the end of the context,
+	// stopped or forestalled the work on this one. Err is then nil.
+	Unfinished bool
+	// Err is why this object failed or, for Status, is not ready or is outdated.
+	Err error
+}

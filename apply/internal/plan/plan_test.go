@@ -1,0 +1,131 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+)
+
+const (
+	namespace  = `apiVersion: v1, kind: Namespace`
+	account    = `apiVersion: v1, kind: ServiceAccount`
+	configMap  = `apiVersion: v1, kind: ConfigMap`
+	deployment = `apiVersion: apps/v1, kind: Deployment`
+	webhook    = `apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingWebhookConfiguration`
+	widget     = `apiVersion: a.io/v1, kind: Widget`
+	crd        = `apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
+		spec: {group: a.io, scope: Cluster, names: {kind: Widget}, versions: [{name: v1, served: true}, {name: v2, served: false}]}`
+	localAPI   = `apiVersion: apiregistration.k8s.io/v1, kind: APIService, spec: {group: a.io, version: v1}`
+	apiService = `apiVersion: apiregistration.k8s.io/v1, kind: APIService, spec: {group: a.io, version: v1, service: {name: api}}`
+)
+
+// parse names every object "x", and takes it for the live one too.
+func parse(t *testing.T, manifests ...string) (inputs []core.Input, objects []*unstructured.Unstructured) {
+	for i, text := range manifests {
+		object := &unstructured.Unstructured{}
+		require.NoError(t, yaml.Unmarshal([]byte("{metadata: {name: x}, "+text+"}"), &object.Object))
+		in, err := core.Parse(object, "shop")
+		require.NoError(t, err)
+		in.Position, in.Live = i, object
+		inputs, objects = append(inputs, in), append(objects, object)
+	}
+	return inputs, objects
+}
+
+func describe(steps []core.Step) (lines []string) {
+	for _, step := range steps {
+		line := fmt.Sprint(step.Objects)
+		if step.After != nil {
+			line += fmt.Sprint(" after step ", step.After)
+		}
+		if step.AfterWaits != nil {
+			line += fmt.Sprint(" after the waits of ", step.AfterWaits)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+func TestApply(t *testing.T) {
+	for name, c := range map[string]struct{ manifests, want []string }{
+		"nothing":   {},
+		"one stage": {[]string{configMap, `apiVersion: v1, kind: Secret`}, []string{"[0 1]"}},
+		"every stage": {[]string{widget, webhook, deployment, configMap, account, crd, namespace},
+			[]string{"[5 6]", "[4] after step [0]", "[3] after step [1]", "[2] after step [2]", "[1] after step [3]", "[0] after step [4]"}},
+		"a custom kind with a built-in name": {[]string{`apiVersion: a.io/v1, kind: Namespace`, deployment}, []string{"[1]", "[0] after step [0]"}},
+	} {
+		inputs, _ := parse(t, c.manifests...)
+		assert.Equal(t, c.want, describe(Apply(inputs, core.Active(inputs))), name)
+	}
+}
+
+func TestDelete(t *testing.T) {
+	for name, c := range map[string]struct {
+		manifests []string
+		chosen    []int
+		want      []string
+	}{
+		"in reverse":            {[]string{namespace, widget, deployment}, []int{0, 1, 2}, []string{"[1]", "[2] after step [0]", "[0] after step [1]"}},
+		"with its CRD":          {[]string{crd, widget, deployment}, []int{0, 1, 2}, []string{"[1]", "[2] after the waits of [0]", "[0] after step [1]"}},
+		"whose CRD goes later":  {[]string{crd, widget, deployment}, []int{1, 2}, []string{"[1]", "[2] after the waits of [0]"}},
+		"with its APIService":   {[]string{apiService, widget}, []int{0, 1}, []string{"[1]", "[0] after the waits of [0]"}},
+		"with a local API only": {[]string{localAPI, widget}, []int{0, 1}, []string{"[1]", "[0] after step [0]"}},
+	} {
+		inputs, _ := parse(t, c.manifests...)
+		assert.Equal(t, c.want, describe(Delete(inputs, c.chosen, core.Active(inputs))), name)
+	}
+}
+
+func TestDependenciesDoNotGrowWithTheObjects(t *testing.T) {
+	few, _ := parse(t, crd, widget, deployment, configMap)
+	many := slices.Repeat(few, 1000)
+	all := core.Active(many)
+	for _, steps := range [][]core.Step{Apply(many, all), Delete(many, all, all)} {
+		require.Len(t, steps, len(few))
+		for _, step := range steps {
+			assert.LessOrEqual(t, len(step.After)+len(step.AfterWaits), 1)
+		}
+	}
+}
+
+func TestLink(t *testing.T) {
+	for name, c := range map[string]struct {
+		manifests []string
+		definer   int // of the first, or 0 for none
+		namespace string
+	}{
+		"a cluster-wide CRD":    {[]string{widget, configMap, crd}, 2, ""},
+		"a CRD given twice":     {[]string{widget, crd, crd}, 1, ""},
+		"an unserved version":   {[]string{`apiVersion: a.io/v2, kind: Widget`, crd}, 0, "shop"},
+		"an APIService":         {[]string{widget, apiService}, 1, "shop"},
+		"one with no server":    {[]string{widget, localAPI}, 0, "shop"},
+		"a CRD before its APIs": {[]string{widget, apiService, crd}, 2, ""},
+	} {
+		inputs, objects := parse(t, c.manifests...)
+		linked, definer := Link(inputs, objects)[0], 0
+		if linked.Definer != nil {
+			definer = linked.Definer.Position
+		}
+		assert.Equal(t, c.definer, definer, name)
+		assert.Equal(t, c.namespace, linked.Ref.Namespace, name)
+		assert.Equal(t, "shop", inputs[0].Manifest.GetNamespace(), name)
+	}
+}
+
+func TestDistinct(t *testing.T) {
+	inputs, _ := parse(t, configMap, configMap, account, configMap+`, data: {a: b}`)
+	_, err := Distinct(inputs)
+	require.ErrorContains(t, err, "given twice, with different data.a")
+
+	inputs[3].Skipped = true
+	unique, err := Distinct(inputs)
+	require.NoError(t, err)
+	assert.Equal(t, []core.Input{inputs[0], inputs[2], inputs[3]}, unique)
+}

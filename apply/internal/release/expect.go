@@ -1,0 +1,126 @@
+package release
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+)
+
+// Expectation is what a release expects of one object. The zero value is for an object that is checked without one.
+type Expectation struct {
+	// Listed says that the object comes from the inventory, which stands in for its manifest.
+	Listed bool
+	// Writers is [inventory.Entry.Writers] for a manifest that the inventory lists.
+	Writers  func(live *unstructured.Unstructured) []string
+	Warnings []string
+	// Stale is why the release as a whole is outdated, if it is.
+	Stale string
+
+	release *Release
+	entry   inventory.Entry // if it is Listed
+	// surplus is why the object should no longer be in the release, if it should not.
+	surplus string
+}
+
+// Expect returns the given inputs and then those of the inventory that count beside them, with an Expectation for each.
+// If the given ones are mere references, they need not be the whole release.
+func (r *Release) Expect(ctx context.Context, given []core.Input, version string, references bool) ([]core.Input, []Expectation, error) {
+	base := Expectation{release: r}
+	inv, err := r.load(ctx)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case inv == nil:
+		base.Stale = fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.Store.Ref.Namespace)
+	case inv.Deleted():
+		base.Stale, inv = fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name), nil
+	case version != "" && version != inv.Version:
+		base.Stale = fmt.Sprintf("the release is at version %q, not %q", inv.Version, version)
+	}
+	if inv == nil && len(given) == 0 {
+		return nil, nil, &core.Error{Reason: core.ErrOutdated, Message: base.Stale}
+	}
+	if inv == nil || len(given) > 0 && references {
+		inv = &inventory.Inventory{}
+	}
+	expected, indexOf := make([]Expectation, len(given)), map[core.Key]int{}
+	for _, i := range core.Active(given) {
+		expected[i], indexOf[core.KeyOf(given[i].Ref)] = base, i
+	}
+	hasManifests := len(indexOf) > 0
+	var others []inventory.Entry
+	for _, entry := range inv.Entries {
+		if i, ok := indexOf[core.KeyOf(entry.Ref)]; ok {
+			expected[i].Writers = entry.Writers
+		} else if !hasManifests || !entry.Retired || inv.Pruning != "" {
+			others = append(others, entry)
+		}
+	}
+	listed, err := r.find(ctx, others)
+	if err == nil {
+		unwanted, _ := core.Partition(core.Active(listed), func(i int) bool { return hasManifests || others[i].Retired })
+		listed, err = r.cluster.Reader.ReadAll(ctx, listed, unwanted, false)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	for i, in := range listed {
+		e := base
+		e.Listed, e.entry = true, others[i]
+		switch {
+		case !e.entry.Retired && !hasManifests:
+		case annotations.Get(in.Live, annotations.Release) != r.id: // it is gone or another's
+			continue
+		case e.entry.Retired && inv.Pruning != "":
+			e.surplus = "the last apply ended before it had pruned"
+		case e.entry.Retired:
+			e.Warnings = []string{"the last apply did not list it"}
+		case in.Live.GetGenerateName() != "": // its manifest has no name, and so cannot be given
+			continue
+		default:
+			e.surplus = "the release holds it, and the manifests do not"
+		}
+		given, expected = append(given, in), append(expected, e)
+	}
+	return given, expected, nil
+}
+
+// WhyOutdated says why the live object is not what was applied, going by its annotations, if it is not.
+func (e Expectation) WhyOutdated(in core.Input) (why string, err error) {
+	entry := e.entry
+	if !e.Listed && in.Live != nil {
+		entry.Hash, err = in.Hash()
+	}
+	hash, owner := annotations.Get(in.Live, annotations.Hash), annotations.Get(in.Live, annotations.Release)
+	isHash := len(hash) == 32 && strings.Trim(hash, "0123456789abcdef") == ""
+	switch {
+	case err != nil:
+	case in.Live == nil:
+		why = "it does not exist"
+	case e.Stale != "":
+		why = e.Stale
+	case e.surplus != "":
+		why = e.surplus
+	case entry.Retired: // no manifest asks for it, so no apply could bring it up to date
+	case hash != "" && !isHash:
+		why = fmt.Sprintf("its %s annotation says %q", annotations.Hash, hash)
+	case hash == "" && (e.release != nil || owner != ""):
+		why = "it has no " + annotations.Hash + " annotation"
+	case e.release == nil:
+	case owner != e.release.id:
+		why = "it does not belong to the release " + e.release.name
+	case hash != entry.Hash:
+		why = "it was applied from another manifest"
+	case entry.Secret && entry.ResourceVersion == "":
+		why = "the last apply did not record its write"
+	case entry.Secret && entry.ResourceVersion != in.Live.GetResourceVersion():
+		why = "it has changed since it was applied"
+	}
+	return why, err
+}

@@ -1,0 +1,96 @@
+package inventory
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+const (
+	// MaxObjects is the most objects in one release.
+	MaxObjects = 10_000
+
+	format     = "1"
+	contentKey = "inventory.json.gz"
+	maxStored  = 1<<20 - 1024 // a ConfigMap holds 1 MiB
+	maxDecoded = 64 << 20
+	// versionRoom is kept free for each resourceVersion that is still to come.
+	versionRoom = 12
+	// tokenRoom is kept free for each entry, or a full release could not be deleted.
+	tokenRoom = 1
+)
+
+// Name returns the name of a release's ConfigMap.
+func Name(release string) string { return "kubeawait-release-" + release }
+
+// Store puts the inventory into a ConfigMap, unless it is too large for one.
+func (inv *Inventory) Store(configMap *unstructured.Unstructured) error {
+	var stored bytes.Buffer
+	compressor := gzip.NewWriter(&stored)
+	if err := errors.Join(json.NewEncoder(compressor).Encode(inv), compressor.Close()); err != nil {
+		return err
+	}
+	size := stored.Len()
+	for _, entry := range inv.Entries {
+		if entry.Secret && entry.ResourceVersion == "" {
+			size += versionRoom
+		}
+		if entry.Token == "" {
+			size += tokenRoom
+		}
+	}
+	if size > maxStored {
+		return fmt.Errorf("the list of %d objects takes %d KiB, over the limit of 1 MiB: split the release", len(inv.Entries), size>>10)
+	}
+	configMap.Object["data"] = map[string]any{"format": format}
+	configMap.Object["binaryData"] = map[string]any{contentKey: base64.StdEncoding.EncodeToString(stored.Bytes())}
+	return nil
+}
+
+// Load reads the inventory in a ConfigMap.
+func Load(configMap *unstructured.Unstructured) (*Inventory, error) {
+	switch found, _, _ := unstructured.NestedString(configMap.Object, "data", "format"); found {
+	case format:
+	case "":
+		return nil, errors.New("it is not the inventory of a release")
+	default:
+		return nil, fmt.Errorf("its format is %q, and this kubeawait reads format %s: upgrade kubeawait", found, format)
+	}
+	content, _, _ := unstructured.NestedString(configMap.Object, "binaryData", contentKey)
+	inv, err := decode(content)
+	if err != nil {
+		return nil, fmt.Errorf("the inventory is damaged: %w", err)
+	}
+	return inv, nil
+}
+
+func decode(content string) (*Inventory, error) {
+	stored, err := base64.StdEncoding.DecodeString(content)
+	if err != nil {
+		return nil, err
+	}
+	decompressor, err := gzip.NewReader(bytes.NewReader(stored))
+	if err != nil {
+		return nil, err
+	}
+	decoded, err := io.ReadAll(io.LimitReader(decompressor, maxDecoded))
+	if err != nil {
+		return nil, err
+	}
+	inv := &Inventory{}
+	if err := json.Unmarshal(decoded, inv); err != nil {
+		return nil, err
+	}
+	for _, entry := range inv.Entries {
+		if entry.APIVersion == "" || entry.Kind == "" || entry.Name == "" {
+			return nil, errors.New("an entry names no object")
+		}
+	}
+	return inv, nil
+}

@@ -1,0 +1,168 @@
+// Package inventory is the stored list of a release's objects, and the rules by
+// which several applies at once change it without losing an entry. It does no I/O.
+package inventory
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/await"
+)
+
+// Inventory lists all that a release may have written.
+type Inventory struct {
+	// Version is the caller's word for what the last apply deployed.
+	Version string `json:"version,omitempty"`
+	// Pruning is the Run of the last apply, if it was to prune and has not done so.
+	Pruning string  `json:"pruning,omitempty"`
+	Entries []Entry `json:"objects"`
+}
+
+// Entry is one object.
+type Entry struct {
+	await.Ref
+	// Hash is that of the manifest, less a Secret's values.
+	Hash string `json:"hash"`
+	// Secret marks a Secret whose manifest holds values, and ResourceVersion is the
+	// one that its write gave it.
+	Secret          bool   `json:"secret,omitempty"`
+	ResourceVersion string `json:"resourceVersion,omitempty"`
+	// Retired says that the last apply did not list the object.
+	Retired bool `json:"retired,omitempty"`
+	// Run identifies the last apply that listed the object.
+	Run string `json:"run"`
+	// Until is the Unix time up to which that apply may yet write the object, or 0
+	// once its writes are over.
+	Until int64 `json:"until,omitempty"`
+	// Token identifies the last run that set out to delete the object. It stays
+	// for as long as the entry does, since that run may yet send its request.
+	Token string `json:"fence,omitempty"`
+	// Manager is the field manager of the last apply that listed the object. Release 0.1.0
+	// did not record it. Until that apply's write is recorded, Former has those before it.
+	Manager string   `json:"manager,omitempty"`
+	Former  []string `json:"former,omitempty"`
+	// Borrowed repeats the annotation, which the object's owner may remove.
+	Borrowed bool `json:"borrowed,omitempty"`
+}
+
+// Register records what an apply is about to write, and retires all else. It gives
+// the entries what the inventory knows of their objects.
+func (inv *Inventory) Register(version string, entries []Entry) {
+	registered := Index(entries)
+	for i := range entries {
+		entries[i].Token, entries[i].Former, entries[i].Borrowed = "", nil, false
+	}
+	var retired []Entry
+	for _, entry := range inv.Entries {
+		if i, ok := registered[core.KeyOf(entry.Ref)]; ok {
+			entries[i].Token, entries[i].Borrowed = entry.Token, entry.Borrowed
+			entries[i].Former = slices.DeleteFunc(entry.managers(), func(manager string) bool { return manager == entries[i].Manager })
+		} else {
+			entry.Retired = true
+			retired = append(retired, entry)
+		}
+	}
+	inv.Version, inv.Entries = version, slices.Concat(entries, retired)
+}
+
+// Complete records that an apply's writes are over. It leaves alone what a later
+// apply has registered, and restores what was dropped meanwhile.
+func (inv *Inventory) Complete(entries []Entry) {
+	places := Index(inv.Entries)
+	for _, entry := range entries {
+		entry.Until = 0
+		if i, ok := places[core.KeyOf(entry.Ref)]; !ok {
+			inv.Entries = append(inv.Entries, entry)
+		} else if inv.Entries[i].Run == entry.Run {
+			entry.Retired, entry.Token = inv.Entries[i].Retired, inv.Entries[i].Token
+			inv.Entries[i] = entry
+		}
+	}
+}
+
+// MarkForDeletion gives the token to the entries of objects that are about to be deleted.
+func (inv *Inventory) MarkForDeletion(token string, entries []Entry) {
+	going := Index(entries)
+	for i, entry := range inv.Entries {
+		if going.Has(entry) {
+			inv.Entries[i].Token = token
+		}
+	}
+}
+
+// RegisteredSince returns the entries that applies have registered since the earlier
+// inventory was read. A nil inventory has none.
+func (inv *Inventory) RegisteredSince(earlier *Inventory) []Entry {
+	if inv == nil {
+		return nil
+	}
+	places := Index(earlier.Entries)
+	return slices.DeleteFunc(slices.Clone(inv.Entries), func(entry Entry) bool {
+		i, ok := places[core.KeyOf(entry.Ref)]
+		return ok && earlier.Entries[i].Run == entry.Run
+	})
+}
+
+// Lost returns those of an apply's entries that have been marked for deletion, or
+// dropped, since it registered them. A nil inventory has lost them all.
+func (inv *Inventory) Lost(registered []Entry) []Entry {
+	if inv == nil {
+		return registered
+	}
+	places := Index(inv.Entries)
+	return slices.DeleteFunc(slices.Clone(registered), func(entry Entry) bool {
+		i, ok := places[core.KeyOf(entry.Ref)]
+		return ok && inv.Entries[i].Token == entry.Token
+	})
+}
+
+// Drop removes the entries of objects that were found gone or disowned, unless an
+// apply has touched them since they were read.
+func (inv *Inventory) Drop(entries []Entry) {
+	inv.Entries = slices.DeleteFunc(inv.Entries, untouched(entries))
+}
+
+// Retire is Drop for objects that outlast the deletion of their release, and stay listed
+// for a later one to take.
+func (inv *Inventory) Retire(entries []Entry) {
+	retired := untouched(entries)
+	for i, entry := range inv.Entries {
+		inv.Entries[i].Retired = entry.Retired || retired(entry)
+	}
+}
+
+func untouched(read []Entry) func(Entry) bool {
+	places := Index(read)
+	return func(entry Entry) bool {
+		i, ok := places[core.KeyOf(entry.Ref)]
+		return ok && read[i].Run == entry.Run && read[i].Until == entry.Until
+	}
+}
+
+// Deleted reports whether the inventory lists only what a deletion had to leave.
+func (inv *Inventory) Deleted() bool {
+	return !slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return !entry.Retired })
+}
+
+// Pending reports whether an apply, if it still lives, may yet write the object.
+// Then its absence proves nothing.
+func (e Entry) Pending(now time.Time) bool { return e.Until >= now.Unix() }
+
+// Places finds entries by their objects' identities.
+type Places map[core.Key]int
+
+// Index returns the place of each entry.
+func Index(entries []Entry) Places {
+	places := make(Places, len(entries))
+	for i, entry := range entries {
+		places[core.KeyOf(entry.Ref)] = i
+	}
+	return places
+}
+
+// Has reports whether there is an entry for the same object.
+func (p Places) Has(entry Entry) bool {
+	_, ok := p[core.KeyOf(entry.Ref)]
+	return ok
+}

@@ -1,0 +1,123 @@
+// Package release keeps a release's inventory in the cluster, keeps overlapping runs from
+// undoing each other's work, and decides what a prune or a deletion may remove.
+package release
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/kube"
+)
+
+// Cluster makes a release's requests. Package writer documents them.
+type Cluster struct {
+	Clock   clock.Clock
+	FindAll func(context.Context, []core.Input) ([]core.Input, error) // in any version, and if served
+	Kinds   interface {
+		Now(context.Context, core.Input) (core.Input, error)
+		Namespaced(context.Context) ([]kube.Resource, error)
+	}
+	Reader interface {
+		Read(_ context.Context, _ core.Input, optional bool) (core.Input, error)
+		ReadAll(_ context.Context, _ []core.Input, chosen []int, optional bool) ([]core.Input, error)
+		List(context.Context, core.Listing, func(*unstructured.Unstructured)) error
+	}
+	Writer interface {
+		Probe(context.Context, core.Input) (*unstructured.Unstructured, error)
+		Edit(_ context.Context, _ core.Input, dryRun bool, _ func(*unstructured.Unstructured, bool) (bool, error)) error
+		Delete(_ context.Context, _ core.Input, sameVersion bool) (bool, error)
+	}
+}
+
+// Release is a named set of applied objects. It holds no state.
+type Release struct {
+	// Store is the ConfigMap that holds the inventory.
+	Store   core.Input
+	cluster Cluster
+	// id is "namespace/name", as in the annotation of the release's objects.
+	name, id string
+}
+
+// New checks the name, without I/O.
+func New(cluster Cluster, name, namespace string) (*Release, error) {
+	if len(validation.IsDNS1123Label(name)) > 0 {
+		const rule = "up to 63 lower-case letters, digits and inner dashes, such as shop-eu"
+		return nil, core.Invalid(await.Ref{}, "the release name %q must be %s", name, rule)
+	}
+	configMap := await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: inventory.Name(name)}.Object()
+	configMap.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", annotations.Release: name})
+	store, err := core.Parse(configMap, namespace)
+	return &Release{Store: store, cluster: cluster, name: name, id: store.Ref.Namespace + "/" + name}, err
+}
+
+// IsHome reports whether an object is the Namespace that holds the inventory.
+func (r *Release) IsHome(in core.Input) bool {
+	return in.Kind() == core.Namespace && in.Ref.Name == r.Store.Ref.Namespace
+}
+
+// load returns nil if the release has no inventory.
+func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
+	store, err := r.cluster.Kinds.Now(ctx, r.Store)
+	if err == nil {
+		store, err = r.cluster.Reader.Read(ctx, store, false)
+	}
+	if err != nil || store.Live == nil {
+		return nil, err
+	}
+	return open(store.Live)
+}
+
+func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
+	inv, err := inventory.Load(stored)
+	if err != nil {
+		return nil, core.Invalid(await.RefOf(stored), "%v", err)
+	}
+	return inv, nil
+}
+
+// edit changes the stored inventory, and may call change more than once. An inventory that ends up empty is deleted.
+func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.Inventory)) error {
+	store, err := r.cluster.Kinds.Now(ctx, r.Store)
+	if err != nil {
+		return err
+	}
+	return r.cluster.Writer.Edit(ctx, store, dryRun, func(stored *unstructured.Unstructured, exists bool) (_ bool, err error) {
+		inv := &inventory.Inventory{}
+		if exists {
+			inv, err = open(stored)
+		}
+		if err != nil {
+			return false, err
+		}
+		change(inv)
+		if err := inv.Store(stored); err != nil {
+			return false, core.Invalid(store.Ref, "%v", err)
+		}
+		return len(inv.Entries) > 0, nil
+	})
+}
+
+// find returns an input for each entry.
+func (r *Release) find(ctx context.Context, entries []inventory.Entry) ([]core.Input, error) {
+	inputs := make([]core.Input, len(entries))
+	for i, entry := range entries {
+		inputs[i] = core.Reference(entry.Ref)
+	}
+	return r.cluster.FindAll(ctx, inputs)
+}
+
+// read is find, and reads the objects too.
+func (r *Release) read(ctx context.Context, entries []inventory.Entry) ([]core.Input, error) {
+	inputs, err := r.find(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
+	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+}

@@ -1,0 +1,301 @@
+package release
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
+	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+)
+
+// Removal is a prune, or the deletion of a whole release: Start, then Next and Delete in rounds,
+// then Finish. It looks at the cluster before each round, since what has gone may have been all
+// that needed another object. Namespaces and CRDs come once nothing else can go.
+//
+// It never takes what an overlapping apply writes, and needs no lock and no clock for that:
+//
+//  1. It reads the objects, and then puts a new token in their entries.
+//  2. An apply that registers such an entry writes the token into the object. So its
+//     write changes the object, even if the manifest is the same.
+//  3. It deletes only the very version that it has judged.
+//
+// An apply that registered before the first step finds the token when it ends, and fails.
+type Removal struct {
+	release *Release
+	// prunedBy is the id of the Run that prunes, or empty for a deletion.
+	prunedBy string
+	dryRun   bool
+	// read is the inventory that the removal goes by, and began the time before its objects were read.
+	read  *inventory.Inventory
+	began time.Time
+	// staying are the release's objects that are not up for removal.
+	staying    []keep.Object
+	candidates []candidate
+	// absent are the retired entries that leave a prune nothing to delete.
+	absent []inventory.Entry
+}
+
+type candidate struct {
+	input core.Input
+	entry inventory.Entry
+	kept  keep.Reason
+	// pending says that it may yet go, and requested that it was in an earlier round.
+	pending, requested bool
+	// spared says that it was free to go, until someone else wrote to it.
+	spared bool
+}
+
+// describe returns the candidate as the filters take it.
+func (c candidate) describe() keep.Object {
+	object := keep.Describe(c.input.Live)
+	object.Written, object.Borrowed = len(c.entry.Writers(c.input.Live)) > 0, object.Borrowed || c.entry.Borrowed
+	object.Orphans = object.Orphans || c.input.Settings.Propagation == metav1.DeletePropagationOrphan
+	return object
+}
+
+// newCandidate judges an object by itself, whatever else is in the cluster.
+func (r *Release) newCandidate(in core.Input, entry inventory.Entry, prune bool) candidate {
+	c := candidate{input: in, entry: entry}
+	if in.Live != nil {
+		c.kept = keep.Removal{Release: r.id, Prune: prune}.Alone(c.describe())
+		c.pending = !c.kept.Stays()
+	}
+	return c
+}
+
+// Delete returns the removal of the whole release, or nil if it has no inventory.
+func (r *Release) Delete(ctx context.Context, dryRun bool) (*Removal, error) {
+	inv, err := r.load(ctx)
+	if err != nil || inv == nil {
+		return nil, err
+	}
+	removal := &Removal{release: r, dryRun: dryRun, read: inv}
+	inputs, err := r.read(ctx, inv.Entries)
+	for i, in := range inputs {
+		removal.candidates = append(removal.candidates, r.newCandidate(in, inv.Entries[i], false))
+	}
+	return removal, err
+}
+
+// TerminatingHome returns the release's own Namespace, if an earlier deletion has left it
+// terminating. The inventory goes with the Namespace's contents, long before it.
+func (r *Release) TerminatingHome(ctx context.Context) ([]core.Input, error) {
+	home, err := r.read(ctx, []inventory.Entry{{Ref: await.Ref{APIVersion: "v1", Kind: core.Namespace.Kind, Name: r.Store.Ref.Namespace}}})
+	if core.Forbidden.Has(err) { // then this role did not delete it either
+		return nil, nil
+	}
+	if err != nil || annotations.Get(home[0].Live, annotations.Release) != r.id || home[0].Live.GetDeletionTimestamp() == nil {
+		return nil, err
+	}
+	return home, nil
+}
+
+// Inputs returns the candidates for removal. The other methods name them by their index.
+func (r *Removal) Inputs() (inputs []core.Input) {
+	for _, c := range r.candidates {
+		inputs = append(inputs, c.input)
+	}
+	return inputs
+}
+
+// WhyKept says why a candidate stays, if by what is known so far it does.
+func (r *Removal) WhyKept(i int) string { return r.candidates[i].kept.Why }
+
+// Start takes the Inputs back with their settings, and puts the token in the entries of those that may go.
+func (r *Removal) Start(ctx context.Context, inputs []core.Input) error {
+	var going, registered []inventory.Entry
+	for i, in := range inputs {
+		r.candidates[i].input = in
+		if r.candidates[i].pending {
+			going = append(going, inventory.Entry{Ref: in.Ref})
+		}
+	}
+	if len(going) == 0 || r.dryRun {
+		return nil
+	}
+	token := rand.String(8)
+	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		registered = append(registered, inv.RegisteredSince(r.read)...)
+		inv.MarkForDeletion(token, slices.DeleteFunc(slices.Clone(going), inventory.Index(registered).Has))
+	})
+	taken := inventory.Index(registered)
+	for i, c := range r.candidates {
+		r.candidates[i].spared = c.pending && taken.Has(inventory.Entry{Ref: c.input.Ref})
+	}
+	return err
+}
+
+// Next returns the candidates to delete now, and all that are pending. If there are none
+// to delete, the pending ones stay. The objects of the round before must be gone.
+func (r *Removal) Next(ctx context.Context) (round, pending []int, err error) {
+	for i, c := range r.candidates {
+		if c.pending {
+			pending = append(pending, i)
+		}
+	}
+	if pending != nil {
+		round, err = r.free(ctx, pending)
+	}
+	for _, i := range round {
+		r.candidates[i].pending, r.candidates[i].requested = false, true
+	}
+	return round, pending, err
+}
+
+// free judges the pending candidates, and returns those that may go first.
+func (r *Removal) free(ctx context.Context, pending []int) ([]int, error) {
+	known, objects := r.known()
+	// sift returns the free candidates, in two parts.
+	sift := func(last func(core.Input) bool) (later, now []int) {
+		for n, reason := range known.Sift(objects)[:len(pending)] {
+			r.candidates[pending[n]].kept = reason
+		}
+		_, free := core.Partition(pending, func(i int) bool { return r.candidates[i].kept.Stays() })
+		return core.Partition(free, func(i int) bool { return last(r.candidates[i].input) })
+	}
+	known, err := r.release.withUsers(ctx, known, objects[:len(pending)])
+	if err != nil {
+		return nil, err
+	}
+	later, now := sift(func(in core.Input) bool { return in.Kind() == core.Namespace || in.Kind() == core.CRD })
+	if len(now) > 0 || len(later) == 0 {
+		return now, nil
+	}
+
+	var containers []core.Input
+	for _, i := range later {
+		containers = append(containers, r.candidates[i].input)
+	}
+	known, err = r.release.withContents(ctx, known, containers)
+	if err != nil {
+		return nil, err
+	}
+	inv, err := r.release.load(ctx) // later applies may have registered objects that they have not written yet
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range inv.RegisteredSince(r.read) {
+		known.Staying = append(known.Staying, r.release.listed(entry.Ref), r.release.listed(r.release.Store.Ref))
+	}
+	later, now = sift(r.release.IsHome) // the inventory's namespace takes the inventory along
+	if len(now) > 0 {
+		return now, nil
+	}
+	return later, nil
+}
+
+// known returns what is known without a look at the cluster, and the objects to judge: the pending ones, then the kept.
+func (r *Removal) known() (keep.Removal, []keep.Object) {
+	known := keep.Removal{Release: r.release.id, Prune: r.prunedBy != "", Staying: slices.Clone(r.staying)}
+	var pending, kept []keep.Object
+	for _, c := range r.candidates {
+		if c.spared {
+			known.Staying = append(known.Staying, c.describe(), r.release.listed(r.release.Store.Ref))
+		}
+		switch {
+		case c.pending:
+			pending = append(pending, c.describe())
+		case c.kept.Stays():
+			kept = append(kept, c.describe())
+		case c.requested && !c.spared:
+			gone := c.describe()
+			gone.Terminating = true
+			known.Around = append(known.Around, gone)
+		}
+	}
+	return known, append(pending, kept...)
+}
+
+// listed returns an object that is known only from the inventory, as the filters take it.
+func (r *Release) listed(ref await.Ref) keep.Object { return keep.Listed(ref, r.id) }
+
+// Delete asks for the deletion of a candidate, and returns the version that it applied to. That has no Live if
+// the object was gone. If the object is spared after all, Delete says why. Calls for different candidates may overlap.
+func (r *Removal) Delete(ctx context.Context, i int) (_ core.Input, whySpared string, _ error) {
+	const tries, taken = 100, "a later apply has claimed it"
+	c := &r.candidates[i]
+	if c.spared {
+		return c.input, taken, nil
+	}
+	for range tries {
+		if requested, err := r.release.cluster.Writer.Delete(ctx, c.input, true); requested || err != nil {
+			return c.input, "", err
+		}
+		now, err := r.release.cluster.Reader.Read(ctx, c.input, false)
+		switch {
+		case err != nil || now.Live == nil:
+			return now, "", err
+		case annotations.Get(now.Live, annotations.DeletionToken) != annotations.Get(c.input.Live, annotations.DeletionToken):
+			c.spared = true
+			return now, taken, nil
+		case now.Live.GetUID() != c.input.Live.GetUID():
+			now.Live = nil
+			return now, "", nil
+		}
+		c.input = now
+		if reason := r.release.newCandidate(now, c.entry, r.prunedBy != "").kept; reason.Stays() {
+			c.spared = true
+			return now, reason.Why, nil
+		}
+	}
+	return c.input, "", &core.Error{Ref: c.input.Ref, Reason: core.ErrRefused, Message: "it changed before each try to delete it; try again"}
+}
+
+// Finish takes what has gone out of the inventory. Call it only if nothing failed.
+func (r *Removal) Finish(ctx context.Context) error {
+	switch {
+	case r.dryRun:
+		return nil
+	case r.prunedBy != "":
+		return r.finishPrune(ctx)
+	}
+	// A later deletion must know all that stays, or it could take a Namespace with a kept object in it.
+	again := slices.ContainsFunc(r.candidates, func(c candidate) bool { return c.kept.Kind == keep.ForNow })
+	var dropped, retired []inventory.Entry
+	for _, c := range r.candidates {
+		switch {
+		case c.spared:
+		case again && c.kept.Stays():
+			retired = append(retired, c.entry)
+		default:
+			dropped = append(dropped, c.entry)
+		}
+	}
+	complete := false
+	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		inv.Drop(dropped)
+		inv.Retire(retired)
+		complete = inv.Deleted() && len(inv.Entries) <= len(retired)
+	})
+	if err != nil || complete {
+		return err
+	}
+	message := "the release " + r.release.name + " was applied or changed while it was being deleted, so some of it is left"
+	return &core.Error{Reason: await.ErrSuperseded, Message: message}
+}
+
+func (r *Removal) finishPrune(ctx context.Context) error {
+	dropped := slices.Clone(r.absent)
+	for _, c := range r.candidates {
+		if stillOurs := c.spared || c.kept.Stays() && c.kept.Kind != keep.NotOurs; !stillOurs {
+			dropped = append(dropped, c.entry)
+		}
+	}
+	dropped = slices.DeleteFunc(dropped, func(entry inventory.Entry) bool { return entry.Pending(r.began) })
+	if len(dropped) == 0 && r.read.Pruning != r.prunedBy {
+		return nil
+	}
+	return r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		inv.Drop(dropped)
+		if inv.Pruning == r.prunedBy {
+			inv.Pruning = ""
+		}
+	})
+}

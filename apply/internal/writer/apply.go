@@ -1,0 +1,224 @@
+package writer
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+// schemaLag is how long the API server may go by a CRD's earlier schema.
+const schemaLag = 5 * time.Second
+
+var dryRunAll = []string{metav1.DryRunAll}
+
+// Writer applies and deletes objects. Each Input must have been read.
+type Writer struct {
+	connection
+	reader Reader
+}
+
+// Options adjusts a server-side apply.
+type Options struct {
+	FieldManager string
+	// FormerManagers, if set, returns the managers under which the caller may have applied the object before.
+	FormerManagers func(live *unstructured.Unstructured) []string
+	Force, DryRun  bool
+	Autoscalers    *Autoscalers
+}
+
+// Applied is the outcome of a server-side apply.
+type Applied struct {
+	// Object is the response. Previous is Live, unless that was an earlier object of the same name.
+	Object, Previous *unstructured.Unstructured
+	// Paths are the fields that differ between the two.
+	Paths []string
+	// Warnings may be set with an error too.
+	Warnings []string
+}
+
+// Apply writes the manifest. Beforehand it sees to it that the right manager owns the
+// live object's fields, since that decides which of them the write removes.
+func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (applied Applied, err error) {
+	if in.Generated && in.Live != nil {
+		return applied, &core.Error{Ref: in.Ref, Reason: core.ErrRefused, Message: "the generated name is taken; try again"}
+	}
+	owner := currentOwner(in, options)
+	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, w.reader, in, owner)
+	if core.Forbidden.Has(err) {
+		keepReplicas = true
+		applied.Warnings = []string{"its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it"}
+	} else if err != nil {
+		return applied, err
+	}
+	applied.Object, err = w.takeAndApply(ctx, in, options, owner, keepReplicas)
+	if err == nil && in.Live != nil && in.Live.GetUID() == applied.Object.GetUID() {
+		applied.Previous, applied.Paths = in.Live, fields.Diff(writable(in, in.Live), writable(in, applied.Object))
+	}
+	return applied, err
+}
+
+// takeAndApply takes the fields over from owner, if that is another manager, and then applies.
+func (w Writer) takeAndApply(ctx context.Context, in core.Input, options Options,
+	owner string, keepReplicas bool,
+) (*unstructured.Unstructured, error) {
+	force := options.Force || in.Settings.Force != nil && *in.Settings.Force
+	request := metav1.PatchOptions{FieldManager: in.Manager(options.FieldManager), Force: &force, FieldValidation: metav1.FieldValidationStrict}
+	if !options.DryRun && owner == request.FieldManager && !keepReplicas {
+		return w.patch(ctx, in, in.Manifest, request)
+	}
+
+	// A dry run also goes ahead of a change of owners, so that a refused write changes nothing.
+	manifest, dryManifest, dryRun := in.Manifest, in.Manifest, request
+	dryRun.FieldManager, dryRun.DryRun = owner, dryRunAll
+	if keepReplicas {
+		manifest, dryManifest = withReplicas(manifest, nil), withReplicas(manifest, status.Field(in.Live.Object, "spec", "replicas"))
+	}
+	object, err := w.patch(ctx, in, dryManifest, dryRun)
+	if err != nil || options.DryRun {
+		return object, err
+	}
+	err = w.request(ctx, in, transientForWrite, func(ctx context.Context) error { // begins again if the object changes
+		live, err := w.resource(in).Get(ctx, in.Ref.Name, metav1.GetOptions{})
+		if kube.IsAbsent(err) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if keepReplicas {
+			managed.Disown(live, owner, "spec", "replicas")
+		}
+		if err := managed.HandOver(live, owner, request.FieldManager); err != nil {
+			return err
+		}
+		change := await.RefOf(live).Object()
+		change.SetResourceVersion(live.GetResourceVersion())
+		change.SetManagedFields(live.GetManagedFields())
+		return w.mergePatch(ctx, in, change, core.DefaultManager)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return w.patch(ctx, in, manifest, request)
+}
+
+func currentOwner(in core.Input, options Options) string {
+	return cmp.Or(formerManager(in, options), in.Manager(options.FieldManager))
+}
+
+// formerManager returns the manager under which the same caller last applied the object, if that
+// is not the present one. The options may name it; a Pulumi resource's annotation shows it.
+func formerManager(in core.Input, options Options) string {
+	var candidates []string
+	if options.FormerManagers != nil {
+		candidates = options.FormerManagers(in.Live)
+	}
+	// Whoever applies an edited copy of the object owns that annotation too, but never alone.
+	const key = annotations.PulumiClaim
+	owners := managed.Appliers(in.Live, "metadata", "annotations", key)
+	if len(owners) == 1 && annotations.Get(in.Manifest, key) == annotations.Get(in.Live, key) {
+		candidates = append(candidates, owners[0])
+	}
+	for _, candidate := range candidates {
+		if candidate != in.Manager(options.FieldManager) && slices.Contains(managed.Appliers(in.Live), candidate) {
+			return candidate
+		}
+	}
+	return ""
+}
+
+// writable returns the part of an object from the cluster that a write of the input can change.
+func writable(in core.Input, object *unstructured.Unstructured) map[string]any {
+	part := core.Content(object).Object
+	if _, given := in.Manifest.Object["status"]; !given {
+		delete(part, "status")
+	}
+	return part
+}
+
+// Probe finds an object that the role may write but not read, by the dry run of an apply
+// that sets no field. It returns nil if there is none.
+func (w Writer) Probe(ctx context.Context, in core.Input) (*unstructured.Unstructured, error) {
+	answer, err := w.patch(ctx, in, in.Ref.Object(), metav1.PatchOptions{FieldManager: core.DefaultManager + "-probe", DryRun: dryRunAll})
+	switch {
+	case errors.Is(err, core.ErrRefused): // as the creation of an empty object may well be
+		return nil, nil
+	case err != nil || answer.GetResourceVersion() == "":
+		return nil, err
+	}
+	return answer, nil
+}
+
+// patch sends one server-side apply.
+func (w Writer) patch(ctx context.Context, in core.Input,
+	manifest *unstructured.Unstructured, request metav1.PatchOptions,
+) (*unstructured.Unstructured, error) {
+	body, err := applyBody(manifest)
+	if err != nil {
+		return nil, core.Invalid(in.Ref, "it is not JSON: %v", err)
+	}
+	dryRun := len(request.DryRun) > 0
+	again := func(err error, elapsed time.Duration) bool {
+		switch {
+		case apierrors.IsNotFound(err) && !notFound.MatchString(err.Error()): // the kind is just coming, or has just gone
+			w.cluster.Discovery.Forget(in.Ref.GroupVersionKind())
+			return elapsed < catchUp || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
+		case in.Definer != nil && !dryRun && ViolatesSchema(err):
+			return elapsed < schemaLag
+		}
+		return transientForWrite(err, elapsed) && (!dryRun || !apierrors.IsForbidden(err))
+	}
+	var object *unstructured.Unstructured
+	uncertain := false
+	err = w.request(ctx, in, again, func(ctx context.Context) (err error) {
+		sent := ctx.Err() == nil
+		object, err = w.resource(in).Patch(ctx, in.Ref.Name, types.ApplyPatchType, body, request)
+		uncertain = uncertain || sent && !dryRun && mayBeStored(err)
+		return err
+	})
+	if e := (*core.Error)(nil); errors.As(err, &e) {
+		e.Uncertain = uncertain
+	}
+	return object, err
+}
+
+func (w Writer) mergePatch(ctx context.Context, in core.Input, change *unstructured.Unstructured, manager string) error {
+	body, err := change.MarshalJSON()
+	if err == nil {
+		_, err = w.resource(in).Patch(ctx, in.Ref.Name, types.MergePatchType, body, metav1.PatchOptions{FieldManager: manager})
+	}
+	return err
+}
+
+// applyBody returns JSON that means the same when it is read as YAML, as the API server
+// reads the body of an apply. JSON may hold some characters unescaped that a YAML parser
+// refuses, or takes for a line break.
+func applyBody(manifest *unstructured.Unstructured) ([]byte, error) {
+	encoded, err := json.Marshal(manifest.Object)
+	body := make([]byte, 0, len(encoded))
+	for _, character := range string(encoded) {
+		if character >= 0x7f && character <= 0x9f || character == 0xfffe || character == 0xffff {
+			body = fmt.Appendf(body, `\u%04x`, character)
+		} else {
+			body = utf8.AppendRune(body, character)
+		}
+	}
+	return body, err
+}

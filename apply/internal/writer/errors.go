@@ -1,0 +1,187 @@
+package writer
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/retry"
+)
+
+// The API server tells these apart only in words.
+var (
+	// A 403 from RBAC, and not from admission.
+	unauthorized = regexp.MustCompile(`cannot \w+ (resource|path) "|attempting to grant RBAC permissions`)
+	// A 500 that is the object's own fault, and so is not transient.
+	malformed = regexp.MustCompile(`failed to (create typed (patch|live) object|convert new object|create manager)|` +
+		`request is too large|larger than max|admission webhook ".*" denied`)
+	// A 403 that a controller is about to fix, as in a new namespace.
+	premature = regexp.MustCompile(`error looking up service account|status unknown for quota|` +
+		`no PriorityClass with name|not yet ready to handle request`)
+	manager = regexp.MustCompile(`^conflict with "((?:[^"\\]|\\.)*)"`)
+	scaler  = regexp.MustCompile(`with "([^"]*)" with subresource "scale"`)
+	// A NotFound that is about an object, such as the namespace, and not about the resource.
+	notFound = regexp.MustCompile(`"([^"]*)" not found`)
+	// A whole structure, as JSON or as Go prints it, that would crowd out why it is refused.
+	echoed = regexp.MustCompile(`Invalid value: \S*[{\[].{80,}?[}\]]: `)
+)
+
+func never(error, time.Duration) bool { return false }
+
+func transient(err error, _ time.Duration) bool { return retry.Transient(err) }
+
+// untilServed is transient, and also waits so long for an unknown kind.
+func untilServed(grace time.Duration) retryRule {
+	return func(err error, elapsed time.Duration) bool {
+		return retry.Transient(err) || meta.IsNoMatchError(err) && elapsed < grace
+	}
+}
+
+// unlessBroken is transient, but gives up on an API that keeps failing, as one does whose
+// own server or conversion webhook is down.
+func unlessBroken(err error, elapsed time.Duration) bool {
+	broken := apierrors.IsServiceUnavailable(err) || apierrors.IsInternalError(err)
+	return retry.Transient(err) && (!broken || elapsed < catchUp)
+}
+
+func transientForWrite(err error, elapsed time.Duration) bool {
+	if apierrors.IsForbidden(err) {
+		return elapsed < catchUp && premature.MatchString(err.Error())
+	}
+	if apierrors.IsConflict(err) {
+		return elapsed < catchUp && conflictsOf(err) == nil // a concurrent write, and no conflict of field managers
+	}
+	return retry.Transient(err) && !malformed.MatchString(err.Error())
+}
+
+// kindRemoved reports whether a request failed because the cluster has stopped serving the kind.
+func (c connection) kindRemoved(ctx context.Context, resource kube.Resource, err error) bool {
+	return apierrors.IsNotFound(err) && c.cluster.CheckKindRemoved(ctx, resource.GroupVersion().WithKind(resource.Kind))
+}
+
+// explain turns the error of a request into a *core.Error. The original is dropped, since the
+// server may have echoed a Secret in it. abandoned says that a hook gave up the retries.
+func (c connection) explain(ctx context.Context, in core.Input, err error, abandoned bool) error {
+	var e *core.Error
+	var fromWaiter *await.Error
+	switch {
+	case err == nil:
+		return nil
+	case errors.As(err, &fromWaiter):
+		return fromWaiter
+	case errors.As(err, &e):
+		return e
+	}
+	e = &core.Error{Reason: core.ErrRefused, Message: echoed.ReplaceAllString(err.Error(), "")}
+	if apierrors.IsInvalid(err) {
+		e = core.FailedValidation.New(e.Reason, e.Message)
+	}
+	var status apierrors.APIStatus
+	answered, ended := errors.As(err, &status), ctx.Err() != nil
+	switch {
+	case ended && errors.Is(core.Ended(ctx), context.Canceled):
+		e = core.Ended(ctx)
+	case abandoned:
+		e.Reason = context.Canceled
+	case meta.IsNoMatchError(err):
+		e.Reason = core.ErrUnknownKind
+		e.Message = fmt.Sprintf("the cluster serves no %s in %s; check the spelling, or install its CRD", in.Ref.Kind, in.Ref.APIVersion)
+	case apierrors.IsUnauthorized(err):
+		e.Reason, e.Message = await.ErrUnobservable, "the cluster did not accept the credentials: "+e.Message
+	case !c.cluster.Reached():
+		return &core.Error{Reason: await.ErrUnobservable, Message: in.Redact(ctx, "cannot reach the cluster: "+e.Message)}
+	case ended && interrupted(ctx, err.Error()):
+		e = core.Ended(ctx)
+	case !answered:
+		e.Reason = await.ErrUnobservable
+	case ended && retry.Transient(err):
+		e.Reason = await.ErrTimeout
+	case conflictsOf(err) != nil:
+		e = explainConflicts(ctx, err)
+	case status.Status().Code == http.StatusForbidden && (unauthorized.MatchString(e.Message) || apierrors.IsUnexpectedServerError(err)):
+		e = core.Forbidden.New(await.ErrUnobservable, e.Message)
+	case retry.Transient(err) && !malformed.MatchString(e.Message):
+		e.Reason = await.ErrUnobservable
+	}
+	e.Ref, e.Message = in.Ref, in.Redact(ctx, e.Message)
+	return e
+}
+
+// interrupted reports whether the context ended a request that had not failed before.
+func interrupted(ctx context.Context, message string) bool {
+	timedOut := strings.HasSuffix(message, context.DeadlineExceeded.Error()) && !strings.Contains(message, "webhook")
+	return timedOut || strings.HasSuffix(message, context.Canceled.Error()) || message == context.Cause(ctx).Error()
+}
+
+func conflictsOf(err error) (conflicts []core.Conflict) {
+	var status apierrors.APIStatus
+	if !errors.As(err, &status) || status.Status().Details == nil {
+		return nil
+	}
+	for _, cause := range status.Status().Details.Causes {
+		if cause.Type == metav1.CauseTypeFieldManagerConflict {
+			owner := cause.Message
+			if match := manager.FindStringSubmatch(owner); match != nil {
+				owner = match[1]
+			}
+			conflicts = append(conflicts, core.Conflict{Manager: owner, Field: cause.Field})
+		}
+	}
+	return conflicts
+}
+
+func explainConflicts(ctx context.Context, err error) *core.Error {
+	conflicts := conflictsOf(err)
+	for i, conflict := range conflicts {
+		conflicts[i] = core.Conflict{Manager: secret.Line(ctx, conflict.Manager), Field: secret.Line(ctx, conflict.Field)}
+	}
+	var parts []string
+	for _, group := range core.GroupBy(conflicts, func(conflict core.Conflict) string { return conflict.Manager }) {
+		var owned []string
+		for _, conflict := range group {
+			owned = append(owned, conflict.Field)
+		}
+		parts = append(parts, fmt.Sprintf("%q owns %s", group[0].Manager, core.Some(owned)))
+	}
+	if match := scaler.FindStringSubmatch(err.Error()); match != nil && !isKubectl(match[1]) {
+		parts = append(parts, "an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling")
+	}
+	return &core.Error{Reason: core.ErrConflict, Message: strings.Join(parts, "; "), Conflicts: conflicts}
+}
+
+// MissingNames returns the names of the objects for want of which a write was refused.
+func MissingNames(err error) (names []string) {
+	if errors.Is(err, core.ErrRefused) {
+		for _, match := range notFound.FindAllStringSubmatch(err.Error(), -1) {
+			names = append(names, match[1])
+		}
+	}
+	return names
+}
+
+// ViolatesSchema reports whether a write was refused because the object does not fit the schema of its kind.
+func ViolatesSchema(err error) bool {
+	return apierrors.IsInvalid(err) || core.FailedValidation.Has(err) || strings.Contains(err.Error(), "failed to create typed patch object")
+}
+
+func mayBeStored(err error) bool {
+	var status apierrors.APIStatus
+	if errors.As(err, &status) {
+		return status.Status().Code >= http.StatusInternalServerError &&
+			!malformed.MatchString(err.Error()) && !strings.Contains(err.Error(), "failed calling webhook")
+	}
+	return err != nil && !utilnet.IsConnectionRefused(err)
+}
