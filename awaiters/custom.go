@@ -7,11 +7,11 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// signalGrace is how long after its creation an object may stay silent before it
-// passes as unconfirmed.
-const signalGrace = 15 * time.Second
+// noStatusGrace is how long after its creation an object may show no sign of
+// readiness before it passes as unconfirmed.
+const noStatusGrace = 15 * time.Second
 
-// A convention reads one habit of operators. It returns the zero Verdict if the
+// A convention reads one way that operators report status. It returns the zero Verdict if the
 // object shows no sign of it.
 type convention struct {
 	name string
@@ -26,22 +26,22 @@ var conventions = []convention{
 	{"reconciling", reconcilingCondition},
 	{"ready", readyCondition},
 	// With no Ready condition, every sign of "not yet" comes before any sign of success.
-	{"conditions", waiting(otherConditions)},
-	{"phase", waiting(phaseWord)},
-	{"flag", waiting(readyFlag)},
-	{"replicas", waiting(replicaCounts)},
+	{"conditions", onlyNotReady(otherConditions)},
+	{"phase", onlyNotReady(phaseWord)},
+	{"flag", onlyNotReady(readyFlag)},
+	{"replicas", onlyNotReady(replicaCounts)},
 	{"error", errorField},
 	{"conditions", otherConditions},
 	{"phase", phaseWord},
 	{"flag", readyFlag},
 	{"replicas", replicaCounts},
-	{"parts", laggingPart},
+	{"parts", unreadyPart},
 	{"steps", missedMilestone},
 	{"steps", stepConditions},
 	{"no-signal", noSignal},
 }
 
-// customResource is a snapshot with its status taken apart.
+// customResource is a snapshot with its status parsed.
 type customResource struct {
 	Snapshot
 	status     map[string]any
@@ -56,8 +56,8 @@ func (r customResource) current(conditionType string) status.Condition {
 	return status.Condition{}
 }
 
-// waiting keeps only the verdicts of a convention that make us wait.
-func waiting(read func(customResource) Verdict) func(customResource) Verdict {
+// onlyNotReady drops a convention's Ready verdicts.
+func onlyNotReady(read func(customResource) Verdict) func(customResource) Verdict {
 	return func(r customResource) Verdict {
 		if v := read(r); v.State != Ready {
 			return v
@@ -71,14 +71,15 @@ func byConvention(s Snapshot) Verdict {
 	r := customResource{s, status.Of(s.Live), status.Conditions(s.Live)}
 	var v Verdict
 	for _, c := range conventions {
-		if v = c.read(r); v.State != "" {
+		v = c.read(r)
+		if v.State != "" {
 			v.Rule = c.name
 			break
 		}
 	}
 	// Waiting in spite of Ready=True is a guess too.
-	plain := v.Rule == "suspended" || v.Rule == "reconciling" || v.Rule == "ready" && !r.current("Ready").True()
-	if v.State == Progressing && !plain {
+	certain := v.Rule == "suspended" || v.Rule == "reconciling" || v.Rule == "ready" && !r.current("Ready").True()
+	if v.State == Progressing && !certain {
 		v.Try = "if this is not how the kind shows readiness, set kubeawait.io/wait-for or kubeawait.io/ready-when"
 	}
 	for _, c := range r.conditions {
@@ -89,8 +90,7 @@ func byConvention(s Snapshot) Verdict {
 	return v
 }
 
-// updatedByConvention adds the doubt that follows a new spec, if the status does
-// not say which spec it describes.
+// updatedByConvention distrusts a status that may describe the previous spec.
 func updatedByConvention(s Snapshot) Verdict {
 	v := byConvention(s)
 	if v.State == Suspended || !statusMayPredateUpdate(s) {
@@ -112,7 +112,8 @@ func suspendedSpec(r customResource) Verdict {
 		case r.Settings.WaitSuspended:
 			return progressing("spec.%s is set: waiting until it is resumed", flag)
 		}
-		return Verdict{State: Suspended, Message: "spec." + flag + " is set"}.warning("spec.%s is set, so this change may not have been carried out", flag)
+		return Verdict{State: Suspended, Message: "spec." + flag + " is set"}.
+			warning("spec.%s is set, so this change may not have been carried out", flag)
 	}
 	return Verdict{}
 }
@@ -121,7 +122,7 @@ func noSignal(r customResource) Verdict {
 	if r.NoStatusSubresource {
 		return stored(r.Snapshot).unconfirmed()
 	}
-	// A condition of any type that lags shows a controller which has yet to catch up.
+	// If all conditions describe an earlier generation, the controller has yet to catch up.
 	if len(r.conditions) > 0 && !slices.ContainsFunc(r.conditions, func(c status.Condition) bool { return !isStale(r.Snapshot, c) }) {
 		return staleCondition(r.Snapshot, r.conditions[0])
 	}
@@ -131,7 +132,7 @@ func noSignal(r customResource) Verdict {
 	} else if len(r.status) > 0 {
 		seen = "its status does not tell whether it is ready"
 	}
-	grace := until(r.Snapshot, r.Live.GetCreationTimestamp().Time, signalGrace, "no-signal", seen+" yet")
+	grace := until(r.Snapshot, r.Live.GetCreationTimestamp().Time, noStatusGrace, "no-signal", seen+" yet")
 	v := ready("%s", seen).unconfirmed().wanting("a status that shows readiness").holding(grace)
 	if r.Lasted(grace) {
 		return v.warning("%s; to wait for something, set kubeawait.io/wait-for", seen)

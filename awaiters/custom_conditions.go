@@ -43,9 +43,9 @@ func readyCondition(r customResource) Verdict {
 		case role == syncRole && isStale(r.Snapshot, c) && !summary.Reported:
 			return staleCondition(r.Snapshot, c).wanting("%s=True", c.Type)
 		case isStale(r.Snapshot, c):
-		case c.False() && (role == syncRole || strings.EqualFold(c.Type, "Healthy") && !isExcused(c)):
+		case c.False() && (role == syncRole || strings.EqualFold(c.Type, "Healthy") && !isNotInUse(c)):
 			return progressing("Ready=True, but %s", c).wanting("%s=True", c.Type)
-		case holdsBack(c) && !predates(c, summary):
+		case showsTroubleOrWork(c) && !predates(c, summary):
 			return progressing("Ready=True, but %s", c).wanting("%s=False", c.Type)
 		}
 	}
@@ -61,15 +61,15 @@ func readyCondition(r customResource) Verdict {
 	return v
 }
 
-// holdsBack reports whether a condition tells of trouble, or of work under way. As
+// showsTroubleOrWork reports whether a condition shows trouble or ongoing work. As
 // on a Deployment, Progressing may stay True with a reason that says it is done.
-func holdsBack(c status.Condition) bool {
+func showsTroubleOrWork(c status.Condition) bool {
 	role := roleOf(c.Type)
 	return c.True() && (role == troubleRole || role == busyRole && toneOf(c.Reason) != goodTone)
 }
 
 // predates reports whether c is from before the object became ready, and so is
-// history or is tolerated.
+// outdated or tolerated.
 func predates(c, summary status.Condition) bool {
 	return summary.True() && !c.Time.IsZero() && c.Time.Before(summary.Time)
 }
@@ -87,7 +87,7 @@ func phaseCondition(r customResource) status.Condition {
 }
 
 // otherConditions reads conditions by the words in their types. It passes only an
-// outcome, such as Available, and leaves lesser ones to [stepConditions].
+// outcome, such as Available, and leaves the others to [stepConditions].
 func otherConditions(r customResource) Verdict {
 	v, met := readConditions(r)
 	if v.State == "" && slices.ContainsFunc(met, func(c status.Condition) bool { return roleOf(c.Type) == outcomeRole }) {
@@ -105,12 +105,13 @@ func stepConditions(r customResource) Verdict {
 	}
 	latest := slices.MaxFunc(met, func(a, b status.Condition) int { return a.Time.Compare(b.Time) })
 	steps := met.String()
-	return ready("%s", steps).holding(until(r.Snapshot, latest.Time, status.SettleTime, "steps "+steps, steps+"; making sure that no other condition follows"))
+	hold := until(r.Snapshot, latest.Time, status.SettleTime, "steps "+steps, steps+"; making sure that no other condition follows")
+	return ready("%s", steps).holding(hold)
 }
 
 // readConditions returns the first reason to wait, or else the conditions that are met.
 func readConditions(r customResource) (wait Verdict, met status.List) {
-	conditions := ownOrNested(r)
+	conditions := ownOrNestedConditions(r)
 	summary := phaseCondition(r)
 	hasOutcome := slices.ContainsFunc(conditions, func(c status.Condition) bool { return c.True() && roleOf(c.Type) == outcomeRole })
 	for _, c := range conditions {
@@ -122,12 +123,12 @@ func readConditions(r customResource) (wait Verdict, met status.List) {
 				return staleCondition(r.Snapshot, c), nil
 			}
 		case !c.True() && !c.False() && hasEnded(r): // a step that it never needed
-		case role != outcomeRole && role != syncRole && isExcused(c):
+		case role != outcomeRole && role != syncRole && isNotInUse(c):
 		case wanted && c.True():
 			met = append(met, c)
 		case wanted:
 			return progressing("%s", c).wanting("%s=True", c.Type), nil
-		case holdsBack(c) && !predates(c, summary):
+		case showsTroubleOrWork(c) && !predates(c, summary):
 			return progressing("%s", c).wanting("%s=False", c.Type), nil
 		case role == busyRole:
 			// When the work stops, many controllers leave its busy reason in place.
@@ -144,16 +145,16 @@ func readConditions(r customResource) (wait Verdict, met status.List) {
 // missedMilestone is a last resort, since a healthy object may never need the milestone.
 func missedMilestone(r customResource) Verdict {
 	for _, c := range r.conditions {
-		if roleOf(c.Type) == milestoneRole && c.False() && !isExcused(c) && !isStale(r.Snapshot, c) {
+		if roleOf(c.Type) == milestoneRole && c.False() && !isNotInUse(c) && !isStale(r.Snapshot, c) {
 			return progressing("%s", c).wanting("%s=True", c.Type)
 		}
 	}
 	return Verdict{}
 }
 
-// isExcused reports whether a condition is unmet because its feature is not in use.
-func isExcused(c status.Condition) bool {
-	return !c.True() && excuseWords.hasAny(splitWords(c.Reason))
+// isNotInUse reports whether a condition is unmet because its feature is not in use.
+func isNotInUse(c status.Condition) bool {
+	return !c.True() && notInUseWords.hasAny(splitWords(c.Reason))
 }
 
 // hasEnded reports whether the phase says that the object's work is over.
@@ -170,13 +171,13 @@ func reasonSaysWait(c status.Condition) bool {
 	return tone == badTone || tone == busyTone && !c.True()
 }
 
-// ownOrNested returns the status's conditions or else those one level down, where
+// ownOrNestedConditions returns the status's conditions or else those one level down, where
 // routes and policies keep a set for each object that they attach to.
-func ownOrNested(r customResource) (all status.List) {
+func ownOrNestedConditions(r customResource) (all status.List) {
 	if len(r.conditions) > 0 {
 		return r.conditions
 	}
-	for _, field := range presentFields(r.status) {
+	for _, field := range currentFields(r.status) {
 		entries, isList := r.status[field].([]any)
 		if !isList {
 			entries = []any{r.status[field]}

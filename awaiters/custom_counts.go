@@ -26,7 +26,7 @@ func lowerFirst(noun string) string { return strings.ToLower(noun[:1]) + noun[1:
 
 // replicaCounts reads counts like a Deployment's or a DaemonSet's. One that is
 // absent says nothing, since the kind may never report it.
-func replicaCounts(r customResource) (v Verdict) {
+func replicaCounts(r customResource) Verdict {
 	for _, noun := range countedNouns(r.status) {
 		lower := lowerFirst(noun)
 		updated := "updated" + noun
@@ -42,7 +42,7 @@ func replicaCounts(r customResource) (v Verdict) {
 			}
 		}
 		if known {
-			if v = compareCounts(r, want, lower, updated, "ready"+noun, "available"+noun); v.State != "" {
+			if v := compareCounts(r, want, lower, updated, "ready"+noun, "available"+noun); v.State != "" {
 				return v
 			}
 		}
@@ -54,7 +54,7 @@ func replicaCounts(r customResource) (v Verdict) {
 }
 
 // compareCounts needs each of the counts that is reported to reach want, and for
-// success at least one that speaks of readiness.
+// success at least one of the readiness counts.
 func compareCounts(r customResource, want int64, total, updated string, readiness ...string) (v Verdict) {
 	counts := append([]string{total}, readiness...)
 	if !partitioned(r) {
@@ -87,8 +87,8 @@ func partitioned(r customResource) bool {
 	return false
 }
 
-// isShortfall reports whether a field reads like ready: "1/3".
-func isShortfall(field, value string) bool {
+// isShortFraction reports whether a field reads like ready: "1/3".
+func isShortFraction(field, value string) bool {
 	left, right, _ := strings.Cut(value, "/")
 	have, hasLeft := status.Number(left)
 	want, hasRight := status.Number(right)

@@ -12,17 +12,16 @@ import (
 var phaseFields = wordsOf("phase state status health")
 
 var (
-	otherTimes   = wordsOf("last previous history desired target spec")
-	stillPresent = []string{"lastOperation", "lastReconcil", "lastObserved"}
+	pastOrGoalWords = wordsOf("last previous history desired target spec")
+	currentPrefixes = []string{"lastOperation", "lastReconcil", "lastObserved"}
 )
 
-// presentFields returns a map's keys in order, without those that tell of the past
-// or of a goal: lastBackup, desiredState. The last operation or observation is
-// the present one.
-func presentFields(fields map[string]any) []string {
+// currentFields returns a map's keys in order, without those about the past
+// or a goal: lastBackup, desiredState. The last operation or observation is current.
+func currentFields(fields map[string]any) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(field string) bool {
-		words := splitWords(field)
-		return otherTimes.hasAny(words) && !slices.ContainsFunc(stillPresent, func(prefix string) bool { return strings.HasPrefix(field, prefix) })
+		isCurrent := slices.ContainsFunc(currentPrefixes, func(prefix string) bool { return strings.HasPrefix(field, prefix) })
+		return pastOrGoalWords.hasAny(splitWords(field)) && !isCurrent
 	})
 }
 
@@ -34,13 +33,13 @@ func namesPhase(field string) bool {
 
 // phaseWord reads the phaseFields. Only if they say nothing does it read fields such
 // as clusterState or applicationState.state, which may be about one part only, and so
-// cannot outvote another part.
+// cannot override another part.
 func phaseWord(r customResource) Verdict {
 	if v := readPhases(r, phaseFields); v.State != "" {
 		return v
 	}
-	v := readPhases(r, slices.DeleteFunc(presentFields(r.status), func(field string) bool { return !namesPhase(field) }))
-	if v.State == Ready && laggingPart(r).State != "" {
+	v := readPhases(r, slices.DeleteFunc(currentFields(r.status), func(field string) bool { return !namesPhase(field) }))
+	if v.State == Ready && unreadyPart(r).State != "" {
 		return Verdict{}
 	}
 	return v
@@ -103,7 +102,7 @@ func flagTone(field string, value any) tone {
 	case role != outcomeRole && role != syncRole && role != stepRole:
 		return noTone
 	case !truth:
-		return doubtTone
+		return doubtfulTone
 	case role != stepRole:
 		return goodTone
 	}
@@ -111,7 +110,7 @@ func flagTone(field string, value any) tone {
 }
 
 func readyFlag(r customResource) (v Verdict) {
-	for _, field := range presentFields(r.status) {
+	for _, field := range currentFields(r.status) {
 		truth, _ := status.Bool(r.status[field])
 		switch tone := flagTone(field, r.status[field]); {
 		case tone > goodTone:
@@ -144,7 +143,7 @@ func namesError(field string) bool {
 }
 
 func errorField(r customResource) Verdict {
-	for _, field := range presentFields(r.status) {
+	for _, field := range currentFields(r.status) {
 		if message := errorText(r.status[field]); message != "" && namesError(field) {
 			return progressing("status.%s: %s", field, message).wanting("no error in its status")
 		}

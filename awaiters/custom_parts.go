@@ -2,12 +2,12 @@ package awaiters
 
 import "fmt"
 
-// deepestPart is how many maps down a status is searched.
-const deepestPart = 3
+// maxSearchDepth is how many maps down a status is searched.
+const maxSearchDepth = 3
 
-// laggingPart is the last resort for a status that does not sum itself up: one
-// part that says "not yet" speaks for the whole.
-func laggingPart(r customResource) Verdict { return searchParts(r, "status", "", r.status, 0) }
+// unreadyPart is the last resort for a status that has no summary: if one
+// part of it is not ready, the object is not.
+func unreadyPart(r customResource) Verdict { return searchParts(r, "status", "", r.status, 0) }
 
 func searchParts(r customResource, path, name string, value any, depth int) Verdict {
 	if v := readPart(r, path, name, value); v.State != "" {
@@ -21,8 +21,8 @@ func searchParts(r customResource, path, name string, value any, depth int) Verd
 			}
 		}
 	case map[string]any:
-		for _, field := range presentFields(value) {
-			if depth == deepestPart || field == "conditions" {
+		for _, field := range currentFields(value) {
+			if depth == maxSearchDepth || field == "conditions" {
 				continue
 			}
 			if v := searchParts(r, path+"."+field, field, value[field], depth+1); v.State != "" {
@@ -40,7 +40,7 @@ func readPart(r customResource, path, name string, value any) Verdict {
 	switch {
 	case namesPhase(name) && toneOf(text) > goodTone:
 		return readPhase(r, path, value)
-	case isShortfall(name, text), (name == "ready" || name == "healthy") && flagTone(name, value) > goodTone:
+	case isShortFraction(name, text), (name == "ready" || name == "healthy") && flagTone(name, value) > goodTone:
 		return progressing("%s is %v", path, value)
 	case (namesError(name) || listsErrors(name)) && errorText(value) != "":
 		return progressing("%s: %s", path, errorText(value)).wanting("no error in its status")

@@ -162,11 +162,11 @@ func TestSilenceInAReadGoesByAge(t *testing.T) {
 
 func TestToneOfPhrases(t *testing.T) {
 	for want, phrases := range map[tone][]string{
-		noTone:    {"", "Frobnicating", "Inactive", "NoErrors", "ScaledOut", "NotRequired", "Unmanaged", "Reprogress", "another one of these already exists"},
-		goodTone:  {"Running", "HEALTH_OK", "Cluster in healthy state", "in valid state", "UpToDate", "CompletedNoErrors", "NewReplicaSetAvailable"},
-		doubtTone: {"NotReady", "OutOfSync", "NonCompliant", "yellow", "Unknown", "New", "ROLLED_BACK"},
-		busyTone:  {"InProgress", "PENDING_RERUN", "ClusterRollingUpgrade", "Redeploying", "deprovisioning", "Uninstalling"},
-		badTone:   {"UpdateFailed", "TLSError", "CompletedWithErrors", "Unhealthy", "UnHealthy", "Unbound", "SecretNotFound", "DoesNotExist", "TimedOut"},
+		noTone:       {"", "Frobnicating", "Inactive", "NoErrors", "ScaledOut", "NotRequired", "Unmanaged", "Reprogress", "another one of these already exists"},
+		goodTone:     {"Running", "HEALTH_OK", "Cluster in healthy state", "in valid state", "UpToDate", "CompletedNoErrors", "NewReplicaSetAvailable"},
+		doubtfulTone: {"NotReady", "OutOfSync", "NonCompliant", "yellow", "Unknown", "New", "ROLLED_BACK"},
+		busyTone:     {"InProgress", "PENDING_RERUN", "ClusterRollingUpgrade", "Redeploying", "deprovisioning", "Uninstalling"},
+		badTone:      {"UpdateFailed", "TLSError", "CompletedWithErrors", "Unhealthy", "UnHealthy", "Unbound", "SecretNotFound", "DoesNotExist", "TimedOut"},
 	} {
 		for _, phrase := range phrases {
 			assert.Equal(t, want, toneOf(phrase), phrase)
@@ -197,7 +197,7 @@ func TestManualListsConventionsAndWords(t *testing.T) {
 	for _, c := range conventions {
 		assert.Contains(t, manual, "| `"+c.name+"` |")
 	}
-	for _, words := range []vocabulary{outcomeWords, syncWords, stepWords, stateWords, milestoneWords, excuseWords, busyWords, doubtWords, badWords} {
+	for _, words := range []vocabulary{outcomeWords, syncWords, stepWords, stateWords, milestoneWords, notInUseWords, busyWords, doubtfulWords, badWords} {
 		assert.Contains(t, manual, "| "+strings.Join(words, ", ")+" |")
 	}
 }
@@ -221,7 +221,7 @@ func FuzzAnyStatus(f *testing.F) {
 			return
 		}
 		s := Snapshot{Live: u, Written: u, Previous: u, Settings: Settings{Endpoints: true}}
-		for _, hook := range []Hook{registry.Lookup(widget).Update, serviceReady, definitionEstablished, gatewayProgrammed, routeAccepted, secretFilled, autoscalerWarnings} {
+		for _, hook := range []Hook{registry.Lookup(widget).Update, serviceReady, crdEstablished, gatewayProgrammed, routeAccepted, secretFilled, autoscalerWarnings} {
 			require.NotEmpty(t, hook(s).State)
 		}
 		v := byConvention(s)

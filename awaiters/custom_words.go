@@ -14,7 +14,7 @@ func (v vocabulary) hasAny(words []string) bool { return slices.ContainsFunc(wor
 
 func wordsOf(list string) vocabulary { return strings.Fields(list) }
 
-// The words that operators use. docs/custom-resources.md lists them for users.
+// The words that operators use, as docs/custom-resources.md lists them.
 var (
 	// outcomeWords say that an object does its job.
 	outcomeWords = wordsOf(`ready available healthy succeeded successful success complete completed established programmed compliant`)
@@ -27,8 +27,8 @@ var (
 	// milestoneWords prove nothing once reached, but an object that has not reached them is not there yet.
 	milestoneWords = wordsOf(`initialized scheduled selected registered adopted approved validated verified passed
 		provided issued promoted updated reachable created done`)
-	// excuseWords, in a reason, say that a condition does not apply to this object.
-	excuseWords = wordsOf(`disabled skipped unmanaged notenabled notrequired notneeded notapplicable notrequested`)
+	// notInUseWords, in a reason, say that a condition does not apply to this object.
+	notInUseWords = wordsOf(`disabled skipped unmanaged notenabled notrequired notneeded notapplicable notrequested`)
 
 	// busyWords say that work is under way.
 	busyWords = wordsOf(`pending progressing progress inprogress reconciling creating provisioning initializing starting
@@ -38,8 +38,8 @@ var (
 		launching bootstrapping cloning pulling balancing resuming validating verifying renewing rotating requested
 		initialization synchronizing connecting attaching registering resolving rendering generating inspecting
 		replacing loading uploading downloading aborting`)
-	// doubtWords are short of good as a phase, but as a condition are often True in a healthy object.
-	doubtWords = wordsOf(`unknown warn warning yellow partial partially submitted canceled cancelled rolledback`)
+	// doubtfulWords are not good as a phase, but as a condition are often True in a healthy object.
+	doubtfulWords = wordsOf(`unknown warn warning yellow partial partially submitted canceled cancelled rolledback`)
 	// badWords say that something is wrong.
 	badWords = wordsOf(`failed failure failing fail error errors errored err degraded invalid stalled aborted
 		rejected denied forbidden exceeded timeout unreachable unschedulable insufficient
@@ -66,7 +66,7 @@ func splitWords(text string) []string {
 	for i := 0; i+1 < len(words); i++ {
 		joined := words[i] + words[i+1]
 		// "In consistent state" is not inconsistent.
-		if words[i] != "in" && (isBadWord(joined) || doubtWords.has(joined) || excuseWords.has(joined)) {
+		if words[i] != "in" && (isBadWord(joined) || doubtfulWords.has(joined) || notInUseWords.has(joined)) {
 			words = slices.Replace(words, i, i+2, joined)
 		}
 	}
@@ -91,25 +91,25 @@ func isGoodWord(word string) bool {
 	return outcomeWords.has(word) || syncWords.has(word) || stepWords.has(word) || stateWords.has(word)
 }
 
-// tone is what a phase or a reason says. The greatest in a phrase is the phrase's.
+// tone is how good or bad a phase or a reason sounds. A phrase has that of its worst word.
 type tone int
 
 const (
 	noTone tone = iota
 	goodTone
-	doubtTone
+	doubtfulTone
 	busyTone
 	badTone
 )
 
-// longestPraise is the most words that a good phrase may have. In a sentence, a
-// good word proves nothing: "another one already exists".
-const longestPraise = 4
+// maxWordsInSuccessPhrase exists because in a sentence, a good word proves
+// nothing: "another one already exists".
+const maxWordsInSuccessPhrase = 4
 
 func toneOf(phrase string) tone {
 	words := splitWords(phrase)
 	if slices.Equal(words, []string{"new"}) { // but not NewReplicaSetAvailable
-		return doubtTone
+		return doubtfulTone
 	}
 	most, negated := noTone, false
 	for _, word := range words {
@@ -117,14 +117,14 @@ func toneOf(phrase string) tone {
 		case word == "not" || word == "no" || word == "non" || word == "out" && slices.Contains(words, "of"):
 			negated = true
 			continue
-		case negated && (isBadWord(word) || isBusyWord(word) || doubtWords.has(word)): // "NoErrors"
-		case negated || doubtWords.has(word): // "NotReady", "OutOfSync"
-			most = max(most, doubtTone)
+		case negated && (isBadWord(word) || isBusyWord(word) || doubtfulWords.has(word)): // "NoErrors"
+		case negated || doubtfulWords.has(word): // "NotReady", "OutOfSync"
+			most = max(most, doubtfulTone)
 		case isBadWord(word):
 			most = badTone
 		case isBusyWord(word):
 			most = max(most, busyTone)
-		case isGoodWord(word) && len(words) <= longestPraise:
+		case isGoodWord(word) && len(words) <= maxWordsInSuccessPhrase:
 			most = max(most, goodTone)
 		}
 		negated = false
@@ -145,8 +145,8 @@ const (
 	troubleRole        // True is bad
 )
 
-// particles may follow a busy word without ending the work: ScalingUp, RollingUpdate.
-var particles = wordsOf("up down in out back update upgrade restart")
+// busySuffixes may follow a busy word without ending the work: ScalingUp, RollingUpdate.
+var busySuffixes = wordsOf("up down in out back update upgrade restart")
 
 func roleOf(conditionType string) role {
 	words := splitWords(conditionType)
@@ -159,10 +159,10 @@ func roleOf(conditionType string) role {
 		return noRole // "NoErrors", "NotDegraded"
 	case isBadWord(first) && !isGoodWord(last) || isBadWord(last) || slices.Contains(words, "not"):
 		return troubleRole // "FailedScale", but not "FailureDomainsReady"
-	case isBusyWord(last), len(words) > 1 && isBusyWord(words[len(words)-2]) && particles.has(last):
+	case isBusyWord(last), len(words) > 1 && isBusyWord(words[len(words)-2]) && busySuffixes.has(last):
 		return busyRole
 	case len(words) > 1 && last == "available" && wordsOf("update updates upgrade version").hasAny(words):
-		return noRole // news of a later release
+		return noRole // a newer version exists
 	case len(words) == 1 && outcomeWords.has(last):
 		return outcomeRole
 	case len(words) == 1 && syncWords.has(last):

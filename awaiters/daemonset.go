@@ -48,7 +48,7 @@ func daemonSetReady(s Snapshot, set *appsv1.DaemonSet) Verdict {
 		if skipped.desired == 0 && len(skipped.why) > 0 { // a taint has taken them out of the count
 			v = v.warning("not waiting for %s", skipped)
 		}
-	case skipped.desired > 0 && others > 0 && statusCountsOthers && otherNodesDone(s, set, skipped, isDone):
+	case skipped.desired > 0 && others > 0 && statusCountsOthers && skipped.othersDone(s, &set.Spec.Template.Spec, others, isDone):
 		want = others
 		v = ready("%d of %s available", others, podCount(desired)).warning("not waiting for %s", skipped)
 	default:
@@ -77,7 +77,7 @@ func daemonPodGroup(s Snapshot, set *appsv1.DaemonSet, onDelete bool) func(*core
 	var hash string
 	var newest int64
 	for _, object := range related[*unstructured.Unstructured](s, resources.ControllerRevisions) {
-		revision, _, _ := unstructured.NestedInt64(object.Object, "revision")
+		revision, _ := status.Number(object.Object["revision"])
 		if metav1.IsControlledBy(object, set) && revision > newest && hasTemplateOf(object, s.Live) {
 			hash, newest = object.GetLabels()[hashLabel], revision
 		}
@@ -103,7 +103,7 @@ func hasTemplateOf(revision, set *unstructured.Unstructured) bool {
 // revisionsIfInDoubt selects the DaemonSet's history only if its status counts more
 // updated pods than their generation labels explain.
 func revisionsIfInDoubt(s Snapshot) []Selection {
-	updated, _, _ := unstructured.NestedInt64(s.Live.Object, "status", "updatedNumberScheduled")
+	updated, _ := status.Number(status.Of(s.Live)["updatedNumberScheduled"])
 	generation := s.Live.GetAnnotations()[templateGenerationAnnotation]
 	older := false
 	for _, pod := range ownPods(s) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -60,41 +59,39 @@ func (n skippedNodes) podsElsewhere(s Snapshot) []*corev1.Pod {
 
 func (n skippedNodes) String() string {
 	var parts []string
-	names := slices.Sorted(maps.Keys(n.why))
-	for _, name := range names[:min(len(names), 5)] {
+	for _, name := range slices.Sorted(maps.Keys(n.why)) {
 		parts = append(parts, fmt.Sprintf("node %s, which %s", name, n.why[name]))
 	}
-	if more := len(names) - len(parts); more > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more", more))
+	if len(parts) > 5 {
+		parts = append(parts[:5], fmt.Sprintf("and %d more", len(parts)-5))
 	}
 	return strings.Join(parts, "; ")
 }
 
-// otherNodesDone reports whether each node that is not skipped has a pod, and all of those are done.
-func otherNodesDone(s Snapshot, set *appsv1.DaemonSet, skipped skippedNodes, isDone func(*corev1.Pod) bool) bool {
+// othersDone reports whether exactly want other nodes need a pod, and all their pods are done.
+func (n skippedNodes) othersDone(s Snapshot, template *corev1.PodSpec, want int32, isDone func(*corev1.Pod) bool) bool {
 	hasPod, hadPod := sets.New[string](), sets.New[string]()
-	for _, pod := range skipped.podsElsewhere(s) {
+	for _, pod := range n.podsElsewhere(s) {
 		if !isDone(pod) {
 			return false
 		}
 		hasPod.Insert(nodeOf(pod))
 	}
 	for _, first := range s.Related[resources.Pods].First {
-		if pod, ok := first.(*corev1.Pod); ok && metav1.IsControlledBy(pod, set) {
+		if pod, ok := first.(*corev1.Pod); ok && metav1.IsControlledBy(pod, s.Live) {
 			hadPod.Insert(nodeOf(pod))
 		}
 	}
 	// If the status does not count a new node yet, skipping that node could hide another
 	// that is between two pods. So the count is not enough, and each node is checked.
-	template, anyPod := &set.Spec.Template.Spec, ownPods(s)[0]
+	anyPod := ownPods(s)[0]
 	hasAffinity := template.Affinity != nil && template.Affinity.NodeAffinity != nil || template.NodeName != ""
 	lacksPod := func(node *corev1.Node) bool {
 		established := s.Related[resources.Nodes].First[node.UID] != nil && !unreachable(node)
 		selected := labels.SelectorFromSet(template.NodeSelector).Matches(labels.Set(node.Labels)) && (!hasAffinity || hadPod.Has(node.Name))
 		return !hasPod.Has(node.Name) && established && selected && toleratesTaints(anyPod, node)
 	}
-	others := set.Status.DesiredNumberScheduled - skipped.desired
-	return len(hasPod) == int(others) && !slices.ContainsFunc(related[*corev1.Node](s, resources.Nodes), lacksPod)
+	return len(hasPod) == int(want) && !slices.ContainsFunc(related[*corev1.Node](s, resources.Nodes), lacksPod)
 }
 
 // nodeOf also knows the node of a daemon pod that is not scheduled yet.

@@ -22,7 +22,7 @@ func Default() *Registry {
 
 	add("", "Service", service())
 	add("networking.k8s.io", "Ingress", Awaiter{Creation: ingressAddressed})
-	add("", "PersistentVolumeClaim", claim())
+	add("", "PersistentVolumeClaim", pvc())
 	add("", "PersistentVolume", Awaiter{Creation: Typed(volumeUsable)})
 	add("", "Namespace", Awaiter{Creation: Typed(namespaceActive), Delete: namespaceDeletion})
 	add("apiextensions.k8s.io", "CustomResourceDefinition", definition())

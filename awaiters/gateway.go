@@ -55,7 +55,7 @@ func parentAnswer(s Snapshot, parent routeParent) Verdict {
 		conditions := status.ConditionsIn(entry)
 		answer := requireTrue(s, conditions, "Accepted", "ResolvedRefs")
 		if c, _ := conditions.Find("Programmed"); answer.State == Ready && c.False() && !isStale(s, c) {
-			answer = progressing("%s", c) // optional on a route, but plain where it is given
+			answer = progressing("%s", c) // optional on a route, but it counts where it is given
 		}
 		if answer.State != Unobserved || v.State != Ready {
 			v = answer
@@ -86,7 +86,7 @@ func readParent(s Snapshot, ref any) routeParent {
 	}
 }
 
-// covers reports whether a status entry for p speaks of ref. Some controllers
+// covers reports whether a status entry for p applies to ref. Some controllers
 // leave out the section or the port.
 func (p routeParent) covers(ref routeParent) bool {
 	p.section, p.port = cmp.Or(p.section, ref.section), cmp.Or(p.port, ref.port)

@@ -6,8 +6,9 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
+
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 func job() Awaiter {
@@ -17,10 +18,9 @@ func job() Awaiter {
 // jobComplete goes by the Job's conditions, never by its counters: a crashed pod
 // is a retry, and only the controller knows when there are no more.
 func jobComplete(s Snapshot, j *batchv1.Job) Verdict {
-	want, status := ptr.Deref(j.Spec.Completions, 1), j.Status
+	want, succeeded := ptr.Deref(j.Spec.Completions, 1), j.Status.Succeeded
 	complete, failure := jobOutcome(j)
-	writtenParallelism, written, _ := unstructured.NestedInt64(s.Written.Object, "spec", "parallelism")
-	stoppedByWrite := written && writtenParallelism == 0 && ptr.Deref(j.Spec.Parallelism, 1) == 0
+	stoppedByWrite := status.Field(s.Written.Object, "spec", "parallelism") == int64(0) && ptr.Deref(j.Spec.Parallelism, 1) == 0
 
 	var v Verdict
 	switch {
@@ -33,7 +33,7 @@ func jobComplete(s Snapshot, j *batchv1.Job) Verdict {
 	case stoppedByWrite && want > 0 && !s.Settings.WaitSuspended:
 		return Verdict{State: Suspended, Message: "parallelism is 0"}.warning("parallelism is 0, so no pod runs")
 	default:
-		v = progressing("%d of %s succeeded, %d active, %d failed", status.Succeeded, podCount(want), status.Active, status.Failed)
+		v = progressing("%d of %s succeeded, %d active, %d failed", succeeded, podCount(want), j.Status.Active, j.Status.Failed)
 	}
 
 	// A failed Job deletes its running pods, and those may show why it failed.
@@ -41,13 +41,13 @@ func jobComplete(s Snapshot, j *batchv1.Job) Verdict {
 	slices.SortStableFunc(pods, newestFirst)
 	survey := surveyPods(s, podGroups{current: pods}, 0)
 	v.Holds, v.Troubles, v.Subjects = survey.holds, survey.troubles, survey.subjects
-	if status.Succeeded > 0 { // its image and configuration work somewhere
+	if succeeded > 0 { // its image and configuration work somewhere
 		v.Troubles = reportOnly(v.Troubles)
 	}
 	for i := range v.Holds {
 		v.Holds[i].Message = "" // only timers, to tell a working pod from one that has just started
 	}
-	v.Done, v.Total = int(min(status.Succeeded, want)), int(want)
+	v.Done, v.Total = int(min(succeeded, want)), int(want)
 	return v.wanting("a complete Job")
 }
 

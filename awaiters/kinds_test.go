@@ -128,7 +128,7 @@ func TestNamespaceRule(t *testing.T) {
 	})
 }
 
-func TestDefinitionRule(t *testing.T) {
+func TestCRDRule(t *testing.T) {
 	const (
 		names       = `spec: {names: {kind: Widget, plural: widgets, shortNames: [w]}}, `
 		accepted    = `acceptedNames: {kind: Widget, plural: widgets, shortNames: [w], singular: widget}`

@@ -117,7 +117,7 @@ func (e podEvents) downloading(image string) bool {
 
 // pullEvents selects all events of the newest pod for each image that fails to pull.
 // An older one may be of another revision, and minutes into its back-off.
-func pullEvents(pods []*corev1.Pod) []Selection {
+func pullEvents(pods []*corev1.Pod) (selections []Selection) {
 	const maxImages = 3
 	var failing []container
 	for _, pod := range pods {
@@ -128,16 +128,13 @@ func pullEvents(pods []*corev1.Pod) []Selection {
 	}
 	slices.SortStableFunc(failing, func(a, b container) int { return newestFirst(a.pod, b.pod) })
 
-	var selections []Selection
 	var images []string
 	for _, c := range failing {
 		if len(images) == maxImages || slices.Contains(images, c.spec.Image) {
 			continue
 		}
 		images = append(images, c.spec.Image)
-		if len(selections) == 0 || selections[len(selections)-1].About != c.pod.UID {
-			selections = append(selections, Selection{Namespace: c.pod.Namespace, About: c.pod.UID})
-		}
+		selections = append(selections, Selection{Namespace: c.pod.Namespace, About: c.pod.UID})
 	}
-	return selections
+	return slices.Compact(selections)
 }

@@ -18,9 +18,9 @@ import (
 // missingConfigGrace leaves time for a Secret or ConfigMap that an operator creates.
 const missingConfigGrace = time.Minute
 
-// podTroubles returns the trouble of a pod as a whole, or else the first of each container. The
-// kubelet alternates between reasons while a trouble lasts (ErrImagePull and ImagePullBackOff,
-// Error and CrashLoopBackOff), so a trouble's key does not contain the reason.
+// podTroubles returns the trouble of a pod as a whole, or else the first of each container. A check
+// that finds none returns the zero Trouble. Keys leave out the kubelet's reason, since that
+// alternates while a trouble lasts: ErrImagePull with ImagePullBackOff, Error with CrashLoopBackOff.
 func podTroubles(s Snapshot, events podEvents, pod *corev1.Pod) (troubles []Trouble) {
 	if t := podLevelTrouble(pod); t.Key != "" {
 		return []Trouble{t}
@@ -87,7 +87,6 @@ func probeTrouble(s Snapshot, events podEvents, c container) Trouble {
 	return t
 }
 
-// container is one container of a pod.
 type container struct {
 	*corev1.ContainerStatus
 	pod  *corev1.Pod
@@ -104,11 +103,8 @@ func (c container) String() string {
 
 func (c container) trouble(kind, reason, summary, detail string) Trouble {
 	return Trouble{
-		Key: kind + "/" + string(c.pod.UID) + "/" + c.Name + "/" + c.spec.Image,
-		Cause: Cause{
-			Summary: summary, Reason: reason, Detail: detail, Pod: c.pod.Name, Container: c.Name,
-			Try: describePod(c.pod),
-		},
+		Key:   kind + "/" + string(c.pod.UID) + "/" + c.Name + "/" + c.spec.Image,
+		Cause: Cause{Summary: summary, Reason: reason, Detail: detail, Pod: c.pod.Name, Container: c.Name, Try: describePod(c.pod)},
 	}
 }
 

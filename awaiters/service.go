@@ -15,8 +15,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// addressPatience is how long an address may take before we suggest that none will come.
-const addressPatience = 30 * time.Second
+// addressWarningDelay is how long an address may take before a warning that none may come.
+const addressWarningDelay = 30 * time.Second
 
 func service() Awaiter {
 	return Awaiter{
@@ -36,7 +36,8 @@ func serviceReady(s Snapshot) Verdict {
 		return v
 	}
 	endpoints := endpointsReady(s).wanting("a ready endpoint")
-	if s.Previous != nil && !reflect.DeepEqual(status.Field(s.Previous.Object, "spec", "selector"), status.Field(s.Written.Object, "spec", "selector")) {
+	selector := status.Field(s.Written.Object, "spec", "selector")
+	if s.Previous != nil && !reflect.DeepEqual(status.Field(s.Previous.Object, "spec", "selector"), selector) {
 		return pauseForController(s, endpoints) // the slices may still list the old selector's pods
 	}
 	return endpoints
@@ -47,7 +48,7 @@ func ingressAddressed(s Snapshot) Verdict {
 }
 
 // addressed waits for an IP or a hostname in status.loadBalancer.
-func addressed(s Snapshot, doubt string) Verdict {
+func addressed(s Snapshot, likelyCause string) Verdict {
 	entries, _ := status.Field(s.Live.Object, "status", "loadBalancer", "ingress").([]any)
 	for _, entry := range entries {
 		ip, _ := status.Field(entry, "ip").(string)
@@ -59,11 +60,11 @@ func addressed(s Snapshot, doubt string) Verdict {
 	if s.Settings.NoAddress {
 		return stored(s)
 	}
-	silence := Hold{Key: "no-address", For: addressPatience, Since: s.Live.GetCreationTimestamp().Time}
-	v := progressing("no address yet").wanting("an IP or a hostname").holding(silence)
+	timer := Hold{Key: "no-address", For: addressWarningDelay, Since: s.Live.GetCreationTimestamp().Time}
+	v := progressing("no address yet").wanting("an IP or a hostname").holding(timer)
 	v.Try = `if it needs no address, set kubeawait.io/address: "false"`
-	if s.Lasted(silence) {
-		return v.warning("still no address: %s; %s", doubt, v.Try)
+	if s.Lasted(timer) {
+		return v.warning("still no address: %s; %s", likelyCause, v.Try)
 	}
 	return v
 }
@@ -72,8 +73,7 @@ func addressed(s Snapshot, doubt string) Verdict {
 // and for headless ones, which exist so that pods can find each other to start.
 func needsEndpoints(s Snapshot) bool {
 	spec := s.Live.Object["spec"]
-	selector := status.Map(spec, "selector")
-	return s.Settings.Endpoints && len(selector) > 0 &&
+	return s.Settings.Endpoints && len(status.Map(spec, "selector")) > 0 &&
 		status.Field(spec, "clusterIP") != corev1.ClusterIPNone &&
 		status.Field(spec, "type") != string(corev1.ServiceTypeExternalName)
 }
@@ -98,7 +98,8 @@ func endpointsReady(s Snapshot) Verdict {
 			continue // left by an earlier Service of this name
 		}
 		for _, endpoint := range slice.Endpoints {
-			if found = true; ptr.Deref(endpoint.Conditions.Ready, true) {
+			found = true
+			if ptr.Deref(endpoint.Conditions.Ready, true) {
 				return ready("it has a ready endpoint")
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -13,39 +14,40 @@ import (
 
 const (
 	// firstConsumer is the reason of the event that the volume controller posts on a
-	// claim that it will not bind until a pod uses it.
+	// PVC that it will not bind until a pod uses it.
 	firstConsumer = "WaitForFirstConsumer"
-	// bindingGrace is how long a new claim of an unreadable class gets to bind, or to
-	// receive that event.
+	// bindingGrace is how long a new PVC gets to bind, or to receive that event, if
+	// RBAC hides its storage class.
 	bindingGrace = 5 * time.Second
 )
 
-func claim() Awaiter {
+func pvc() Awaiter {
 	return Awaiter{
 		Related: []Relation{
-			{Resource: resources.StorageClasses, Select: classOfClaim},
+			{Resource: resources.StorageClasses, Select: selectStorageClass},
 			{Resource: resources.Events, Select: firstConsumerEvents},
 		},
-		Creation: Typed(claimUsable),
+		Creation: Typed(pvcUsable),
 	}
 }
 
-func claimUsable(s Snapshot, c *corev1.PersistentVolumeClaim) Verdict {
+func pvcUsable(s Snapshot, c *corev1.PersistentVolumeClaim) Verdict {
+	v := progressing("it has no storage class, and no volume has matched it yet")
 	switch name, byClass := bindingClass(s); {
 	case c.Status.Phase == corev1.ClaimLost:
-		return failed("its volume %s is lost", c.Spec.VolumeName).wanting("a bound claim")
+		v = failed("its volume %s is lost", c.Spec.VolumeName)
 	case c.Status.Phase == corev1.ClaimBound:
-		return claimResized(c)
+		return pvcResized(c)
 	case byClass:
-		return claimPending(s, name).wanting("a bound claim")
+		v = pvcPending(s, name)
 	case c.Spec.VolumeName != "":
-		return progressing("not yet bound to volume %s", c.Spec.VolumeName).wanting("a bound claim")
+		v = progressing("not yet bound to volume %s", c.Spec.VolumeName)
 	}
-	return progressing("it has no storage class, and no volume has matched it yet").wanting("a bound claim")
+	return v.wanting("a bound claim")
 }
 
-// bindingClass names the storage class that decides when a pending claim binds. An
-// empty name stands for the default class. No class decides for a claim that names
+// bindingClass names the storage class that decides when a pending PVC binds. An
+// empty name stands for the default class. No class decides for a PVC that names
 // its volume, or that asks for no class.
 func bindingClass(s Snapshot) (name string, byClass bool) {
 	object := s.Live.Object
@@ -58,7 +60,7 @@ func bindingClass(s Snapshot) (name string, byClass bool) {
 	return name, (phase == "" || phase == string(corev1.ClaimPending)) && volume == "" && (name != "" || !named)
 }
 
-func classOfClaim(s Snapshot) []Selection {
+func selectStorageClass(s Snapshot) []Selection {
 	if name, byClass := bindingClass(s); byClass {
 		return []Selection{{Name: name}}
 	}
@@ -72,7 +74,7 @@ func firstConsumerEvents(s Snapshot) []Selection {
 	return nil
 }
 
-func claimPending(s Snapshot, className string) Verdict {
+func pvcPending(s Snapshot, className string) Verdict {
 	onFirstUse := ready("it binds when a pod first uses it")
 	classes := s.Related[resources.StorageClasses]
 	if classes.Hidden {
@@ -100,7 +102,7 @@ func claimPending(s Snapshot, className string) Verdict {
 		return progressing("not yet bound, and the cluster has no default storage class")
 	case class == nil:
 		return progressing("not yet bound, and storage class %s does not exist", className)
-	case class.VolumeBindingMode != nil && *class.VolumeBindingMode == storagev1.VolumeBindingWaitForFirstConsumer:
+	case ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer:
 		return onFirstUse
 	}
 	return progressing("waiting for a volume of storage class %s", class.Name)
@@ -111,16 +113,17 @@ func findClass(s Snapshot, name string) (found *storagev1.StorageClass) {
 	for _, class := range related[*storagev1.StorageClass](s, resources.StorageClasses) {
 		isDefault := class.Annotations["storageclass.kubernetes.io/is-default-class"] == "true" ||
 			class.Annotations["storageclass.beta.kubernetes.io/is-default-class"] == "true"
-		if class.Name == name || name == "" && isDefault && (found == nil || class.CreationTimestamp.After(found.CreationTimestamp.Time)) {
+		isNewest := found == nil || class.CreationTimestamp.After(found.CreationTimestamp.Time)
+		if class.Name == name || name == "" && isDefault && isNewest {
 			found = class
 		}
 	}
 	return found
 }
 
-// claimResized judges a bound claim, whose request exceeds its capacity only
+// pvcResized judges a bound PVC, whose request exceeds its capacity only
 // during a resize.
-func claimResized(c *corev1.PersistentVolumeClaim) Verdict {
+func pvcResized(c *corev1.PersistentVolumeClaim) Verdict {
 	want := c.Spec.Resources.Requests.Storage()
 	have, known := c.Status.Capacity[corev1.ResourceStorage]
 	if !known || have.Cmp(*want) >= 0 {
@@ -143,16 +146,16 @@ func claimResized(c *corev1.PersistentVolumeClaim) Verdict {
 }
 
 func volumeUsable(_ Snapshot, volume *corev1.PersistentVolume) Verdict {
-	switch phase := cmp.Or(volume.Status.Phase, corev1.VolumePending); phase {
+	phase := cmp.Or(volume.Status.Phase, corev1.VolumePending)
+	v := progressing("phase is %s", phase)
+	switch phase {
 	case corev1.VolumeAvailable, corev1.VolumeBound:
 		return ready("phase is %s", phase)
 	case corev1.VolumeFailed:
-		return failed("phase is Failed: %s", cmp.Or(volume.Status.Message, "it could not be reclaimed")).wanting("phase Available or Bound")
+		v = failed("phase is Failed: %s", cmp.Or(volume.Status.Message, "it could not be reclaimed"))
 	case corev1.VolumeReleased:
-		v := progressing("phase is Released: its claim was deleted").wanting("phase Available or Bound")
+		v.Message += ": its claim was deleted"
 		v.Try = "remove spec.claimRef to offer the volume again, with the data that it holds"
-		return v
-	default:
-		return progressing("phase is %s", phase).wanting("phase Available or Bound")
 	}
+	return v.wanting("phase Available or Bound")
 }

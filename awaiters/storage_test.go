@@ -10,7 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
-func TestClaimRule(t *testing.T) {
+func TestPVCRule(t *testing.T) {
 	const (
 		pending     = `spec: {storageClassName: fast}, status: {phase: Pending}`
 		lazy        = `metadata: {name: fast}, volumeBindingMode: WaitForFirstConsumer`
@@ -55,7 +55,7 @@ func TestClaimRule(t *testing.T) {
 	})
 }
 
-func TestClaimWatchesOnlyWhatDecides(t *testing.T) {
+func TestPVCWatchesOnlyWhatDecides(t *testing.T) {
 	bound := kindCase{object: `spec: {storageClassName: fast}, status: {phase: Bound}`}.snapshot(t, "v1", "PersistentVolumeClaim")
 	assert.Empty(t, kindSelections(bound, resources.StorageClasses))
 

@@ -1,11 +1,9 @@
 package awaiters
 
 import (
-	"bytes"
-	"encoding/json"
-
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // suspended is the verdict on a workload that has spec.paused or spec.suspend set.
@@ -25,35 +23,26 @@ func suspended(s Snapshot, flag, word string) Verdict {
 // else's if its manager owns no containers, as after `kubectl rollout pause`; or if that manager
 // only edited the workload, as `kubectl edit` does, while another applies all of it.
 func otherSetter(written *unstructured.Unstructured, flag string) (other string) {
-	if set, _, _ := unstructured.NestedBool(written.Object, "spec", flag); !set {
+	if status.Field(written.Object, "spec", flag) != true {
 		return "someone else"
 	}
 	var editorOwnsContainers, appliedWithoutFlag bool
-	for _, entry := range written.GetManagedFields() {
-		owned, applied := ownedSpec(entry), entry.Operation == metav1.ManagedFieldsOperationApply
-		ownsContainers := bytes.Contains(owned["f:template"], []byte(`"f:containers"`))
+	entries, _ := status.Field(written.Object, "metadata", "managedFields").([]any)
+	for _, entry := range entries {
+		owned, applied := status.Map(entry, "fieldsV1", "f:spec"), status.Field(entry, "operation") == "Apply"
+		ownsContainers := status.Field(owned, "f:template", "f:spec", "f:containers") != nil
 		switch {
 		case owned["f:"+flag] == nil:
 			appliedWithoutFlag = appliedWithoutFlag || applied && ownsContainers && owned["f:selector"] != nil
 		case ownsContainers && applied:
 			return ""
 		default:
-			other, editorOwnsContainers = entry.Manager, editorOwnsContainers || ownsContainers
+			other, _ = status.Field(entry, "manager").(string)
+			editorOwnsContainers = editorOwnsContainers || ownsContainers
 		}
 	}
 	if editorOwnsContainers && !appliedWithoutFlag {
 		return ""
 	}
 	return other
-}
-
-// ownedSpec returns the fields of spec that a manager owns, or nil if it cannot tell.
-func ownedSpec(entry metav1.ManagedFieldsEntry) map[string]json.RawMessage {
-	var owned struct {
-		Spec map[string]json.RawMessage `json:"f:spec"`
-	}
-	if raw, err := json.Marshal(entry.FieldsV1); err != nil || json.Unmarshal(raw, &owned) != nil {
-		return nil
-	}
-	return owned.Spec
 }

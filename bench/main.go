@@ -3,8 +3,8 @@
 //
 // Each waiter is a child process that creates Deployments and awaits them all at
 // once, while this process watches for their final status. Run it from its own
-// folder; -h lists the flags. The waiters are a module of their own, because the
-// peer does not build with the sandbox's client-go. So they all run on the same versions.
+// folder; -h lists the flags. The waiters are a module of their own, because
+// pulumi-kubernetes does not build with the sandbox's client-go.
 package main
 
 import (
@@ -22,7 +22,7 @@ import (
 )
 
 // large is the size from which a run has a cluster to itself, because what it
-// leaves behind would weigh on the next.
+// leaves behind would slow down the next.
 const large = 50
 
 func main() {
@@ -41,8 +41,8 @@ func main() {
 
 // bench prints the table even after an error, with the runs that succeeded.
 func bench(options options) error {
-	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer release()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	bin, err := os.MkdirTemp("", "kubeawait-bench-")
 	if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (b *benchmark) measureAll(ctx context.Context) (failures error) {
 	return failures
 }
 
-// readyCluster relies on the sizes' being in ascending order.
+// readyCluster starts a cluster if need be. It relies on ascending sizes.
 func (b *benchmark) readyCluster(ctx context.Context, size int) (err error) {
 	if b.cluster != nil && size < large {
 		return nil

@@ -21,7 +21,7 @@ type result struct {
 	lags
 }
 
-// lags run from a final status, as our own watch saw it, to a verdict. They are
+// lags are the times from a final status, as our own watch saw it, to a verdict. They are
 // negative where the waiter's watch was served before ours.
 type lags struct {
 	lastLag   time.Duration // from the last final status to the last verdict
@@ -63,7 +63,8 @@ func (b *benchmark) newJob(ctx context.Context, w waiter, size int) (job child.J
 		}
 		job.Profile = filepath.Join(b.profile, fmt.Sprint(w.name, "-", size))
 	}
-	if job.Namespace, err = createNamespace(ctx, b.cluster.Client); err != nil {
+	job.Namespace, err = b.cluster.CreateNamespace(ctx, "bench-") // never deleted, since that would disturb the next run
+	if err != nil {
 		return job, err
 	}
 	job.Deployments, err = deployments(job.Namespace, size, b.replicas)

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// burst is the default of the peer's provider, beside its 50 requests a second.
+// burst is the default of pulumi-kubernetes, beside its 50 requests a second.
 const burst = 120
 
 type options struct {
@@ -24,7 +24,7 @@ type options struct {
 	profile               string
 }
 
-// parseOptions also tells messages of any error that it returns.
+// parseOptions also prints its error to messages.
 func parseOptions(arguments []string, messages io.Writer) (options, error) {
 	var o options
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)

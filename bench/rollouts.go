@@ -54,7 +54,8 @@ func collect(stream *watchtools.RetryWatcher, finals map[string]final, size int)
 		if err != nil {
 			return err
 		}
-		if finals[deployment.Name] = (final{version: version, at: now}); len(finals) == size {
+		finals[deployment.Name] = final{version: version, at: now}
+		if len(finals) == size {
 			return nil
 		}
 	}

@@ -15,18 +15,17 @@ import (
 	"github.com/kubeawait/kubeawait/bench/waiters/child"
 )
 
-// A waiter is a program that answers a child.Job.
+// A waiter is a program in waiters/ that answers a child.Job.
 type waiter struct {
 	name string
-	dir  string // its main package
 	ours bool
 }
 
 var waiters = []waiter{
-	{name: "kubeawait", dir: "waiters/kubeawait", ours: true},
-	{name: "kubeawait-apply", dir: "waiters/kubeawait-apply", ours: true},
-	{name: "pulumi", dir: "waiters/pulumi"},
-	{name: "floor", dir: "waiters/floor"},
+	{name: "kubeawait", ours: true},
+	{name: "kubeawait-apply", ours: true},
+	{name: "pulumi"},
+	{name: "floor"},
 }
 
 func waiterNames() string {
@@ -38,12 +37,13 @@ func waiterNames() string {
 }
 
 func (w waiter) build(ctx context.Context, bin string) error {
-	if _, err := os.Stat(w.dir); err != nil {
+	dir := filepath.Join("waiters", w.name)
+	if _, err := os.Stat(dir); err != nil {
 		return fmt.Errorf("run the benchmark from the folder bench: %w", err)
 	}
 	log.Printf("building %s", w.name)
 	build := exec.CommandContext(ctx, "go", "build", "-ldflags=-s -w", "-o", filepath.Join(bin, w.name))
-	build.Dir, build.Stderr = w.dir, os.Stderr
+	build.Dir, build.Stderr = dir, os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("building %s: %w", w.name, err)
 	}

@@ -1,5 +1,5 @@
 // Package clock is the library's only source of time. Every deadline, hold and
-// back-off runs on a [Clock], so a test can play ten minutes in no time.
+// back-off runs on a [Clock], so a test can skip ten minutes at once.
 package clock
 
 import (

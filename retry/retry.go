@@ -1,4 +1,4 @@
-// Package retry repeats API calls that failed for a passing reason, with
+// Package retry repeats API calls that failed with a transient error, with
 // back-off on an injected clock.
 package retry
 
@@ -22,20 +22,20 @@ func Delay(failures int, err error) time.Duration {
 	return max(delay, retryAfter(err))
 }
 
-// Do calls try until it returns nil or an error that again rejects, or until ctx
+// Do calls try until it returns nil or an error that is not retriable, or until ctx
 // ends. In that last case the error matches both ctx's cause and try's last error.
-func Do(ctx context.Context, c clock.Clock, again func(error) bool, try func(context.Context) error) error {
+func Do(ctx context.Context, c clock.Clock, retriable func(error) bool, try func(context.Context) error) error {
 	var last error
 	for failures := 1; ; failures++ {
 		err := try(ctx)
 		switch {
 		case err == nil:
 			return nil
-		case ctx.Err() != nil && last != nil && cutShort(err):
+		case ctx.Err() != nil && last != nil && isContextError(err):
 			return &endedError{last, context.Cause(ctx)}
 		case ctx.Err() != nil:
 			return &endedError{err, context.Cause(ctx)}
-		case !again(err):
+		case !retriable(err):
 			return err
 		}
 		last = err
@@ -45,17 +45,17 @@ func Do(ctx context.Context, c clock.Clock, again func(error) bool, try func(con
 	}
 }
 
-func cutShort(err error) bool {
+func isContextError(err error) bool {
 	return errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 }
 
-// endedError reads as the failure, which says more than "deadline exceeded".
+// endedError prints as the last failure, which says more than "deadline exceeded".
 type endedError struct{ last, cause error }
 
 func (e *endedError) Error() string { return e.last.Error() }
 
 func (e *endedError) Unwrap() []error {
-	if cutShort(e.last) { // it may say "canceled" where the cause is a deadline
+	if isContextError(e.last) { // it may say "canceled" where the cause is a deadline
 		return []error{e.cause}
 	}
 	return []error{e.last, e.cause}

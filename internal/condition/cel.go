@@ -1,7 +1,7 @@
 package condition
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -38,7 +38,7 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 type expression struct {
 	text    string
 	program cel.Program
-	// reads holds the paths, from the object's root, that the text spells out.
+	// reads holds the paths, from the object's root, that the text names.
 	reads [][]string
 }
 
@@ -110,10 +110,7 @@ func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcom
 	met, err := e.eval(u.Object)
 	out := Outcome{Met: met, Seen: e.seen(u)}
 	if err != nil && !isMissing(err) {
-		if secret.Is(u) {
-			err = errors.New("it does not fit the object")
-		}
-		out.Warning = fmt.Sprintf("cannot evaluate %s: %v", e.text, err)
+		out.Warning = fmt.Sprintf("cannot evaluate %s: %s", e.text, showError(u, err))
 	}
 	if !met {
 		return out
@@ -132,7 +129,8 @@ func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcom
 func (e expression) eval(object map[string]any) (bool, error) {
 	variables := map[string]any{"self": object}
 	for _, name := range sections {
-		if variables[name] = object[name]; object[name] == nil {
+		variables[name] = object[name]
+		if object[name] == nil {
 			variables[name] = map[string]any{} // so that has(status.x) is false, not an error
 		}
 	}
@@ -162,8 +160,5 @@ func (e expression) seen(u *unstructured.Unstructured) string {
 		}
 		parts = append(parts, strings.Join(path, ".")+" is "+shown)
 	}
-	if len(parts) == 0 {
-		return "it names no field"
-	}
-	return strings.Join(parts, ", ")
+	return cmp.Or(strings.Join(parts, ", "), "it names no field")
 }

@@ -36,7 +36,7 @@ type Outcome struct {
 	// Stale says that the answer rests on a status condition of an earlier
 	// generation. Met is then false.
 	Stale bool
-	// Seen tells the present values of what was read.
+	// Seen gives the current values of what was read.
 	Seen    string
 	Warning string
 }
@@ -56,13 +56,13 @@ func Parse(text string) ([]Condition, error) {
 	}
 	conditions := make([]Condition, len(items))
 	for i, item := range items {
-		var err error
-		if conditions[i], err = parseOne(strings.TrimSpace(item)); err != nil {
-			if len(items) > 1 {
-				err = fmt.Errorf("item %d: %w", i+1, err)
-			}
+		condition, err := parseOne(strings.TrimSpace(item))
+		if err != nil && len(items) > 1 {
+			return nil, fmt.Errorf("item %d: %w", i+1, err)
+		} else if err != nil {
 			return nil, err
 		}
+		conditions[i] = condition
 	}
 	return conditions, nil
 }
@@ -127,4 +127,12 @@ func show(u *unstructured.Unstructured, value any) string {
 		return "set (value hidden)"
 	}
 	return status.Show(value)
+}
+
+// showError hides an error about a Secret, which could quote a value.
+func showError(u *unstructured.Unstructured, err error) string {
+	if secret.Is(u) {
+		return "it does not fit the object"
+	}
+	return err.Error()
 }

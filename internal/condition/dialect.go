@@ -61,7 +61,7 @@ func compileKubectl(template string) (finder, bool) {
 	}, true
 }
 
-// isPath refuses what kubectl's parser takes but could never select: template
+// isPath refuses what kubectl's parser accepts but could never select: template
 // text, bare words, empty names and unknown operators.
 func isPath(node kubectl.Node) bool {
 	switch n := node.(type) {

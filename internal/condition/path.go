@@ -8,7 +8,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -24,7 +23,8 @@ func parsePath(text, rest string) (Condition, error) {
 	source, value, hasValue := cutValue(rest)
 	p := path{text: text, path: unquote(source)}
 	if hasValue {
-		if value = strings.TrimSpace(value); value == "" || value[0] == '=' {
+		value = strings.TrimSpace(value)
+		if value == "" || value[0] == '=' {
 			return nil, errors.New(`the path must be followed by one "=" and a value, or by nothing`)
 		}
 		if value[0] == '{' {
@@ -74,12 +74,9 @@ func (p path) String() string { return p.text }
 func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	values, err := p.values(u.Object)
 	if err != nil {
-		if secret.Is(u) {
-			err = errors.New("it does not fit the object")
-		}
-		return Outcome{Seen: p.path + " cannot be read", Warning: fmt.Sprintf("%s: %v", p.path, err)}
+		return Outcome{Seen: p.path + " cannot be read", Warning: p.path + ": " + showError(u, err)}
 	}
-	out := Outcome{Met: p.holds(values), Seen: p.path + " is " + showAll(u, values)}
+	out := Outcome{Met: p.matches(values), Seen: p.path + " is " + showAll(u, values)}
 	if p.want != nil && len(values) > 0 {
 		if _, isScalar := status.Scalar(values[0]); !isScalar {
 			out.Warning = p.path + " selects a list or a map, which never equals a value"
@@ -104,7 +101,7 @@ func (p path) values(object map[string]any) ([]any, error) {
 	}), err
 }
 
-func (p path) holds(values []any) bool {
+func (p path) matches(values []any) bool {
 	differs := func(value any) bool {
 		text, isScalar := status.Scalar(value)
 		return !isScalar || strings.TrimSpace(text) != *p.want

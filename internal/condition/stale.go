@@ -12,8 +12,8 @@ const staleNote = ", but by a condition of an earlier generation"
 // masker hides the status conditions that describe an earlier generation.
 //
 // No analysis of a path or an expression can tell which conditions it reads. So it
-// is checked twice, with and without the mask, and must hold both times. Masking
-// replaces where removing would not do: "all are True" holds of an empty list.
+// is checked twice, with and without the mask, and must hold both times. Stale conditions
+// are replaced, not removed, because "all are True" holds for an empty list.
 type masker struct {
 	generation int64
 	// with returns what stands in for a stale condition.

@@ -10,11 +10,11 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// annotations has, for each tool, the events that are no part of an install or an upgrade.
+// annotations has, for each tool, the events that are not part of an install or an upgrade.
 // The first that an object has decides: a chart that has both was written for Helm.
 var annotations = []struct {
-	key    string
-	others []string
+	key       string
+	nonDeploy []string
 }{
 	{"helm.sh/hook", []string{"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success", "test-failure"}},
 	{"argocd.argoproj.io/hook", []string{"predelete", "postdelete", "syncfail"}},
@@ -30,7 +30,7 @@ func NotForDeploy(object *unstructured.Unstructured) string {
 			continue
 		}
 		for _, event := range events {
-			if !slices.Contains(annotation.others, strings.ToLower(event)) {
+			if !slices.Contains(annotation.nonDeploy, strings.ToLower(event)) {
 				return ""
 			}
 		}

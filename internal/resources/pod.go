@@ -73,8 +73,8 @@ func (s *sources) addVolume(volume corev1.Volume) {
 	}
 }
 
-// NeverStarted reports whether a container that ended for this reason did not run at all. The
-// message beside it is then the runtime's, and not the container's own.
+// NeverStarted reports whether a container that ended for this reason did not run at all. Its
+// termination message is then the runtime's, not its own.
 func NeverStarted(reason string) bool {
 	return reason == "StartError" || reason == "ContainerCannotRun"
 }

@@ -1,8 +1,9 @@
-// Package resources names the built-in resources that rules relate to, and
-// gives their objects Go types.
+// Package resources names the built-in resources that rules watch, and reads their objects.
 package resources
 
 import (
+	"time"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -55,4 +56,32 @@ func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) m
 		return u
 	}
 	return object
+}
+
+// BuiltIn reports whether the API server itself serves the group. The suffix
+// k8s.io does not tell: the Gateway API and volume snapshots are custom resources.
+func BuiltIn(group string) bool {
+	switch group {
+	case "", "apps", "autoscaling", "batch", "extensions", "policy",
+		"admissionregistration.k8s.io", "apiextensions.k8s.io", "apiregistration.k8s.io",
+		"authentication.k8s.io", "authorization.k8s.io", "certificates.k8s.io", "coordination.k8s.io",
+		"discovery.k8s.io", "events.k8s.io", "flowcontrol.apiserver.k8s.io", "internal.apiserver.k8s.io",
+		"networking.k8s.io", "node.k8s.io", "rbac.authorization.k8s.io", "resource.k8s.io",
+		"scheduling.k8s.io", "storage.k8s.io", "storagemigration.k8s.io":
+		return true
+	}
+	return false
+}
+
+// LastSeen returns when an event last happened, whichever events API wrote it.
+func LastSeen(event *corev1.Event) time.Time {
+	switch {
+	case event.Series != nil:
+		return event.Series.LastObservedTime.Time
+	case !event.LastTimestamp.IsZero():
+		return event.LastTimestamp.Time
+	case !event.EventTime.IsZero():
+		return event.EventTime.Time
+	}
+	return event.CreationTimestamp.Time
 }

@@ -31,14 +31,14 @@ var (
 	urlAlphabet = strings.NewReplacer("-", "+", "_", "/", "=", "")
 )
 
-// unescaped returns the readings of a text as a quoted string, as a URL's path and as its query.
+// unescaped returns the text decoded as a quoted string, as a URL path and as a URL query.
 func unescaped(text string) (views []view) {
 	for _, kind := range []struct {
-		sign   string
+		hint   string
 		escape *regexp.Regexp
 		undo   func(string) (string, error)
 	}{{`\`, backslashEscape, unquote}, {"%", percentEscape, url.PathUnescape}, {"+", queryEscape, url.QueryUnescape}} {
-		if strings.Contains(text, kind.sign) {
+		if strings.Contains(text, kind.hint) {
 			if v := newView(text, kind.escape, kind.undo); v.text != text {
 				views = append(views, v)
 			}
@@ -78,18 +78,19 @@ func unquote(escape string) (decoded string, err error) {
 	if escape == `\'` {
 		return "'", nil
 	}
-	if decoded, err = strconv.Unquote(`"` + escape + `"`); err != nil { // Go has no \/ and no surrogate pairs
+	decoded, err = strconv.Unquote(`"` + escape + `"`)
+	if err != nil { // Go has no \/ and no surrogate pairs
 		err = json.Unmarshal([]byte(`"`+escape+`"`), &decoded)
 	}
 	return decoded, err
 }
 
-// base64Readings decodes a run of base64 from each of the places at which its first group may begin.
-func base64Readings(run string) (readings [4]string) {
+// decodeAtEachOffset decodes a run of base64 from each offset at which a group of four may begin.
+func decodeAtEachOffset(run string) (decodings [4]string) {
 	run = urlAlphabet.Replace(run)
-	for i := range readings {
+	for i := range decodings {
 		decoded, _ := base64.RawStdEncoding.DecodeString(run[i:]) // it keeps all before a stray last character
-		readings[i] = string(decoded)
+		decodings[i] = string(decoded)
 	}
-	return readings
+	return decodings
 }

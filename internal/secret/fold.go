@@ -22,11 +22,9 @@ func FoldStringData(secret map[string]any) error {
 			return err
 		}
 	}
-	given, _ := secret["data"].(map[string]any)
-	plain, _ := secret["stringData"].(map[string]any)
-	if len(plain) > 0 {
+	if plain := status.Map(secret, "stringData"); len(plain) > 0 {
 		data := map[string]any{}
-		maps.Copy(data, given)
+		maps.Copy(data, status.Map(secret, "data"))
 		for key, value := range plain {
 			value, _ := value.(string)
 			data[key] = base64.StdEncoding.EncodeToString([]byte(value))

@@ -16,11 +16,11 @@ func IsKubeconfigText(value string) bool {
 // CheckKubeconfigPaths refuses a kubeconfig's contents in the place of its path, or of a list
 // of paths. The error for a missing file would quote them, credentials and all.
 func CheckKubeconfigPaths(paths string) error {
-	// What is missing and longer than this is more likely contents in base64.
-	const longestPath = 300
+	// A missing file with a longer path is more likely contents in base64.
+	const maxPathLength = 300
 	contents := IsKubeconfigText(paths)
 	for _, path := range filepath.SplitList(paths) {
-		if len(path) > longestPath {
+		if len(path) > maxPathLength {
 			_, err := os.Stat(path)
 			contents = contents || err != nil
 		}

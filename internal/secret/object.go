@@ -16,10 +16,10 @@ import (
 )
 
 var (
-	// copies are the annotations in which kubectl and kapp keep a whole manifest.
-	copies = sets.New(corev1.LastAppliedConfigAnnotation, "kapp.k14s.io/original")
-	// plainMetadata has the fields of metadata that are no maps.
-	plainMetadata = sets.New("name", "generateName", "namespace", "uid", "resourceVersion", "generation", "selfLink",
+	// manifestAnnotations are those in which kubectl and kapp keep a whole manifest.
+	manifestAnnotations = sets.New(corev1.LastAppliedConfigAnnotation, "kapp.k14s.io/original")
+	// nonMapMetadata has the fields of metadata that are not maps.
+	nonMapMetadata = sets.New("name", "generateName", "namespace", "uid", "resourceVersion", "generation", "selfLink",
 		"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "ownerReferences", "finalizers", "managedFields")
 )
 
@@ -51,13 +51,13 @@ func Places(secret map[string]any) (paths [][]string) {
 func placesInMetadata(metadata map[string]any) (paths [][]string) {
 	for field := range metadata {
 		if field != "labels" && field != "annotations" {
-			if !plainMetadata.Has(field) || status.Map(metadata, field) != nil {
+			if !nonMapMetadata.Has(field) || status.Map(metadata, field) != nil {
 				paths = append(paths, []string{"metadata", field})
 			}
 			continue
 		}
 		for key, value := range status.Map(metadata, field) {
-			if _, isText := value.(string); !isText && value != nil || copies.Has(key) || MayHoldValue(key) {
+			if _, isText := value.(string); !isText && value != nil || manifestAnnotations.Has(key) || MayHoldValue(key) {
 				paths = append(paths, []string{"metadata", field, key})
 			}
 		}

@@ -12,10 +12,10 @@ import (
 // its variables that are named like a credential. It makes no exception for names, so use
 // it only on the containers' own output.
 func OfPod(pod *corev1.PodSpec, secrets []*unstructured.Unstructured) Redactor {
-	values, _ := gather(secrets)
+	values, _ := valuesAndNames(secrets)
 	for _, container := range slices.Concat(pod.InitContainers, pod.Containers) {
 		for _, variable := range container.Env {
-			if namesCredential.MatchString(variable.Name) && !strings.HasPrefix(variable.Value, "/") { // a path to one is none
+			if namesCredential.MatchString(variable.Name) && !strings.HasPrefix(variable.Value, "/") { // a path is not a credential
 				values = append(values, variable.Value)
 			}
 			values = append(values, credentialsIn(variable.Value)...)

@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// marker stands in the place of a secret.
+	// marker replaces a secret.
 	marker = "[redacted]"
 	// maxEscapes is how many layers of escapes are undone, as for a URL in a quoted error in a JSON log.
 	maxEscapes = 3
@@ -23,7 +23,7 @@ const (
 
 // Redactor hides secrets in text: as they are, in base64, and with the escapes of URLs and
 // JSON. The zero value hides only passwords in URLs. A Redactor is immutable and safe for
-// concurrent use. It is prepared at its first use, and its copies share that work.
+// concurrent use. It is prepared at its first use, and its manifestAnnotations share that work.
 type Redactor struct{ sets []func() *set }
 
 func newRedactor(values, names []string, add func(*set, string)) Redactor {
@@ -40,26 +40,26 @@ func newRedactor(values, names []string, add func(*set, string)) Redactor {
 	})}}
 }
 
-// Named hides strings that a host has called secret, wherever they stand.
+// Named hides strings that a host has marked secret, wherever they occur.
 func Named(values ...string) Redactor { return newRedactor(slices.Clone(values), nil, (*set).addNamed) }
 
 // In hides the values of the Secrets among the objects, except those that are part of an
 // object's kind, namespace or name, or of a container's name.
 func In(objects ...*unstructured.Unstructured) Redactor {
-	values, names := gather(objects)
+	values, names := valuesAndNames(objects)
 	return newRedactor(values, names, (*set).addFound)
 }
 
 // Of is [In] for messages about one object. It also hides the shortest values where they are quoted.
 func Of(object *unstructured.Unstructured) Redactor {
-	values, names := gather([]*unstructured.Unstructured{object})
+	values, names := valuesAndNames([]*unstructured.Unstructured{object})
 	return newRedactor(values, names, func(s *set, value string) {
 		s.addFound(value)
 		s.addQuoted(value)
 	})
 }
 
-func gather(objects []*unstructured.Unstructured) (values, names []string) {
+func valuesAndNames(objects []*unstructured.Unstructured) (values, names []string) {
 	for _, object := range objects {
 		if object != nil && Is(object) {
 			values = append(values, valuesOf(object.Object)...)
@@ -85,7 +85,7 @@ func (r Redactor) Line(s string) string {
 	}
 	s = r.Hide(s) // before the cut to one line
 	if printable := text.Printable(s); printable != s {
-		s = r.Hide(printable) // a colour code may have stood within a secret
+		s = r.Hide(printable) // a colour code may have split a secret
 	}
 	return text.Line(s)
 }
@@ -118,7 +118,7 @@ func (r Redactor) Hide(s string) string {
 	return strings.ToValidUTF8(hidden.String()+s[end:], "\ufffd") // a piece may end within a character
 }
 
-// find returns where secrets stand in s, with up to so many layers of escapes.
+// find returns where secrets occur in s, under up to that many layers of escapes.
 func (r Redactor) find(s string, escapes int) []span {
 	found := passwordsInURLs(s)
 	for _, secrets := range r.sets {
@@ -144,10 +144,10 @@ func (r Redactor) find(s string, escapes int) []span {
 
 // isEncodedIn reports whether a run of base64 holds a secret, as user:password does in a header.
 func (r Redactor) isEncodedIn(run string) bool {
-	for _, reading := range base64Readings(run) {
+	for _, decoded := range decodeAtEachOffset(run) {
 		for _, secrets := range r.sets {
-			for found := range secrets().in(reading) {
-				if found.end-found.start >= anywhereFrom { // a shorter one turns up by chance
+			for found := range secrets().in(decoded) {
+				if found.end-found.start >= minSubstringLength { // a shorter one turns up by chance
 					return true
 				}
 			}

@@ -15,10 +15,10 @@ import (
 // To hide "1" or "app" wherever it stands would garble every message, and the gaps would
 // give the value away. So the shorter a Secret's value is, the less is hidden of it.
 const (
-	// anywhereFrom is the length from which a value is hidden even within a word.
-	anywhereFrom = 6
-	// wordFrom is the length from which a value is hidden where it is a whole word.
-	wordFrom = 4
+	// minSubstringLength is the shortest value that is hidden even within a word.
+	minSubstringLength = 6
+	// minWordLength is the shortest value that is hidden as a whole word.
+	minWordLength = 4
 	// pieceLength is the size of the pieces in which a long value is searched for. A value
 	// that was cut short is then still found, and a search costs the same for any value.
 	pieceLength = 32
@@ -31,13 +31,13 @@ var settingWords = sets.New("true", "false", "null", "none", "default", "enable"
 // heading matches a line of a configuration file that only opens a section.
 var heading = regexp.MustCompile(`^(- )?[a-z_]+:$|^\[[a-z_.]+\]$`)
 
-// set is a set of secrets in a form that can be searched for. It is not changed once it is sorted.
+// set holds secrets in a searchable form. It is not changed once it is sorted.
 type set struct {
 	pieces []string // found anywhere
 	words  sets.Set[string]
 }
 
-// addNamed adds a string that the host has called secret, however short it is.
+// addNamed adds a string that the host has marked secret, however short it is.
 func (s *set) addNamed(value string) {
 	s.addFound(value)
 	if whole := strings.TrimSpace(value); whole != "" && len(whole) <= pieceLength {
@@ -49,7 +49,7 @@ func (s *set) addNamed(value string) {
 func (s *set) addFound(value string) {
 	whole := strings.TrimSpace(value)
 	s.add(whole)
-	if len(whole) < anywhereFrom { // longer ones are found by decoding the text
+	if len(whole) < minSubstringLength { // longer ones are found by decoding the text
 		s.add(base64.StdEncoding.EncodeToString([]byte(value)))
 	}
 	for line := range strings.Lines(whole) {
@@ -68,7 +68,7 @@ func (s *set) addFound(value string) {
 
 // addQuoted adds a value that is too short for [set.addFound], as a server quotes it.
 func (s *set) addQuoted(value string) {
-	if value != "" && len(value) < wordFrom {
+	if value != "" && len(value) < minWordLength {
 		s.pieces = append(s.pieces, `"`+value+`"`, "'"+value+"'")
 	}
 }
@@ -76,12 +76,12 @@ func (s *set) addQuoted(value string) {
 func (s *set) add(value string) {
 	switch {
 	case len(value) < pieceLength && settingWords.Has(strings.ToLower(value)):
-	case len(value) >= anywhereFrom:
+	case len(value) >= minSubstringLength:
 		for start := 0; start+pieceLength < len(value); start += pieceLength {
 			s.pieces = append(s.pieces, value[start:start+pieceLength])
 		}
 		s.pieces = append(s.pieces, value[max(len(value)-pieceLength, 0):])
-	case len(value) >= wordFrom:
+	case len(value) >= minWordLength:
 		s.words.Insert(value)
 	}
 }
@@ -114,7 +114,7 @@ func (s *set) in(text string) iter.Seq[span] {
 			if len(s.words) == 0 || isAlphanumeric(text, start-1) {
 				continue
 			}
-			for end := start + wordFrom; end < start+anywhereFrom && end <= len(text); end++ {
+			for end := start + minWordLength; end < start+minSubstringLength && end <= len(text); end++ {
 				if !isAlphanumeric(text, end) && s.words.Has(text[start:end]) && !yield(span{start, end}) {
 					return
 				}

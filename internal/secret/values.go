@@ -21,9 +21,9 @@ var (
 	assignment = regexp.MustCompile(credentialName + `["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|([^\s"',;&{}]+))`)
 	// lastAssignment takes all the rest of a line, as in a .env file, whose values need no quotes.
 	lastAssignment = regexp.MustCompile(credentialName + `[ \t]*[:=][ \t]*(\S+)$`)
-	// inURL match the credentials in a URL, each in a text that holds its sign.
+	// inURL match the credentials in a URL, each only tried on a text that contains its hint.
 	inURL = []struct {
-		sign       string
+		hint       string
 		expression *regexp.Regexp
 	}{
 		// A password may hold any character unescaped, so it reaches to the last @. Digits before a slash are a port.
@@ -41,7 +41,7 @@ func valuesOf(secret map[string]any) (values []string) {
 		word, _ := value.(string)
 		field := path[len(path)-1]
 		var earlier map[string]any
-		if copies.Has(field) && json.Unmarshal([]byte(word), &earlier) == nil {
+		if manifestAnnotations.Has(field) && json.Unmarshal([]byte(word), &earlier) == nil {
 			values = append(values, valuesOf(earlier)...) // the rest of it is public
 			continue
 		}
@@ -64,7 +64,7 @@ func valuesOf(secret map[string]any) (values []string) {
 	return values
 }
 
-// scalarsIn returns the strings and numbers at any depth, and the values that have slipped into keys.
+// scalarsIn returns the strings and numbers at any depth, and any values that YAML read as keys.
 func scalarsIn(value any) (all []string) {
 	switch value := value.(type) {
 	case map[string]any:
@@ -115,7 +115,7 @@ func credentialsIn(line string) (found []string) {
 
 func passwordsInURLs(text string) (found []span) {
 	for _, form := range inURL {
-		if strings.Contains(text, form.sign) {
+		if strings.Contains(text, form.hint) {
 			found = append(found, groups(form.expression, text)...)
 		}
 	}

@@ -30,11 +30,12 @@ func (c Connection) Direct(command string) string {
 	program, path := kubectl, ""
 	if len(c.Kubeconfigs) == 1 {
 		path = c.Kubeconfigs[0]
-	} else if len(c.Kubeconfigs) > 1 { // only the variable takes a list
+	} else if len(c.Kubeconfigs) > 1 { // --kubeconfig takes no list
 		program = "KUBECONFIG=" + quote(strings.Join(c.Kubeconfigs, string(filepath.ListSeparator))) + " " + kubectl
 	}
 	for _, flag := range [][2]string{
-		{"--kubeconfig", path}, {"--context", c.Context}, {"--cluster", c.Cluster}, {"--user", c.User}, {"--server", withoutCredentials(c.Server)},
+		{"--kubeconfig", path}, {"--context", c.Context}, {"--cluster", c.Cluster}, {"--user", c.User},
+		{"--server", withoutCredentials(c.Server)},
 	} {
 		if flag[1] != "" {
 			program += flag[0] + " " + quote(flag[1]) + " "
@@ -51,7 +52,8 @@ func (c Connection) Direct(command string) string {
 func withoutCredentials(server string) string {
 	if address, err := url.Parse(server); err != nil || address.Host == "" || address.User != nil { // else an @ is in the path
 		scheme, rest, found := strings.Cut(server, "://")
-		if server = server[strings.LastIndex(server, "@")+1:]; found && strings.Contains(rest, "@") {
+		server = server[strings.LastIndex(server, "@")+1:]
+		if found && strings.Contains(rest, "@") {
 			server = scheme + "://" + server
 		}
 	}

@@ -12,7 +12,7 @@ import (
 var plain = regexp.MustCompile(`^[\w@%+:,./-][\w@%+=:,./-]*$`)
 
 // Command returns a command line. program is our own text, such as "pulumi state delete".
-// The arguments may be anyone's: each stays one word, and none is read as a flag.
+// The arguments may be untrusted: each stays one word, and none is read as a flag.
 func Command(program string, arguments []string, flags ...string) string {
 	words := slices.Concat(arguments, flags)
 	if slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-") }) {

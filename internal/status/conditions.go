@@ -13,7 +13,7 @@ import (
 // Condition is one entry of a status's conditions.
 type Condition struct {
 	// Status is exactly "True" or "False" for any spelling of those.
-	Type, Status, Reason, Message, Severity string
+	Type, Status, Reason, Message string
 	// Generation is the condition's own observedGeneration, if Reported.
 	Generation int64
 	Reported   bool
@@ -91,10 +91,7 @@ func read(name string, entry any) Condition {
 		s, _ := Scalar(fields[key])
 		return strings.TrimSpace(s)
 	}
-	c := Condition{
-		Type: cmp.Or(text("type"), name), Status: text("status"),
-		Reason: text("reason"), Message: text("message"), Severity: text("severity"),
-	}
+	c := Condition{Type: cmp.Or(text("type"), name), Status: text("status"), Reason: text("reason"), Message: text("message")}
 	if truth, ok := Bool(c.Status); ok && truth {
 		c.Status = "True"
 	} else if ok {

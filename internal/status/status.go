@@ -15,14 +15,11 @@ import (
 )
 
 // SettleTime is how long a controller that reports no observedGeneration gets to
-// react to a new spec, before its status is taken at its word.
+// react to a new spec, before its status is trusted.
 const SettleTime = 2 * time.Second
 
 // Of returns the object's status, or nil if that is not a map.
-func Of(u *unstructured.Unstructured) map[string]any {
-	fields, _ := u.Object["status"].(map[string]any)
-	return fields
-}
+func Of(u *unstructured.Unstructured) map[string]any { return Map(u.Object, "status") }
 
 // Field returns the value at a path of map keys, or nil if there is none.
 func Field(value any, path ...string) any {
@@ -45,7 +42,7 @@ func Generation(u *unstructured.Unstructured) int64 {
 	return generation
 }
 
-// ObservedGeneration returns status.observedGeneration. A value that is no
+// ObservedGeneration returns status.observedGeneration. A value that is not a
 // [Number] counts as not reported, and yields a warning.
 func ObservedGeneration(u *unstructured.Unstructured) (generation int64, reported bool, warning string) {
 	return observed(Of(u), "status.observedGeneration")
@@ -121,8 +118,7 @@ func Show(value any) string {
 	case nil:
 		return "not set"
 	case string:
-		const most = 120
-		if len(v) > most {
+		if len(v) > 120 {
 			// Not cut short: half a secret would slip past the host's redaction.
 			return fmt.Sprintf("a string of %d bytes", len(v))
 		}

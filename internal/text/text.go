@@ -1,4 +1,4 @@
-// Package text makes other people's text harmless to a terminal and a CI system: logs,
+// Package text makes untrusted text harmless to a terminal and a CI system: logs,
 // events, names and the messages of controllers. It hides nothing; package secret does.
 package text
 

@@ -24,8 +24,8 @@ const (
 	terraform = "terraform-provider-kubeawait"
 )
 
-// stamp is the time of every entry, so that equal programs give equal archives.
-var stamp = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+// modTime is the time of every entry, so that equal programs give equal archives.
+var modTime = time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
 
 type release struct{ version, os, arch, bin, license, out string }
 
@@ -98,7 +98,7 @@ func tarGz(out *bytes.Buffer, entries []entry) error {
 		if err != nil {
 			return err
 		}
-		if err := archive.WriteHeader(&tar.Header{Name: e.name, Mode: int64(e.mode), Size: int64(len(data)), ModTime: stamp}); err != nil {
+		if err := archive.WriteHeader(&tar.Header{Name: e.name, Mode: int64(e.mode), Size: int64(len(data)), ModTime: modTime}); err != nil {
 			return err
 		}
 		if _, err := archive.Write(data); err != nil {
@@ -115,7 +115,7 @@ func zipped(out *bytes.Buffer, entries []entry) error {
 		if err != nil {
 			return err
 		}
-		header := &zip.FileHeader{Name: e.name, Method: zip.Deflate, Modified: stamp}
+		header := &zip.FileHeader{Name: e.name, Method: zip.Deflate, Modified: modTime}
 		header.SetMode(e.mode)
 		file, err := archive.CreateHeader(header)
 		if err != nil {

@@ -13,15 +13,15 @@ import (
 )
 
 func TestAwaitWithRestrictedRoles(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"no right at all":             scene.noRight,
-		"only get":                    scene.onlyGet,
-		"only by name":                scene.onlyByName,
-		"no right to pods":            scene.noRightToPods,
-		"no right to logs and events": scene.noRightToLogs,
-		"no right to nodes":           scene.noRightToNodes,
-		"no right to storage classes": scene.noRightToClasses,
-		"no right to CRDs":            scene.noRightToDefinitions,
+	runScenes(t, map[string]func(scene){
+		"no right at all":             testNoRight,
+		"only get":                    testOnlyGet,
+		"only by name":                testOnlyByName,
+		"no right to pods":            testNoRightToPods,
+		"no right to logs and events": testNoRightToLogs,
+		"no right to nodes":           testNoRightToNodes,
+		"no right to storage classes": testNoRightToClasses,
+		"no right to CRDs":            testNoRightToDefinitions,
 	})
 }
 
@@ -29,13 +29,13 @@ func rightTo(verbs, resources string, names ...string) rbacv1.PolicyRule {
 	return rbacv1.PolicyRule{APIGroups: []string{"*"}, Verbs: strings.Fields(verbs), Resources: strings.Fields(resources), ResourceNames: names}
 }
 
-// may returns the scene with a Client that has only these rights, in the namespace.
-func (s scene) may(rules ...rbacv1.PolicyRule) scene {
+// withRBAC returns the scene with a Client that has only these rights, in the namespace.
+func withRBAC(s scene, rules ...rbacv1.PolicyRule) scene {
 	return s.as(cluster.Account(s.T, s.namespace, sandbox.Rights{Namespace: rules}).Config)
 }
 
-func (s scene) noRight() {
-	s = s.may()
+func testNoRight(s scene) {
+	s = withRBAC(s)
 	web := s.deploy(twoReplicas, imageV1)
 	s.creation(web).fails(await.ErrUnobservable, "no right to get deployments.apps in namespace "+s.namespace)
 	s.deletion(web).fails(await.ErrUnobservable) // a refusal is not absence
@@ -44,8 +44,8 @@ func (s scene) noRight() {
 	s.creation(s.apply(sceneConfigMap)).ready() // it needs no request
 }
 
-func (s scene) onlyGet() {
-	s = s.may(rightTo("get", "deployments"))
+func testOnlyGet(s scene) {
+	s = withRBAC(s, rightTo("get", "deployments"))
 	web := s.deploy(twoReplicas, imageGated)
 	w := s.creation(web)
 	s.passProbes(1)
@@ -60,9 +60,9 @@ func (s scene) onlyGet() {
 }
 
 // So many waits would share one watch of the namespace, which this role does not allow.
-func (s scene) onlyByName() {
+func testOnlyByName(s scene) {
 	names := []string{"a", "b", "c", "d", "e", "f"}
-	s = s.may(rightTo("get list watch", "deployments", names...))
+	s = withRBAC(s, rightTo("get list watch", "deployments", names...))
 	var waits []*sceneWait
 	for _, name := range names {
 		waits = append(waits, s.creation(s.deploy(sceneApp{kind: "Deployment", name: name}, imageGated)).says("0 of 1 pod"))
@@ -70,32 +70,32 @@ func (s scene) onlyByName() {
 	s.passProbes(len(names))
 	for _, w := range waits {
 		s.has(w.ready().Object, replicaCounts, "1 1 1")
-		require.NotContains(s, w.story(), "polling")
+		require.NotContains(s, w.transcript(), "polling")
 	}
 }
 
-func (s scene) noRightToPods() {
-	s = s.may(rightTo("get list watch", "deployments"))
-	app := sceneApp{kind: "Deployment", probeless: true}
+func testNoRightToPods(s scene) {
+	s = withRBAC(s, rightTo("get list watch", "deployments"))
+	app := sceneApp{kind: "Deployment", noProbe: true}
 	old := s.deploy(app, imageV1)
 	w := s.creation(old)
 	w.warns("no right to list pods")
-	require.Contains(s, w.story(), "making sure that pods stay ready for 5s")
+	require.Contains(s, w.transcript(), "making sure that pods stay ready for 5s")
 	s.runs(imageV1)
 
 	app.spec = "progressDeadlineSeconds: 1"
 	s.update(old, s.deploy(app, sandbox.ImageNotFound)).fails(await.ErrFailed, "ProgressDeadlineExceeded")
 }
 
-func (s scene) noRightToLogs() {
-	s = s.may(rightTo("get list watch", "deployments replicasets pods"))
+func testNoRightToLogs(s scene) {
+	s = withRBAC(s, rightTo("get list watch", "deployments replicasets pods"))
 	w := s.creation(s.deploy(sceneApp{kind: "Deployment"}, sandbox.ImageCrashLoop))
 	w.fails(await.ErrFailed, "keeps crashing", "exit code 1")
 	require.Empty(s, w.result.Causes[0].Log)
 }
 
-func (s scene) noRightToNodes() {
-	s = s.may(rightTo("get list watch", "daemonsets pods"))
+func testNoRightToNodes(s scene) {
+	s = withRBAC(s, rightTo("get list watch", "daemonsets pods"))
 	w := s.creation(s.deploy(sceneApp{kind: "DaemonSet"}, imageGated))
 	s.passProbes(2)
 	w.says("2 of 3 pods")
@@ -104,20 +104,20 @@ func (s scene) noRightToNodes() {
 	s.runs(imageGated, imageGated, imageGated)
 }
 
-func (s scene) noRightToClasses() {
-	s.storageClass("WaitForFirstConsumer", "")
-	claim := s.claim("storageClassName: NS")
-	s.may(rightTo("get list watch", "persistentvolumeclaims events")).creation(claim, await.OnlyConfirmed()).ready()
+func testNoRightToClasses(s scene) {
+	applyStorageClass(s, "WaitForFirstConsumer", "")
+	claim := applyPVC(s, "storageClassName: NS")
+	withRBAC(s, rightTo("get list watch", "persistentvolumeclaims events")).creation(claim, await.OnlyConfirmed()).ready()
 
-	blind := s.may(rightTo("get list watch", "persistentvolumeclaims")).creation(claim).endsAs(awaiters.Ready)
+	blind := withRBAC(s, rightTo("get list watch", "persistentvolumeclaims")).creation(claim).endsAs(awaiters.Ready)
 	require.False(s, blind.Confirmed)
 	s.has(claim, "{.status.phase}", "Pending")
 }
 
-func (s scene) noRightToDefinitions() {
-	s.serveWidgets(`kubeawait.io/instance-ready-when: "false"`, withStatus)
-	s = s.may(rightTo("get list watch", "widgets"))
-	widget := s.widget(1)
+func testNoRightToDefinitions(s scene) {
+	serveWidgets(s, `kubeawait.io/instance-ready-when: "false"`, withStatus)
+	s = withRBAC(s, rightTo("get list watch", "widgets"))
+	widget := applyWidget(s, 1)
 	w := s.creation(widget).says("Progressing") // discovery shows that a status is to come
 	s.edit(widget, widgetIsReady, "status")
 	w.ready()

@@ -27,61 +27,61 @@ import (
 )
 
 func TestAwaitEngine(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"a shared cache that lags":        scene.laggingCache,
-		"a response that is cut off":      scene.responseCutOff,
-		"a host's own clients":            scene.hostsOwnClients,
-		"a timeout":                       scene.timesOut,
-		"deleted during the wait":         scene.deletedDuringTheWait,
-		"a deletion blocked by finalizer": scene.blockedDeletion,
-		"a deletion and a namesake":       scene.deletionAndNamesake,
-		"a deletion in the foreground":    scene.foregroundDeletion,
+	runScenes(t, map[string]func(scene){
+		"a shared cache that lags":        testLaggingCache,
+		"a response that is cut off":      testResponseCutOff,
+		"a host's own clients":            testHostsOwnClients,
+		"a timeout":                       testTimesOut,
+		"deleted during the wait":         testDeletedDuringTheWait,
+		"a deletion blocked by finalizer": testBlockedDeletion,
+		"a deletion and a namesake":       testDeletionAndNamesake,
+		"a deletion in the foreground":    testForegroundDeletion,
 	})
 }
 
-type sceneTap struct {
+type responseHook struct {
 	next http.RoundTripper
-	tap  func(*http.Request, *http.Response)
+	hook func(*http.Request, *http.Response)
 }
 
-func (t sceneTap) RoundTrip(r *http.Request) (*http.Response, error) {
+func (t responseHook) RoundTrip(r *http.Request) (*http.Response, error) {
 	response, err := t.next.RoundTrip(r)
 	if err == nil {
-		t.tap(r, response)
+		t.hook(r, response)
 	}
 	return response, err
 }
 
-// tapped returns the scene with a Client whose every response passes through tap.
-func (s scene) tapped(tap func(*http.Request, *http.Response)) scene {
+// withResponseHook returns the scene with a Client whose every response passes through hook.
+func withResponseHook(s scene, hook func(*http.Request, *http.Response)) scene {
 	config := rest.CopyConfig(cluster.Config)
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return sceneTap{next, tap} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return responseHook{next, hook} })
 	return s.as(config)
 }
 
 func isWatch(r *http.Request) bool { return r.URL.Query().Get("watch") == "true" }
 
-// A heldBody hands nothing on while its dam is locked.
-type heldBody struct {
+// A blockingBody passes nothing on while block is locked.
+type blockingBody struct {
 	io.ReadCloser
-	dam *sync.RWMutex
+	block *sync.RWMutex
 }
 
-func (b heldBody) Read(p []byte) (int, error) {
+func (b blockingBody) Read(p []byte) (int, error) {
 	n, err := b.ReadCloser.Read(p)
-	b.dam.RLock()
-	defer b.dam.RUnlock()
+	b.block.RLock()
+	defer b.block.RUnlock()
 	return n, err
 }
 
 // The old Deployment is healthy and has observed its own generation: only its resourceVersion
 // shows that it is older than the write.
-func (s scene) laggingCache() {
-	var dam sync.RWMutex
+func testLaggingCache(s scene) {
+	var block sync.RWMutex
 	var shared, askedByName atomic.Bool
-	s = s.tapped(func(r *http.Request, response *http.Response) {
+	s = withResponseHook(s, func(r *http.Request, response *http.Response) {
 		if isWatch(r) {
-			response.Body = heldBody{response.Body, &dam}
+			response.Body = blockingBody{response.Body, &block}
 		}
 		selector, deployments := r.URL.Query().Get("fieldSelector"), strings.HasSuffix(r.URL.Path, "/deployments")
 		if deployments && isWatch(r) && selector == "" {
@@ -98,8 +98,8 @@ func (s scene) laggingCache() {
 	s.until("one watch of all Deployments", shared.Load)
 	old := s.running(twoReplicas) // so the cache holds it, healthy
 
-	dam.Lock()
-	open := sync.OnceFunc(dam.Unlock)
+	block.Lock()
+	open := sync.OnceFunc(block.Unlock)
 	defer open()
 	web := s.deploy(twoReplicas, imageGated)
 	s.untilItHas(web, "{.status.observedGeneration} {.status.updatedReplicas}", "2 1")
@@ -138,7 +138,7 @@ func TestAwaitTakesNoStatusOfAnEarlierGeneration(t *testing.T) {
 	s.runs(imageV2, imageV2, imageV2, imageV2, imageV2, imageV1, imageV1) // the last two kinds replace no pod
 }
 
-func (s scene) hostsOwnClients() {
+func testHostsOwnClients(s scene) {
 	var err error
 	s.client, err = await.NewForClients(cluster.Dynamic, restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(cluster.Client.Discovery())))
 	require.NoError(s, err)
@@ -146,16 +146,16 @@ func (s scene) hostsOwnClients() {
 	s.runs(imageV1, imageV1)
 
 	// The mapper has cached a list of kinds without this one, and knows no subresources.
-	s.serveWidgets("", withStatus)
-	old := s.widget(1)
+	serveWidgets(s, "", withStatus)
+	old := applyWidget(s, 1)
 	s.edit(old, widgetIsReady, "status")
-	w := s.update(old, s.widget(2)).says("generation 2, observed 1")
+	w := s.update(old, applyWidget(s, 2)).says("generation 2, observed 1")
 	s.edit(old, "status: {observedGeneration: 2}", "status")
 	w.ready()
 }
 
 // A server or a proxy that gives up half-way through a response resets its HTTP/2 stream.
-func (s scene) responseCutOff() {
+func testResponseCutOff(s scene) {
 	target, err := url.Parse(cluster.Config.Host)
 	require.NoError(s, err)
 	proxy := httputil.NewSingleHostReverseProxy(target)
@@ -180,7 +180,7 @@ func (s scene) responseCutOff() {
 	s.runs(imageV1, imageV1)
 }
 
-func (s scene) timesOut() {
+func testTimesOut(s scene) {
 	web := s.deploy(sceneApp{kind: "Deployment", pod: "nodeSelector: {example.com/rack: none}"}, imageV1)
 	s.creation(web, await.FailAfter(time.Millisecond)).says("cannot be scheduled").abandon()
 	w := s.creation(web, await.Timeout(2*time.Second))
@@ -190,32 +190,32 @@ func (s scene) timesOut() {
 	s.runs(imageV1 + " unready")
 }
 
-func (s scene) deletedDuringTheWait() {
+func testDeletedDuringTheWait(s scene) {
 	web := s.deploy(twoReplicas, imageGated)
 	w := s.creation(web).says("0 of 2 pods")
 	s.remove(web, metav1.DeletePropagationBackground)
 	w.fails(await.ErrGone)
 
-	// A healthy namesake is not the object that was written.
+	// A healthy object of the same name is not the object that was written.
 	s.running(twoReplicas)
 	s.creation(web).fails(await.ErrGone)
 }
 
 const sceneConfigMap = "apiVersion: v1, kind: ConfigMap, metadata: {namespace: NS, name: settings}"
 
-func (s scene) blockedDeletion() {
+func testBlockedDeletion(s scene) {
 	object := s.apply(sceneConfigMap)
-	unpin := s.pin(object)
+	removeFinalizer := addFinalizer(s, object)
 	s.remove(object, metav1.DeletePropagationBackground)
 	w := s.deletion(object).says("finalizer example.com/pin")
 	s.deletion(object, await.Timeout(2*time.Second)).fails(await.ErrTimeout)
 	s.has(object, "{.metadata.finalizers[*]}", "example.com/pin")
-	unpin()
+	removeFinalizer()
 	w.endsAs(awaiters.Gone)
 	require.False(s, s.exists(object))
 }
 
-func (s scene) deletionAndNamesake() {
+func testDeletionAndNamesake(s scene) {
 	object := s.apply(sceneConfigMap)
 	s.remove(object, metav1.DeletePropagationBackground)
 	namesake := s.apply(sceneConfigMap)
@@ -224,13 +224,13 @@ func (s scene) deletionAndNamesake() {
 	s.has(namesake, "{.metadata.uid}", string(namesake.GetUID()))
 }
 
-func (s scene) foregroundDeletion() {
+func testForegroundDeletion(s scene) {
 	set := s.running(sceneApp{kind: "StatefulSet"})
-	pod := s.podNamed("web-0")
-	unpin := s.pin(pod)
+	pod := podNamed(s, "web-0")
+	removeFinalizer := addFinalizer(s, pod)
 	s.remove(set, metav1.DeletePropagationForeground)
 	w := s.deletion(set).says("waiting for 1 pod (web-0)")
-	unpin()
+	removeFinalizer()
 	w.endsAs(awaiters.Gone)
 	require.False(s, s.exists(set) || s.exists(pod))
 }

@@ -13,21 +13,21 @@ import (
 )
 
 func TestAwaitCustomResources(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"a CRD whose names are taken":       scene.nameConflict,
-		"the local APIService of a CRD":     scene.localAPIService,
-		"For, before the kind is served":    scene.forAnUnservedKind,
-		"conditions behind the gate":        scene.customConditions,
-		"a kind with no status subresource": scene.noStatusSubresource,
-		"the rules on a CRD":                scene.instanceRules,
-		"a CRD that is removed":             scene.definitionRemoved,
+	runScenes(t, map[string]func(scene){
+		"a CRD whose names are taken":       testNameConflict,
+		"the local APIService of a CRD":     testLocalAPIService,
+		"For, before the kind is served":    testForAnUnservedKind,
+		"conditions behind the gate":        testCustomConditions,
+		"a kind with no status subresource": testNoStatusSubresource,
+		"the rules on a CRD":                testInstanceRules,
+		"a CRD that is removed":             testDefinitionRemoved,
 	})
 }
 
 const withStatus = "subresources: {status: {}}"
 
-// definition writes a CRD in a group of the scene's own.
-func (s scene) definition(plural, kind, annotations, version string) *unstructured.Unstructured {
+// applyCRD writes a CRD in a group of the scene's own.
+func applyCRD(s scene, plural, kind, annotations, version string) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply(`apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition,
 		metadata: {name: %s.NS.example.com, annotations: {%s}},
@@ -37,71 +37,71 @@ func (s scene) definition(plural, kind, annotations, version string) *unstructur
 		plural, annotations, kind, strings.ToLower(kind), version)
 }
 
-// serveWidgets returns the CRD once widget can write.
-func (s scene) serveWidgets(annotations, version string) *unstructured.Unstructured {
+// serveWidgets returns the CRD once applyWidget can write.
+func serveWidgets(s scene, annotations, version string) *unstructured.Unstructured {
 	s.Helper()
-	definition := s.definition("widgets", "Widget", annotations, version)
+	definition := applyCRD(s, "widgets", "Widget", annotations, version)
 	s.creation(definition).ready()
 	s.hasCondition(definition, "Established", "True")
 	s.until("widgets served", func() bool {
-		_, err := s.resource(s.widgetRef().Object()).List(s.ctx, metav1.ListOptions{})
+		_, err := resourceClient(widgetRef(s).Object()).List(s.ctx, metav1.ListOptions{})
 		return err == nil
 	})
 	return definition
 }
 
-func (s scene) widgetRef() await.Ref {
+func widgetRef(s scene) await.Ref {
 	return await.Ref{APIVersion: s.namespace + ".example.com/v1", Kind: "Widget", Namespace: s.namespace, Name: "one"}
 }
 
-func (s scene) widget(size int) *unstructured.Unstructured {
+func applyWidget(s scene, size int) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply("apiVersion: NS.example.com/v1, kind: Widget, metadata: {namespace: NS, name: one}, spec: {size: %d}", size)
 }
 
 const widgetIsReady = `status: {observedGeneration: 1, conditions: [{type: Ready, status: "True"}]}`
 
-func (s scene) nameConflict() {
-	s.serveWidgets("", "")
-	rival := s.definition("rivals", "Widget", "", "")
+func testNameConflict(s scene) {
+	serveWidgets(s, "", "")
+	rival := applyCRD(s, "rivals", "Widget", "", "")
 	s.creation(rival).fails(await.ErrFailed, "NamesAccepted", "already in use")
 	s.hasCondition(rival, "NamesAccepted", "False")
 
 	// The response to the repair still holds the refusal.
-	repaired := s.definition("rivals", "Rival", "", "")
+	repaired := applyCRD(s, "rivals", "Rival", "", "")
 	s.untilItHas(rival, "{.status.acceptedNames.kind}", "Rival")
 	s.update(rival, repaired).ready()
 	s.hasCondition(rival, "Established", "True")
 }
 
 // The API server registers it by itself. One that nothing serves would break discovery for all.
-func (s scene) localAPIService() {
+func testLocalAPIService(s scene) {
 	ref := await.Ref{APIVersion: "apiregistration.k8s.io/v1", Kind: "APIService", Name: "v1." + s.namespace + ".example.com"}
-	w := s.following(ref).says("it does not exist yet")
-	s.serveWidgets("", "")
+	w := startFor(s, ref).says("it does not exist yet")
+	serveWidgets(s, "", "")
 	w.ready()
 	s.has(ref.Object(), `{.status.conditions[?(@.type=="Available")]['status','reason']}`, "True Local")
 }
 
-func (s scene) forAnUnservedKind() {
-	w := s.following(s.widgetRef()).says("its kind is not served yet")
-	s.serveWidgets("", withStatus)
+func testForAnUnservedKind(s scene) {
+	w := startFor(s, widgetRef(s)).says("its kind is not served yet")
+	serveWidgets(s, "", withStatus)
 	w.says("it does not exist yet")
-	widget := s.widget(1)
+	widget := applyWidget(s, 1)
 	s.edit(widget, `status: {conditions: [{type: Ready, status: "False", message: warming up}]}`, "status")
 	w.says("warming up")
 	s.edit(widget, widgetIsReady, "status")
 	require.Equal(s, widget.GetUID(), w.ready().Object.GetUID())
 }
 
-func (s scene) customConditions() {
-	s.serveWidgets("", withStatus)
-	old := s.widget(1)
+func testCustomConditions(s scene) {
+	serveWidgets(s, "", withStatus)
+	old := applyWidget(s, 1)
 	w := s.creation(old, await.OnlyConfirmed()).says("Progressing")
 	s.edit(old, widgetIsReady, "status")
 	w.ready()
 
-	widget := s.widget(2)
+	widget := applyWidget(s, 2)
 	w = s.update(old, widget).says("generation 2, observed 1")
 	own := s.update(old, widget, await.WaitFor("condition=Ready")).says("generation 2, observed 1")
 	s.edit(widget, `status: {observedGeneration: 2, conditions: [{type: Stalled, status: "True", message: too large}]}`, "status")
@@ -110,9 +110,9 @@ func (s scene) customConditions() {
 }
 
 // Each write of such a status bumps the generation, so observedGeneration never catches up.
-func (s scene) noStatusSubresource() {
-	s.serveWidgets("", "")
-	widget := s.widget(1)
+func testNoStatusSubresource(s scene) {
+	serveWidgets(s, "", "")
+	widget := applyWidget(s, 1)
 	require.False(s, s.creation(widget).endsAs(awaiters.Ready).Confirmed)
 
 	w := s.creation(widget, await.OnlyConfirmed()).says("Progressing")
@@ -121,9 +121,9 @@ func (s scene) noStatusSubresource() {
 	s.has(widget, "{.metadata.generation} {.status.observedGeneration}", "2 1")
 }
 
-func (s scene) instanceRules() {
-	s.serveWidgets(`kubeawait.io/instance-ready-when: "status.built == spec.size", kubeawait.io/instance-fail-when: "status.built < 0"`, withStatus)
-	old := s.widget(2)
+func testInstanceRules(s scene) {
+	serveWidgets(s, `kubeawait.io/instance-ready-when: "status.built == spec.size", kubeawait.io/instance-fail-when: "status.built < 0"`, withStatus)
+	old := applyWidget(s, 2)
 	s.edit(old, `status: {built: 1, conditions: [{type: Ready, status: "True"}]}`, "status")
 	s.creation(old, await.WaitFor("condition=Ready")).ready() // the user's rule wins
 	require.ErrorIs(s, s.read(old).Err(), await.ErrNotReady)
@@ -131,18 +131,18 @@ func (s scene) instanceRules() {
 	s.edit(old, "status: {built: 2}", "status")
 	require.Equal(s, "2", s.show(w.ready().Object, "{.status.built}"))
 
-	w = s.update(old, s.widget(3)).says("status.built")
+	w = s.update(old, applyWidget(s, 3)).says("status.built")
 	s.edit(old, "status: {built: -1}", "status")
 	w.fails(await.ErrFailed, "status.built < 0")
 }
 
-func (s scene) definitionRemoved() {
-	definition := s.serveWidgets("", withStatus)
-	widget := s.widget(1)
-	unpin := s.pin(widget)
+func testDefinitionRemoved(s scene) {
+	definition := serveWidgets(s, "", withStatus)
+	widget := applyWidget(s, 1)
+	removeFinalizer := addFinalizer(s, widget)
 	s.remove(definition, metav1.DeletePropagationBackground)
 	w, ofDefinition := s.deletion(widget).says("example.com/pin"), s.deletion(definition).says("finalizer")
-	unpin()
+	removeFinalizer()
 	w.endsAs(awaiters.Gone)
 	ofDefinition.endsAs(awaiters.Gone)
 	require.False(s, s.exists(definition))

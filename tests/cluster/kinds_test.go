@@ -13,32 +13,32 @@ import (
 )
 
 func TestAwaitBuiltInKinds(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"an autoscaler":                   scene.autoscaler,
-		"a Service with endpoints":        scene.serviceEndpoints,
-		"a load balancer":                 scene.loadBalancer,
-		"a claim and its volume":          scene.claimAndVolume,
-		"a claim that waits for a pod":    scene.claimOnFirstUse,
-		"a volume that cannot be deleted": scene.failedVolume,
-		"a Namespace":                     scene.namespaceLife,
-		"a service account's token":       scene.accountToken,
-		"a ResourceQuota":                 scene.resourceQuota,
-		"a PodDisruptionBudget":           scene.disruptionBudget,
+	runScenes(t, map[string]func(scene){
+		"an autoscaler":                   testAutoscaler,
+		"a Service with endpoints":        testServiceEndpoints,
+		"a load balancer":                 testLoadBalancer,
+		"a claim and its volume":          testClaimAndVolume,
+		"a claim that waits for a pod":    testClaimOnFirstUse,
+		"a volume that cannot be deleted": testFailedVolume,
+		"a Namespace":                     testNamespaceLife,
+		"a service account's token":       testAccountToken,
+		"a ResourceQuota":                 testResourceQuota,
+		"a PodDisruptionBudget":           testDisruptionBudget,
 	})
 }
 
-func (s scene) service(name, spec string) *unstructured.Unstructured {
+func applyService(s scene, name, spec string) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply(`apiVersion: v1, kind: Service, metadata: {namespace: NS, name: %s}, spec: {ports: [{port: 80}], %s}`, name, spec)
 }
 
-func (s scene) serviceEndpoints() {
-	service := s.service("web", "selector: {app: web}")
+func testServiceEndpoints(s scene) {
+	service := applyService(s, "web", "selector: {app: web}")
 	s.creation(service).ready()
 	for name, spec := range map[string]string{
 		"headless": "selector: {app: web}, clusterIP: None", "manual": "", "alias": "type: ExternalName, externalName: db.example",
 	} {
-		s.creation(s.service(name, spec), await.Endpoints(true)).ready()
+		s.creation(applyService(s, name, spec), await.Endpoints(true)).ready()
 	}
 
 	w := s.creation(service, await.Endpoints(true)).says("no endpoints yet")
@@ -52,39 +52,39 @@ func (s scene) serviceEndpoints() {
 }
 
 // The sandbox has no controller for load balancers, so the test gives the address.
-func (s scene) loadBalancer() {
-	service := s.service("web", "type: LoadBalancer")
+func testLoadBalancer(s scene) {
+	service := applyService(s, "web", "type: LoadBalancer")
 	s.creation(service, await.Address(false)).ready()
 	w := s.creation(service).says("no address yet")
 	s.edit(service, "status: {loadBalancer: {ingress: [{hostname: web.example}]}}", "status")
 	require.Equal(s, "web.example", s.show(w.ready().Object, "{.status.loadBalancer.ingress[0].hostname}"))
 }
 
-func (s scene) storageClass(mode, metadata string) {
+func applyStorageClass(s scene, mode, metadata string) {
 	s.Helper()
 	s.apply(`apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: NS, %s},
 		provisioner: kubernetes.io/no-provisioner, volumeBindingMode: %s`, metadata, mode)
 }
 
-func (s scene) claim(spec string) *unstructured.Unstructured {
+func applyPVC(s scene, spec string) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply(`apiVersion: v1, kind: PersistentVolumeClaim, metadata: {namespace: NS, name: data},
 		spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}, %s}`, spec)
 }
 
-// volume is of a driver that does not exist, so nothing acts on any storage.
-func (s scene) volume(spec string) *unstructured.Unstructured {
+// applyPV is of a driver that does not exist, so nothing acts on any storage.
+func applyPV(s scene, spec string) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply(`apiVersion: v1, kind: PersistentVolume, metadata: {name: NS}, spec: {storageClassName: NS,
 		accessModes: [ReadWriteOnce], capacity: {storage: 1Gi}, flexVolume: {driver: example.com/none}, %s}`, spec)
 }
 
-func (s scene) claimAndVolume() {
-	claim := s.claim("storageClassName: NS")
+func testClaimAndVolume(s scene) {
+	claim := applyPVC(s, "storageClassName: NS")
 	w := s.creation(claim).says("storage class " + s.namespace + " does not exist")
-	s.storageClass("Immediate", "")
+	applyStorageClass(s, "Immediate", "")
 	w.says("waiting for a volume of storage class")
-	volume := s.volume("")
+	volume := applyPV(s, "")
 	s.creation(volume).ready()
 	require.Contains(s, []string{"Available", "Bound"}, s.live(volume, "{.status.phase}"))
 	s.edit(claim, "metadata: {labels: {nudge: now}}") // or the controller looks again only after 15 s
@@ -96,12 +96,12 @@ func (s scene) claimAndVolume() {
 	s.edit(volume, "metadata: {finalizers: null}")
 	w.endsAs(awaiters.Gone)
 	s.untilItHas(claim, "{.status.phase}", "Lost")
-	s.update(claim, s.claim("storageClassName: NS")).fails(await.ErrFailed, "lost")
+	s.update(claim, applyPVC(s, "storageClassName: NS")).fails(await.ErrFailed, "lost")
 }
 
-func (s scene) claimOnFirstUse() {
-	s.storageClass("WaitForFirstConsumer", "")
-	claim := s.claim("storageClassName: NS")
+func testClaimOnFirstUse(s scene) {
+	applyStorageClass(s, "WaitForFirstConsumer", "")
+	claim := applyPVC(s, "storageClassName: NS")
 	require.Contains(s, s.creation(claim).ready().Message, "when a pod first uses it")
 	s.has(claim, "{.status.phase}", "Pending")
 }
@@ -109,37 +109,37 @@ func (s scene) claimOnFirstUse() {
 // A default class concerns every claim, so this test is not parallel.
 func TestAwaitClaimOfTheDefaultClass(t *testing.T) {
 	s := newScene(t)
-	claim := s.claim("")
+	claim := applyPVC(s, "")
 	w := s.creation(claim).says("the cluster has no default storage class")
-	s.storageClass("WaitForFirstConsumer", `annotations: {storageclass.kubernetes.io/is-default-class: "true"}`)
+	applyStorageClass(s, "WaitForFirstConsumer", `annotations: {storageclass.kubernetes.io/is-default-class: "true"}`)
 	require.Contains(t, w.ready().Message, "when a pod first uses it")
 
 	s.edit(claim, "metadata: {labels: {nudge: now}}")
 	s.untilItHas(claim, "{.status.phase} {.spec.storageClassName}", "Pending "+s.namespace) // the controller agrees
 }
 
-func (s scene) failedVolume() {
-	volume := s.volume("persistentVolumeReclaimPolicy: Delete, claimRef: {namespace: NS, name: data, uid: long-gone}")
+func testFailedVolume(s scene) {
+	volume := applyPV(s, "persistentVolumeReclaimPolicy: Delete, claimRef: {namespace: NS, name: data, uid: long-gone}")
 	s.creation(volume).fails(await.ErrFailed, "phase is Failed")
 	s.has(volume, "{.status.phase}", "Failed")
 }
 
-func (s scene) namespaceLife() {
+func testNamespaceLife(s scene) {
 	const manifest = "apiVersion: v1, kind: Namespace, metadata: {name: NS-own}"
 	namespace := s.apply(manifest)
 	s.creation(namespace).ready()
 	s.has(namespace, "{.status.phase}", "Active")
 
-	unpin := s.pin(s.apply("apiVersion: v1, kind: ConfigMap, metadata: {namespace: NS-own, name: kept}"))
+	removeFinalizer := addFinalizer(s, s.apply("apiVersion: v1, kind: ConfigMap, metadata: {namespace: NS-own, name: kept}"))
 	s.remove(namespace, metav1.DeletePropagationBackground)
 	s.update(namespace, s.apply(manifest)).fails(await.ErrGone, "being deleted")
 	w := s.deletion(namespace).says("example.com/pin")
-	unpin()
+	removeFinalizer()
 	w.endsAs(awaiters.Gone)
 	require.False(s, s.exists(namespace))
 }
 
-func (s scene) accountToken() {
+func testAccountToken(s scene) {
 	secret := s.apply(`apiVersion: v1, kind: Secret, type: kubernetes.io/service-account-token,
 		metadata: {namespace: NS, name: token, annotations: {kubernetes.io/service-account.name: default}}`)
 	require.Empty(s, s.show(secret, "{.data.token}"))
@@ -147,10 +147,10 @@ func (s scene) accountToken() {
 	token := s.show(w.ready().Object, "{.data.token}")
 	require.NotEmpty(s, token)
 	s.has(secret, "{.data.token}", token)
-	require.NotContains(s, w.story(), token)
+	require.NotContains(s, w.transcript(), token)
 }
 
-func (s scene) resourceQuota() {
+func testResourceQuota(s scene) {
 	const manifest = "apiVersion: v1, kind: ResourceQuota, metadata: {namespace: NS, name: limits}, spec: {hard: {%s}}"
 	quota := s.apply(manifest, `cpu: 1000m, pods: "5"`)
 	s.creation(quota).ready()
@@ -159,7 +159,7 @@ func (s scene) resourceQuota() {
 	s.has(quota, "{.status.hard}", `{"cpu":"500m"}`)
 }
 
-func (s scene) disruptionBudget() {
+func testDisruptionBudget(s scene) {
 	const manifest = `apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {namespace: NS, name: web},
 		spec: {minAvailable: %d, selector: {matchLabels: {app: web}}}`
 	budget := s.apply(manifest, 1)
@@ -169,7 +169,7 @@ func (s scene) disruptionBudget() {
 	s.has(budget, "{.status.observedGeneration} {.status.desiredHealthy}", "2 2")
 }
 
-func (s scene) autoscaler() {
+func testAutoscaler(s scene) {
 	autoscaler := s.apply(`apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {namespace: NS, name: web},
 		spec: {maxReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: comes-later}}`)
 	s.creation(autoscaler).ready()

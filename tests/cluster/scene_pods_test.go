@@ -16,7 +16,7 @@ type sceneApp struct {
 	kind      string
 	name      string // by default "web"
 	spec, pod string // further fields of the workload's and the pod's spec
-	probeless bool
+	noProbe   bool
 }
 
 func (s scene) deploy(app sceneApp, image string) *unstructured.Unstructured {
@@ -26,7 +26,7 @@ func (s scene) deploy(app sceneApp, image string) *unstructured.Unstructured {
 	if app.kind == "ReplicationController" {
 		version, selector = "v1", "{app: "+name+"}"
 	}
-	if app.probeless {
+	if app.noProbe {
 		probe = ""
 	}
 	return s.apply(`apiVersion: %s, kind: %s, metadata: {namespace: NS, name: %s}, spec: {selector: %s,
@@ -43,7 +43,7 @@ func (s scene) running(app sceneApp) *unstructured.Unstructured {
 // pods returns the namespace's pods that are not being deleted, by name.
 func (s scene) pods() []*unstructured.Unstructured {
 	s.Helper()
-	list, err := s.resource(s.podNamed("")).List(s.ctx, metav1.ListOptions{})
+	list, err := resourceClient(podNamed(s, "")).List(s.ctx, metav1.ListOptions{})
 	require.NoError(s, err)
 	var pods []*unstructured.Unstructured
 	for i := range list.Items {
@@ -54,11 +54,11 @@ func (s scene) pods() []*unstructured.Unstructured {
 	return pods
 }
 
-func (s scene) podNamed(name string) *unstructured.Unstructured {
+func podNamed(s scene, name string) *unstructured.Unstructured {
 	return await.Ref{APIVersion: "v1", Kind: "Pod", Namespace: s.namespace, Name: name}.Object()
 }
 
-func (s scene) isReady(pod *unstructured.Unstructured) bool {
+func podIsReady(s scene, pod *unstructured.Unstructured) bool {
 	return s.show(pod, `{.status.conditions[?(@.type=="Ready")].status}`) == "True"
 }
 
@@ -69,7 +69,7 @@ func (s scene) runs(images ...string) {
 	var have []string
 	for _, pod := range s.pods() {
 		image := s.show(pod, "{.spec.containers[0].image}")
-		if !s.isReady(pod) {
+		if !podIsReady(s, pod) {
 			image += " unready"
 		}
 		have = append(have, image)
@@ -77,13 +77,13 @@ func (s scene) runs(images ...string) {
 	require.ElementsMatch(s, images, have)
 }
 
-// passProbes plays the kubelet for n pods of sandbox.ImageNeverReady, which a filter may
+// passProbes acts as the kubelet for n pods of sandbox.ImageNeverReady, which a filter may
 // choose. So a test, and not a race, decides when a rollout moves on.
 func (s scene) passProbes(n int, only ...func(*unstructured.Unstructured) bool) {
 	s.Helper()
 	s.until("enough running pods to make ready", func() bool {
 		for _, pod := range s.pods() {
-			waiting := !s.isReady(pod) && s.show(pod, "{.status.phase} {.spec.containers[0].image}") == "Running "+sandbox.ImageNeverReady
+			waiting := !podIsReady(s, pod) && s.show(pod, "{.status.phase} {.spec.containers[0].image}") == "Running "+sandbox.ImageNeverReady
 			if n > 0 && waiting && (only == nil || only[0](pod)) {
 				s.edit(pod, `status: {conditions: [{type: Ready, status: "True", lastTransitionTime: "`+s.show(pod, "{.status.startTime}")+`"}]}`, "status")
 				n--
@@ -93,8 +93,8 @@ func (s scene) passProbes(n int, only ...func(*unstructured.Unstructured) bool) 
 	})
 }
 
-// pin keeps an object in existence, though deleted, until unpin is called.
-func (s scene) pin(object *unstructured.Unstructured) (unpin func()) {
+// addFinalizer keeps an object in existence, though deleted, until removeFinalizer is called.
+func addFinalizer(s scene, object *unstructured.Unstructured) (removeFinalizer func()) {
 	s.Helper()
 	s.edit(object, "metadata: {finalizers: [example.com/pin]}")
 	return func() { s.edit(object, "metadata: {finalizers: null}") }

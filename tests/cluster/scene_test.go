@@ -44,9 +44,9 @@ func newScene(t *testing.T) scene {
 	return scene{T: t, ctx: ctx, namespace: cluster.Namespace(t)}.as(cluster.Config)
 }
 
-// playScenes runs subtests side by side. They mostly wait, so t.Parallel, which runs one for each
+// runScenes runs subtests side by side. They mostly wait, so t.Parallel, which runs one for each
 // core, would leave a small machine idle.
-func playScenes(t *testing.T, scenes map[string]func(scene)) {
+func runScenes(t *testing.T, scenes map[string]func(scene)) {
 	t.Parallel()
 	var all sync.WaitGroup
 	slots := make(chan struct{}, scenesAtOnce)
@@ -68,13 +68,13 @@ func (s scene) as(config *rest.Config) scene {
 	return s
 }
 
-func (s scene) resource(object *unstructured.Unstructured) dynamic.ResourceInterface {
+func resourceClient(object *unstructured.Unstructured) dynamic.ResourceInterface {
 	resource, _ := meta.UnsafeGuessKindToResource(object.GroupVersionKind())
 	return cluster.Dynamic.Resource(resource).Namespace(object.GetNamespace())
 }
 
-// parse reads the inside of a YAML flow mapping, in which NS stands for the scene's namespace.
-func (s scene) parse(format string, args ...any) *unstructured.Unstructured {
+// parseManifest reads the inside of a YAML flow mapping, in which NS stands for the scene's namespace.
+func parseManifest(s scene, format string, args ...any) *unstructured.Unstructured {
 	s.Helper()
 	text := "---\n{" + strings.NewReplacer("NS", s.namespace, "\t", " ").Replace(fmt.Sprintf(format, args...)) + "}"
 	object := &unstructured.Unstructured{}
@@ -85,12 +85,12 @@ func (s scene) parse(format string, args ...any) *unstructured.Unstructured {
 // apply writes an object as a host would, and returns the API server's response.
 func (s scene) apply(format string, args ...any) *unstructured.Unstructured {
 	s.Helper()
-	object := s.parse(format, args...)
-	written, err := s.resource(object).Apply(s.ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "host", Force: true})
+	object := parseManifest(s, format, args...)
+	written, err := resourceClient(object).Apply(s.ctx, object.GetName(), object, metav1.ApplyOptions{FieldManager: "host", Force: true})
 	require.NoError(s, err)
 	if written.GetNamespace() == "" {
 		s.Cleanup(func() {
-			if err := s.resource(object).Delete(context.Background(), object.GetName(), metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
+			if err := resourceClient(object).Delete(context.Background(), object.GetName(), metav1.DeleteOptions{}); !apierrors.IsNotFound(err) {
 				require.NoError(s, err)
 			}
 		})
@@ -98,24 +98,24 @@ func (s scene) apply(format string, args ...any) *unstructured.Unstructured {
 	return written
 }
 
-// edit is someone else's write: a merge patch, in the form that parse takes.
+// edit is someone else's write: a merge patch, in the form that parseManifest takes.
 func (s scene) edit(object *unstructured.Unstructured, patch string, subresource ...string) *unstructured.Unstructured {
 	s.Helper()
-	body, err := s.parse("%s", patch).MarshalJSON()
+	body, err := parseManifest(s, "%s", patch).MarshalJSON()
 	require.NoError(s, err)
-	edited, err := s.resource(object).Patch(s.ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: "colleague"}, subresource...)
+	edited, err := resourceClient(object).Patch(s.ctx, object.GetName(), types.MergePatchType, body, metav1.PatchOptions{FieldManager: "colleague"}, subresource...)
 	require.NoError(s, err)
 	return edited
 }
 
 func (s scene) remove(object *unstructured.Unstructured, policy metav1.DeletionPropagation) {
 	s.Helper()
-	require.NoError(s, s.resource(object).Delete(s.ctx, object.GetName(), metav1.DeleteOptions{PropagationPolicy: &policy}))
+	require.NoError(s, resourceClient(object).Delete(s.ctx, object.GetName(), metav1.DeleteOptions{PropagationPolicy: &policy}))
 }
 
 func (s scene) exists(object *unstructured.Unstructured) bool {
 	s.Helper()
-	_, err := s.resource(object).Get(s.ctx, object.GetName(), metav1.GetOptions{})
+	_, err := resourceClient(object).Get(s.ctx, object.GetName(), metav1.GetOptions{})
 	if !apierrors.IsNotFound(err) {
 		require.NoError(s, err)
 	}
@@ -125,7 +125,7 @@ func (s scene) exists(object *unstructured.Unstructured) bool {
 // live fills a JSONPath template from the object as the cluster has it now.
 func (s scene) live(object *unstructured.Unstructured, template string) string {
 	s.Helper()
-	live, err := s.resource(object).Get(s.ctx, object.GetName(), metav1.GetOptions{})
+	live, err := resourceClient(object).Get(s.ctx, object.GetName(), metav1.GetOptions{})
 	require.NoError(s, err)
 	return s.show(live, template)
 }
@@ -150,7 +150,7 @@ func (s scene) hasCondition(object *unstructured.Unstructured, kind, want string
 	s.has(object, fmt.Sprintf(`{.status.conditions[?(@.type==%q)].status}`, kind), want)
 }
 
-// until lets the cluster reach the state that a test sets out from.
+// until polls until the cluster is in the state that a test starts from.
 func (s scene) until(what string, reached func() bool) {
 	s.Helper()
 	for !reached() {

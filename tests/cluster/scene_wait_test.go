@@ -46,7 +46,7 @@ func startHook[T any](s scene, hook func(context.Context, T, ...await.Option) (a
 		cancel()
 		<-w.done
 		if s.Failed() {
-			s.Logf("the wait on %s said:\n%s", w.result.Ref, w.story())
+			s.Logf("the wait on %s said:\n%s", w.result.Ref, w.transcript())
 		}
 	})
 	return w
@@ -64,7 +64,7 @@ func (s scene) deletion(object runtime.Object, options ...await.Option) *sceneWa
 	return startHook(s, s.client.Delete, object, options)
 }
 
-func (s scene) following(ref await.Ref, options ...await.Option) *sceneWait {
+func startFor(s scene, ref await.Ref, options ...await.Option) *sceneWait {
 	return startHook(s, s.client.For, ref, options)
 }
 
@@ -75,18 +75,18 @@ func (s scene) read(object runtime.Object) await.Result {
 	return result
 }
 
-func (w *sceneWait) story() string {
+func (w *sceneWait) transcript() string {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	return strings.Join(w.said, "\n")
 }
 
-// says blocks until the progress has told the text, and requires that the wait goes on.
+// says blocks until a progress message contains the text, and requires that the wait goes on.
 func (w *sceneWait) says(text string) *sceneWait {
 	w.scene.Helper()
 	w.scene.until(fmt.Sprintf("progress with %q", text), func() bool {
 		w.scene.Helper()
-		told := strings.Contains(w.story(), text)
+		told := strings.Contains(w.transcript(), text)
 		select {
 		case <-w.done:
 			w.scene.Fatalf("the wait ended as %s (error: %v), but should have gone on with %q", w.result.State, w.err, text)

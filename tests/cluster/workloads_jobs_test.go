@@ -15,53 +15,53 @@ import (
 )
 
 func TestAwaitJobsAndPods(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"a Job completes":                     scene.jobCompletes,
-		"a Job fails only after its retries":  scene.jobRetries,
-		"a Job runs out of time":              scene.jobDeadline,
-		"a Job lacks its image":               scene.jobLacksItsImage,
-		"a Job that its TTL removes":          scene.jobWithTTL,
-		"a Job that is suspended":             scene.jobSuspended,
-		"a Job that is deleted before it ran": scene.jobDeleted,
-		"a CronJob":                           scene.cronJob,
-		"typed Pods":                          scene.typedPods,
+	runScenes(t, map[string]func(scene){
+		"a Job completes":                     testJobCompletes,
+		"a Job fails only after its retries":  testJobRetries,
+		"a Job runs out of time":              testJobDeadline,
+		"a Job lacks its image":               testJobLacksItsImage,
+		"a Job that its TTL removes":          testJobWithTTL,
+		"a Job that is suspended":             testJobSuspended,
+		"a Job that is deleted before it ran": testJobDeleted,
+		"a CronJob":                           testCronJob,
+		"typed Pods":                          testTypedPods,
 	})
 }
 
-func (s scene) job(name, image, spec string) *unstructured.Unstructured {
+func applyJob(s scene, name, image, spec string) *unstructured.Unstructured {
 	s.Helper()
 	return s.apply(`apiVersion: batch/v1, kind: Job, metadata: {namespace: NS, name: %s},
 		spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: %q}]}}, %s}`, name, image, spec)
 }
 
-func (s scene) jobCompletes() {
-	job := s.job("migrate", imageV1, "completions: 2")
+func testJobCompletes(s scene) {
+	job := applyJob(s, "migrate", imageV1, "completions: 2")
 	s.creation(job).ready()
 	s.hasCondition(job, "Complete", "True")
 	s.has(job, "{.status.succeeded}", "2")
 }
 
-func (s scene) jobRetries() {
-	job := s.job("migrate", sandbox.ImageJobFails, "backoffLimit: 1")
+func testJobRetries(s scene) {
+	job := applyJob(s, "migrate", sandbox.ImageJobFails, "backoffLimit: 1")
 	s.creation(job, await.FailAfter(time.Millisecond)).fails(await.ErrFailed, "BackoffLimitExceeded", sandbox.CrashLog)
 	require.Len(s, s.pods(), 2)
 }
 
-func (s scene) jobDeadline() {
-	job := s.job("migrate", imageGated, "activeDeadlineSeconds: 1")
+func testJobDeadline(s scene) {
+	job := applyJob(s, "migrate", imageGated, "activeDeadlineSeconds: 1")
 	s.creation(job).fails(await.ErrFailed, "DeadlineExceeded")
 	s.has(job, "{.status.conditions[0].reason}", "DeadlineExceeded")
 }
 
-func (s scene) jobLacksItsImage() {
-	job := s.job("migrate", sandbox.ImageNotFound, "")
+func testJobLacksItsImage(s scene) {
+	job := applyJob(s, "migrate", sandbox.ImageNotFound, "")
 	s.creation(job, await.FailAfter(time.Second)).fails(await.ErrFailed, sandbox.ImageNotFound)
 	s.hasCondition(job, "Failed", "") // its controller would wait for ever
 }
 
-func (s scene) jobWithTTL() {
+func testJobWithTTL(s scene) {
 	const spec = "ttlSecondsAfterFinished: 0, backoffLimit: 0"
-	good, bad := s.job("good", imageV1, spec), s.job("bad", sandbox.ImageJobFails, spec)
+	good, bad := applyJob(s, "good", imageV1, spec), applyJob(s, "bad", sandbox.ImageJobFails, spec)
 	for _, when := range []string{"while they run", "once they are gone"} {
 		s.Log(when)
 		succeeds, fails := s.creation(good), s.creation(bad)
@@ -71,8 +71,8 @@ func (s scene) jobWithTTL() {
 	}
 }
 
-func (s scene) jobSuspended() {
-	job := s.job("migrate", imageV1, "suspend: true")
+func testJobSuspended(s scene) {
+	job := applyJob(s, "migrate", imageV1, "suspend: true")
 	require.NotEmpty(s, s.creation(job).endsAs(awaiters.Suspended).Warnings)
 	w := s.creation(job, await.WaitSuspended()).says("waiting until it is resumed")
 	s.runs()
@@ -81,20 +81,20 @@ func (s scene) jobSuspended() {
 	s.hasCondition(job, "Complete", "True")
 }
 
-func (s scene) jobDeleted() {
-	job := s.job("migrate", imageGated, "")
+func testJobDeleted(s scene) {
+	job := applyJob(s, "migrate", imageGated, "")
 	s.remove(job, metav1.DeletePropagationBackground)
 	s.creation(job).fails(await.ErrGone)
 }
 
-func (s scene) cronJob() {
+func testCronJob(s scene) {
 	cron := s.apply(`apiVersion: batch/v1, kind: CronJob, metadata: {namespace: NS, name: yearly}, spec: {schedule: "@yearly",
 		jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: %q}]}}}}}`, sandbox.ImageJobFails)
 	s.creation(cron).ready()
 	s.has(cron, "{.status.lastScheduleTime}", "")
 }
 
-func (s scene) typedPods() {
+func testTypedPods(s scene) {
 	create := func(name, image string, restart corev1.RestartPolicy) *corev1.Pod {
 		pod, err := cluster.Client.CoreV1().Pods(s.namespace).Create(s.ctx, &corev1.Pod{
 			ObjectMeta: metav1.ObjectMeta{Name: name},
@@ -110,8 +110,8 @@ func (s scene) typedPods() {
 	s.runs(imageGated)
 
 	s.creation(create("task", imageV1, corev1.RestartPolicyNever), await.StableFor(time.Hour)).ready()
-	s.has(s.podNamed("task"), "{.status.phase}", "Succeeded")
+	s.has(podNamed(s, "task"), "{.status.phase}", "Succeeded")
 
 	s.creation(create("broken", sandbox.ImageJobFails, corev1.RestartPolicyNever)).fails(await.ErrFailed, sandbox.CrashLog)
-	s.has(s.podNamed("broken"), "{.status.phase}", "Failed")
+	s.has(podNamed(s, "broken"), "{.status.phase}", "Failed")
 }

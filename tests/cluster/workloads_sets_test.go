@@ -18,19 +18,19 @@ import (
 const daemonCounts = "{.status.desiredNumberScheduled} {.status.updatedNumberScheduled} {.status.numberAvailable}"
 
 func TestAwaitSets(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"a StatefulSet rolls in order":             scene.statefulRollout,
-		"a StatefulSet's canary and its rollback":  scene.canary,
-		"a StatefulSet under OnDelete":             func(s scene) { s.onDelete("StatefulSet", "replicas: 3,") },
-		"a StatefulSet blocked by an old pod":      scene.blockedByAnOldPod,
-		"a DaemonSet rolls over every node":        scene.daemonRollout,
-		"a DaemonSet under OnDelete":               func(s scene) { s.onDelete("DaemonSet", "") },
-		"a DaemonSet with no node":                 scene.daemonWithNoNode,
-		"a DaemonSet with no probe is rolled back": scene.daemonRollback,
+	runScenes(t, map[string]func(scene){
+		"a StatefulSet rolls in order":             testStatefulRollout,
+		"a StatefulSet's canary and its rollback":  testCanary,
+		"a StatefulSet under OnDelete":             func(s scene) { checkOnDelete(s, "StatefulSet", "replicas: 3,") },
+		"a StatefulSet blocked by an old pod":      testBlockedByAnOldPod,
+		"a DaemonSet rolls over every node":        testDaemonRollout,
+		"a DaemonSet under OnDelete":               func(s scene) { checkOnDelete(s, "DaemonSet", "") },
+		"a DaemonSet with no node":                 testDaemonWithNoNode,
+		"a DaemonSet with no probe is rolled back": testDaemonRollback,
 	})
 }
 
-func (s scene) statefulRollout() {
+func testStatefulRollout(s scene) {
 	app := sceneApp{kind: "StatefulSet", spec: "replicas: 2"}
 	old := s.running(app)
 	s.runs(imageV1, imageV1)
@@ -45,26 +45,26 @@ func (s scene) statefulRollout() {
 	s.has(set, "{.status.currentRevision}", s.live(set, "{.status.updateRevision}"))
 
 	s.update(set, s.deploy(sceneApp{kind: "StatefulSet", spec: "replicas: 1"}, imageGated)).ready()
-	require.False(s, s.exists(s.podNamed("web-1")))
+	require.False(s, s.exists(podNamed(s, "web-1")))
 }
 
 // After the rollback the pods below the partition count as updated, so the counts are met from the start.
-func (s scene) canary() {
+func testCanary(s scene) {
 	app := sceneApp{kind: "StatefulSet", spec: "replicas: 3, updateStrategy: {rollingUpdate: {partition: 2}}"}
 	old := s.running(app)
 	canary := s.deploy(app, imageV2)
 	s.update(old, canary).ready()
 	s.runs(imageV1, imageV1, imageV2)
 
-	unpin := s.pin(s.podNamed("web-2"))
+	removeFinalizer := addFinalizer(s, podNamed(s, "web-2"))
 	w := s.update(canary, s.deploy(app, imageV1)).says("Progressing")
 	s.runs(imageV1, imageV1)
-	unpin()
+	removeFinalizer()
 	w.ready()
 	s.runs(imageV1, imageV1, imageV1)
 }
 
-func (s scene) onDelete(kind, replicas string) {
+func checkOnDelete(s scene, kind, replicas string) {
 	app := sceneApp{kind: kind, spec: replicas + " updateStrategy: {type: OnDelete}"}
 	old := s.running(app)
 	set := s.deploy(app, imageGated)
@@ -79,7 +79,7 @@ func (s scene) onDelete(kind, replicas string) {
 	s.runs(imageV1, imageV1, imageGated)
 }
 
-func (s scene) blockedByAnOldPod() {
+func testBlockedByAnOldPod(s scene) {
 	app := sceneApp{kind: "StatefulSet", spec: "replicas: 2"}
 	old := s.running(app)
 	broken := s.deploy(app, sandbox.ImageNotFound)
@@ -88,12 +88,12 @@ func (s scene) blockedByAnOldPod() {
 	w := s.update(broken, s.deploy(app, imageV2), await.FailAfter(time.Millisecond))
 	w.says("pod web-1 of an old revision is not ready, and blocks the rollout until you delete it")
 	s.runs(imageV1, sandbox.ImageNotFound+" unready")
-	s.remove(s.podNamed("web-1"), metav1.DeletePropagationBackground)
+	s.remove(podNamed(s, "web-1"), metav1.DeletePropagationBackground)
 	w.ready()
 	s.runs(imageV2, imageV2)
 }
 
-func (s scene) daemonRollout() {
+func testDaemonRollout(s scene) {
 	app := sceneApp{kind: "DaemonSet"}
 	old := s.running(app)
 	s.runs(imageV1, imageV1, imageV1)
@@ -110,7 +110,7 @@ func (s scene) daemonRollout() {
 	s.runs(imageGated, imageGated, sandbox.ImageNotFound+" unready")
 }
 
-func (s scene) daemonWithNoNode() {
+func testDaemonWithNoNode(s scene) {
 	set := s.deploy(sceneApp{kind: "DaemonSet", pod: "nodeSelector: {example.com/rack: none}"}, imageV1)
 	s.creation(set).warns("no node")
 	s.has(set, "{.status.observedGeneration} {.status.desiredNumberScheduled}", "1 0")
@@ -118,8 +118,8 @@ func (s scene) daemonWithNoNode() {
 
 // The pods that the rollout never reached stay, with the label of a template generation long past.
 // With no probe, the verdict needs to see them as the awaited revision's.
-func (s scene) daemonRollback() {
-	app := sceneApp{kind: "DaemonSet", probeless: true}
+func testDaemonRollback(s scene) {
+	app := sceneApp{kind: "DaemonSet", noProbe: true}
 	s.running(app)
 	stuck := s.deploy(app, sandbox.ImageNotFound)
 	s.untilItHas(stuck, daemonCounts, "3 1 2")
@@ -146,7 +146,7 @@ func TestAwaitDaemonSetAndAFourthNode(t *testing.T) {
 
 	t.Run("that joins during the wait", func(t *testing.T) {
 		var knowsNodes atomic.Bool
-		s := newScene(t).tapped(func(r *http.Request, _ *http.Response) {
+		s := withResponseHook(newScene(t), func(r *http.Request, _ *http.Response) {
 			if r.URL.Path == "/api/v1/nodes" && isWatch(r) {
 				knowsNodes.Store(true)
 			}

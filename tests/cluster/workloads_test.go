@@ -26,29 +26,29 @@ const (
 var twoReplicas = sceneApp{kind: "Deployment", spec: "replicas: 2"}
 
 func TestAwaitDeployments(t *testing.T) {
-	playScenes(t, map[string]func(scene){
-		"typed objects from creation to deletion": scene.typedDeployment,
-		"Available is only the floor":             scene.availableIsOnlyTheFloor,
-		"an update that starts no rollout":        scene.noRollout,
-		"a broken image and its repair":           scene.brokenImage,
-		"a crash loop":                            scene.crashLoop,
-		"Recreate":                                scene.recreate,
-		"paused by the write":                     scene.pausedByTheWrite,
-		"paused by someone else":                  scene.pausedBySomeoneElse,
-		"scaled during the wait":                  scene.scaledDuringTheWait,
-		"superseded":                              scene.superseded,
-		"restarted during the wait":               scene.restartedDuringTheWait,
-		"a restart that is undone":                scene.restartUndone,
-		"quota that arrives late":                 scene.lateQuota,
-		"the progress deadline":                   scene.progressDeadline,
-		"a share of the rollout":                  scene.shareOfTheRollout,
-		"old pods gone":                           scene.oldPodsGone,
-		"a ReplicaSet":                            func(s scene) { s.replicates("ReplicaSet") },
-		"a ReplicationController":                 func(s scene) { s.replicates("ReplicationController") },
+	runScenes(t, map[string]func(scene){
+		"typed objects from creation to deletion": testTypedDeployment,
+		"Available is only the floor":             testAvailableIsOnlyTheFloor,
+		"an update that starts no rollout":        testNoRollout,
+		"a broken image and its repair":           testBrokenImage,
+		"a crash loop":                            testCrashLoop,
+		"Recreate":                                testRecreate,
+		"paused by the write":                     testPausedByTheWrite,
+		"paused by someone else":                  testPausedBySomeoneElse,
+		"scaled during the wait":                  testScaledDuringTheWait,
+		"superseded":                              testSuperseded,
+		"restarted during the wait":               testRestartedDuringTheWait,
+		"a restart that is undone":                testRestartUndone,
+		"quota that arrives late":                 testLateQuota,
+		"the progress deadline":                   testProgressDeadline,
+		"a share of the rollout":                  testShareOfTheRollout,
+		"old pods gone":                           testOldPodsGone,
+		"a ReplicaSet":                            func(s scene) { checkReplicas(s, "ReplicaSet") },
+		"a ReplicationController":                 func(s scene) { checkReplicas(s, "ReplicationController") },
 	})
 }
 
-func (s scene) typedDeployment() {
+func testTypedDeployment(s scene) {
 	deployments, labels := cluster.Client.AppsV1().Deployments(s.namespace), map[string]string{"app": "web"}
 	want := &appsv1.Deployment{
 		ObjectMeta: metav1.ObjectMeta{Name: "web"},
@@ -65,7 +65,7 @@ func (s scene) typedDeployment() {
 	require.Empty(s, created.Kind, "client-go leaves it out")
 	w := s.creation(created)
 	web := w.ready().Object
-	require.Contains(s, w.story(), "making sure that pods stay ready for 5s", "it has no probe")
+	require.Contains(s, w.transcript(), "making sure that pods stay ready for 5s", "it has no probe")
 	s.runs(imageV1)
 
 	want.Spec.Template.Spec.Containers[0].Image = imageV2
@@ -74,16 +74,16 @@ func (s scene) typedDeployment() {
 	require.Equal(s, "1 1 1", s.show(s.update(created, updated, await.StableFor(0)).ready().Object, replicaCounts))
 	s.runs(imageV2)
 
-	unpin := s.pin(s.pods()[0])
+	removeFinalizer := addFinalizer(s, s.pods()[0])
 	s.remove(web, metav1.DeletePropagationForeground)
 	w = s.deletion(updated).says("Terminating")
-	unpin()
+	removeFinalizer()
 	w.endsAs(awaiters.Gone)
 	require.False(s, s.exists(web))
 	require.Equal(s, awaiters.Missing, s.read(updated).State)
 }
 
-func (s scene) availableIsOnlyTheFloor() {
+func testAvailableIsOnlyTheFloor(s scene) {
 	old := s.running(twoReplicas)
 	web := s.deploy(twoReplicas, imageGated)
 	w := s.update(old, web).says("0 of 2 pods updated and available, 2 old left")
@@ -97,7 +97,7 @@ func (s scene) availableIsOnlyTheFloor() {
 	require.NoError(s, s.read(web).Err())
 }
 
-func (s scene) noRollout() {
+func testNoRollout(s scene) {
 	old := s.running(twoReplicas)
 	web := s.deploy(sceneApp{kind: "Deployment", spec: "replicas: 2, revisionHistoryLimit: 3"}, imageV1)
 	s.update(old, web).ready()
@@ -107,7 +107,7 @@ func (s scene) noRollout() {
 	s.runs()
 }
 
-func (s scene) brokenImage() {
+func testBrokenImage(s scene) {
 	old := s.running(twoReplicas)
 	broken := s.deploy(twoReplicas, sandbox.ImageNotFound)
 	s.update(old, broken, await.FailAfter(time.Second)).fails(await.ErrFailed, sandbox.ImageNotFound, "not found")
@@ -118,13 +118,13 @@ func (s scene) brokenImage() {
 	s.runs(imageV2, imageV2)
 }
 
-func (s scene) crashLoop() {
+func testCrashLoop(s scene) {
 	s.creation(s.deploy(sceneApp{kind: "Deployment"}, sandbox.ImageCrashLoop)).fails(await.ErrFailed, "keeps crashing", "exit code 1", sandbox.CrashLog)
 	require.NotContains(s, []string{"", "0", "1"}, s.show(s.pods()[0], "{.status.containerStatuses[0].restartCount}"))
 }
 
 // Until the old pods are gone there is no new ReplicaSet, and the revision is still the old one.
-func (s scene) recreate() {
+func testRecreate(s scene) {
 	app := sceneApp{kind: "Deployment", spec: "replicas: 2, strategy: {type: Recreate}"}
 	old := s.running(app)
 	broken := s.deploy(app, sandbox.ImageNotFound)
@@ -139,7 +139,7 @@ func (s scene) recreate() {
 	s.runs(imageGated, imageGated)
 }
 
-func (s scene) pausedByTheWrite() {
+func testPausedByTheWrite(s scene) {
 	old := s.running(twoReplicas)
 	result := s.update(old, s.deploy(sceneApp{kind: "Deployment", spec: "replicas: 2, paused: true"}, imageV2)).endsAs(awaiters.Suspended)
 	require.NotEmpty(s, result.Warnings)
@@ -147,7 +147,7 @@ func (s scene) pausedByTheWrite() {
 	s.runs(imageV1, imageV1)
 }
 
-func (s scene) pausedBySomeoneElse() {
+func testPausedBySomeoneElse(s scene) {
 	old := s.running(twoReplicas)
 	s.edit(old, "spec: {paused: true}")
 	w := s.update(old, s.deploy(twoReplicas, imageV2)).says("paused by colleague")
@@ -157,7 +157,7 @@ func (s scene) pausedBySomeoneElse() {
 	s.runs(imageV2, imageV2)
 }
 
-func (s scene) scaledDuringTheWait() {
+func testScaledDuringTheWait(s scene) {
 	web := s.deploy(twoReplicas, imageGated)
 	w := s.creation(web).says("0 of 2 pods")
 	s.edit(web, "spec: {replicas: 3}", "scale")
@@ -168,7 +168,7 @@ func (s scene) scaledDuringTheWait() {
 	s.has(web, replicaCounts, "3 3 3")
 }
 
-func (s scene) superseded() {
+func testSuperseded(s scene) {
 	old := s.running(twoReplicas)
 	web := s.deploy(twoReplicas, imageGated)
 	w := s.update(old, web).says("2 old left")
@@ -183,7 +183,7 @@ func (s scene) superseded() {
 
 const restartPatch = `spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: now}}}}`
 
-func (s scene) restartedDuringTheWait() {
+func testRestartedDuringTheWait(s scene) {
 	web := s.deploy(sceneApp{kind: "Deployment"}, imageGated)
 	w := s.creation(web).says("0 of 1 pod")
 	s.untilItHas(web, "{.status.updatedReplicas}", "1")
@@ -195,7 +195,7 @@ func (s scene) restartedDuringTheWait() {
 	require.Contains(s, s.pods()[0].GetAnnotations(), "kubectl.kubernetes.io/restartedAt")
 }
 
-func (s scene) restartUndone() {
+func testRestartUndone(s scene) {
 	app := sceneApp{kind: "Deployment"}
 	w := s.creation(s.deploy(app, imageGated))
 	s.passProbes(1)
@@ -206,7 +206,7 @@ func (s scene) restartUndone() {
 	w.fails(await.ErrSuperseded)
 }
 
-func (s scene) lateQuota() {
+func testLateQuota(s scene) {
 	const quota = `apiVersion: v1, kind: ResourceQuota, metadata: {namespace: NS, name: pods}, spec: {hard: {pods: "%d"}}`
 	s.creation(s.apply(quota, 1)).ready()
 	web := s.deploy(twoReplicas, imageV1)
@@ -217,7 +217,7 @@ func (s scene) lateQuota() {
 	s.runs(imageV1, imageV1)
 }
 
-func (s scene) progressDeadline() {
+func testProgressDeadline(s scene) {
 	stuck := s.deploy(sceneApp{kind: "Deployment", spec: "progressDeadlineSeconds: 1"}, imageGated)
 	s.creation(stuck).fails(await.ErrFailed, "ProgressDeadlineExceeded")
 	const reason = `{.status.conditions[?(@.type=="Progressing")].reason}`
@@ -233,7 +233,7 @@ func (s scene) progressDeadline() {
 	s.runs(imageGated)
 }
 
-func (s scene) shareOfTheRollout() {
+func testShareOfTheRollout(s scene) {
 	w := s.creation(s.deploy(sceneApp{kind: "Deployment", spec: "replicas: 3"}, imageGated), await.Rollout(50))
 	s.passProbes(1)
 	w.says("1 of 3 pods")
@@ -243,10 +243,10 @@ func (s scene) shareOfTheRollout() {
 }
 
 // The Deployment's counts leave out a pod from the moment that it is deleted.
-func (s scene) oldPodsGone() {
+func testOldPodsGone(s scene) {
 	old := s.running(sceneApp{kind: "Deployment"})
 	pod := s.pods()[0]
-	s.pin(pod)
+	addFinalizer(s, pod)
 	web := s.deploy(sceneApp{kind: "Deployment"}, imageV2)
 	s.update(old, web).ready()
 	require.True(s, s.exists(pod))
@@ -256,7 +256,7 @@ func (s scene) oldPodsGone() {
 	s.has(pod, "{.status.phase}", "Succeeded")
 }
 
-func (s scene) replicates(kind string) {
+func checkReplicas(s scene, kind string) {
 	set := s.deploy(sceneApp{kind: kind, spec: "replicas: 2"}, imageGated)
 	w := s.creation(set)
 	s.passProbes(1)

@@ -18,13 +18,13 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-// Rights are all that an Account may do, beside what every authenticated user may.
+// Rights are the RBAC rules of an Account.
 type Rights struct {
 	Namespace []rbacv1.PolicyRule // in the account's own namespace
 	Cluster   []rbacv1.PolicyRule // everywhere
 }
 
-// An Account is a service account's way into the cluster.
+// An Account holds a service account's credentials.
 type Account struct {
 	// Kubeconfig is the path of a kubeconfig whose default namespace is the account's.
 	Kubeconfig string
@@ -61,33 +61,32 @@ func (c *Cluster) Account(t testing.TB, namespace string, rights Rights) Account
 	token, err := accounts.CreateToken(ctx, name, &authenticationv1.TokenRequest{}, create)
 	require.NoError(t, err)
 	account := Account{Kubeconfig: filepath.Join(t.TempDir(), "kubeconfig")}
-	require.NoError(t, c.writeKubeconfig(account.Kubeconfig, token.Status.Token, namespace))
+	require.NoError(t, writeKubeconfig(account.Kubeconfig, c.Config, token.Status.Token, namespace))
 	account.Config, err = clientcmd.BuildConfigFromFlags("", account.Kubeconfig)
 	require.NoError(t, err)
-	require.NoError(t, c.untilGranted(ctx, account.Config, namespace, slices.Concat(rights.Namespace, rights.Cluster)))
+	client, err := kubernetes.NewForConfig(account.Config)
+	require.NoError(t, err)
+	require.NoError(t, c.until(ctx, "the account's rights", granted(client, namespace, slices.Concat(rights.Namespace, rights.Cluster))))
 	return account
 }
 
-// untilGranted waits for the API server's authorizer, which works from a cache, to know the rules.
-func (c *Cluster) untilGranted(ctx context.Context, config *rest.Config, namespace string, rules []rbacv1.PolicyRule) error {
-	client, err := kubernetes.NewForConfig(config)
-	if err != nil {
-		return err
-	}
+// granted checks that the API server's authorizer, which works from a cache, knows the rules.
+func granted(client kubernetes.Interface, namespace string, rules []rbacv1.PolicyRule) func(context.Context) error {
 	request := &authorizationv1.SelfSubjectRulesReview{Spec: authorizationv1.SelfSubjectRulesReviewSpec{Namespace: namespace}}
-	return c.until(ctx, "the account's rights", func(ctx context.Context) error {
+	return func(ctx context.Context) error {
 		review, err := client.AuthorizationV1().SelfSubjectRulesReviews().Create(ctx, request, metav1.CreateOptions{})
 		if err != nil {
 			return err
 		}
 		for _, want := range rules {
 			known := slices.ContainsFunc(review.Status.ResourceRules, func(have authorizationv1.ResourceRule) bool {
-				return slices.Equal(have.Verbs, want.Verbs) && slices.Equal(have.APIGroups, want.APIGroups) && slices.Equal(have.Resources, want.Resources)
+				return slices.Equal(have.Verbs, want.Verbs) && slices.Equal(have.APIGroups, want.APIGroups) &&
+					slices.Equal(have.Resources, want.Resources)
 			})
 			if !known && len(want.Resources) > 0 {
 				return errors.New("not granted yet: " + want.String())
 			}
 		}
 		return nil
-	})
+	}
 }

@@ -72,16 +72,16 @@ func (c *Cluster) createCredentials(context.Context) error {
 		os.WriteFile(c.file("tls.crt"), certificate, 0o600),
 		os.WriteFile(c.file("tls.key"), key, 0o600),
 		os.WriteFile(c.file("tokens.csv"), []byte(token+",admin,admin,system:masters\n"), 0o600),
-		c.writeKubeconfig(c.Kubeconfig, token, ""),
+		writeKubeconfig(c.Kubeconfig, c.Config, token, ""),
 	)
 }
 
-func (c *Cluster) writeKubeconfig(path, token, namespace string) error {
+func writeKubeconfig(path string, server *rest.Config, token, namespace string) error {
 	const name = "sandbox"
 	return clientcmd.WriteToFile(clientcmdapi.Config{
 		CurrentContext: name,
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name, Namespace: namespace}},
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: c.Config.Host, CertificateAuthorityData: c.Config.CAData}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: server.Host, CertificateAuthorityData: server.CAData}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {Token: token}},
 	}, path)
 }
@@ -124,7 +124,7 @@ func (c *Cluster) startControllers(ctx context.Context) error {
 	return c.spawn(ctx, programs.ControllerManager, append(shared,
 		"--root-ca-file=tls.crt", "--service-account-private-key-file=tls.key",
 		"--flex-volume-plugin-dir="+c.file("volume-plugins"), // it creates this folder, by default in /usr
-		"--node-monitor-grace-period=24h",                    // neither a pause nor a busy machine costs us a node
+		"--node-monitor-grace-period=24h",                    // so that nodes stay ready through a pause
 	)...)
 }
 

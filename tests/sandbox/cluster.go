@@ -1,7 +1,7 @@
 // Package sandbox runs a throw-away Kubernetes cluster on loopback.
 //
 // etcd, the API server, the controller manager and the scheduler are the real programs, which
-// package programs fetches. kwok plays the nodes, so no container runs: a pod does what the name
+// package programs fetches. kwok simulates the nodes, so no container runs: a pod does what the name
 // of its image says (see ImageHealthy). Pod and Service addresses lead nowhere, so register no
 // webhook or APIService that has endpoints.
 //
@@ -37,11 +37,11 @@ import (
 
 // A Cluster is a running sandbox. Its methods are safe for concurrent use.
 type Cluster struct {
-	// Kubeconfig is the path of a self-contained kubeconfig with every right.
+	// Kubeconfig is the path of a self-contained kubeconfig with all permissions.
 	Kubeconfig string
 	// Config is what Kubeconfig holds. Change only a copy (rest.CopyConfig).
 	Config *rest.Config
-	// Client and Dynamic have every right and no rate limit.
+	// Client and Dynamic have all permissions and no rate limit.
 	Client  kubernetes.Interface
 	Dynamic dynamic.Interface
 
@@ -52,11 +52,11 @@ type Cluster struct {
 	stop       sync.Once
 }
 
-// Start fetches the programs that are missing, starts a cluster with the nodes node-1 to node-3,
-// and returns once a pod has run on it. ctx bounds only the start: the cluster runs until Stop
+// Start fetches the cluster's programs and those in needs, starts a cluster with the nodes node-1 to
+// node-3, and returns once a pod has run on it. ctx bounds only the start: the cluster runs until Stop
 // or, on Linux, until this process dies.
-func Start(ctx context.Context) (*Cluster, error) {
-	for _, name := range []string{programs.APIServer, programs.Etcd, programs.Kwok} {
+func Start(ctx context.Context, needs ...string) (*Cluster, error) {
+	for _, name := range slices.Concat(needs, []string{programs.APIServer, programs.Etcd, programs.Kwok}) {
 		if _, err := programs.Path(ctx, name); err != nil {
 			return nil, err
 		}
@@ -71,7 +71,8 @@ func Start(ctx context.Context) (*Cluster, error) {
 			return nil, err
 		}
 		c := &Cluster{dir: dir, searchPath: searchPath, Kubeconfig: filepath.Join(dir, "kubeconfig")}
-		if err = c.boot(ctx); err == nil {
+		err = c.boot(ctx)
+		if err == nil {
 			return c, nil
 		}
 		err = errors.Join(err, c.Stop())

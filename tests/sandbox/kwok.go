@@ -10,11 +10,6 @@ import (
 	"text/template"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/yaml"
-
 	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
 )
 
@@ -73,7 +68,7 @@ func (c *Cluster) startKwok(ctx context.Context) error {
 		os.WriteFile(c.file("kwok.yaml"), config, 0o600),
 		os.WriteFile(c.file("healthy.log"), containerLog("starting", "listening on :8080"), 0o600),
 		os.WriteFile(c.file("crash.log"), containerLog("starting", CrashLog), 0o600),
-		c.defineLogs(ctx),
+		c.installLogsCRD(ctx),
 	)
 	if err != nil {
 		return err
@@ -105,24 +100,20 @@ func kwokConfig() ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// defineLogs installs the kind with which a stage gives one pod a log of its own.
-func (c *Cluster) defineLogs(ctx context.Context) error {
+// installLogsCRD installs the CRD with which a stage gives one pod a log of its own.
+func (c *Cluster) installLogsCRD(ctx context.Context) error {
 	text, err := kwokFiles.ReadFile("kwok/logs-crd.yaml")
 	if err != nil {
 		return err
 	}
-	var crd unstructured.Unstructured
-	if err := yaml.Unmarshal(text, &crd.Object); err != nil {
-		return err
-	}
-	crds := crd.GroupVersionKind().GroupVersion().WithResource("customresourcedefinitions")
-	if _, err := c.Dynamic.Resource(crds).Create(ctx, &crd, metav1.CreateOptions{}); err != nil {
+	api := c.Client.Discovery().RESTClient()
+	create := api.Post().AbsPath("/apis/apiextensions.k8s.io/v1/customresourcedefinitions").SetHeader("Content-Type", "application/yaml")
+	if err := create.Body(text).Do(ctx).Error(); err != nil {
 		return err
 	}
 	return c.until(ctx, "kwok's Logs to be served", func(ctx context.Context) error {
-		logs := schema.GroupVersionResource{Group: "kwok.x-k8s.io", Version: "v1alpha1", Resource: "logs"}
-		_, listErr := c.Dynamic.Resource(logs).List(ctx, metav1.ListOptions{})
-		return errors.Join(listErr, c.Client.Discovery().RESTClient().Get().AbsPath("/apis", logs.Group, logs.Version).Do(ctx).Error())
+		const group = "/apis/kwok.x-k8s.io/v1alpha1" // kwok needs both discovery and the list
+		return errors.Join(api.Get().AbsPath(group).Do(ctx).Error(), api.Get().AbsPath(group, "logs").Do(ctx).Error())
 	})
 }
 

@@ -14,7 +14,7 @@ import (
 // Nodes is how many nodes a new cluster has.
 const Nodes = 3
 
-// startNodes registers the nodes and runs a pod, which takes every program of the cluster.
+// startNodes registers the nodes and runs a pod, which shows that every component works.
 func (c *Cluster) startNodes(ctx context.Context) error {
 	for i := 1; i <= Nodes; i++ {
 		if err := c.createNode(ctx, fmt.Sprint("node-", i), nil); err != nil {

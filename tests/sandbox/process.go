@@ -13,8 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
 )
 
-// patience bounds each wait for the cluster. It is far more than a quiet machine needs.
-const patience = 5 * time.Minute
+// waitTimeout bounds each wait for the cluster. It is far more than a quiet machine needs.
+const waitTimeout = 5 * time.Minute
 
 // A process is one of the cluster's programs.
 type process struct {
@@ -53,8 +53,8 @@ func (p *process) kill() {
 	<-p.exited
 }
 
-// lastWords returns the end of the process's log.
-func (p *process) lastWords() string {
+// logTail returns the end of the process's log.
+func (p *process) logTail() string {
 	log, err := os.ReadFile(p.log)
 	if err != nil {
 		return err.Error()
@@ -65,7 +65,7 @@ func (p *process) lastWords() string {
 
 // until repeats try until it succeeds. It gives up at once if one of the cluster's programs exits.
 func (c *Cluster) until(ctx context.Context, what string, try func(context.Context) error) error {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	ctx, cancel := context.WithTimeout(ctx, waitTimeout)
 	defer cancel()
 	for {
 		err := try(ctx)
@@ -75,7 +75,7 @@ func (c *Cluster) until(ctx context.Context, what string, try func(context.Conte
 		for _, p := range c.processes {
 			select {
 			case <-p.exited:
-				return fmt.Errorf("waiting for %s: %s exited:\n%s", what, p.name, p.lastWords())
+				return fmt.Errorf("waiting for %s: %s exited:\n%s", what, p.name, p.logTail())
 			default:
 			}
 		}

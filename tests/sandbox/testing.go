@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -25,8 +26,8 @@ import (
 // nor their children can reach another cluster by default, and exec.Command finds the programs.
 // A data race in a program from race.Build fails the run.
 func Main(m *testing.M, cluster **Cluster, needs ...string) int {
-	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer release()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
 	status, err := runTests(ctx, m, cluster, needs)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "sandbox:", err)
@@ -36,11 +37,6 @@ func Main(m *testing.M, cluster **Cluster, needs ...string) int {
 }
 
 func runTests(ctx context.Context, m *testing.M, cluster **Cluster, needs []string) (int, error) {
-	for _, name := range needs {
-		if _, err := programs.Path(ctx, name); err != nil {
-			return 0, err
-		}
-	}
 	reports, err := os.MkdirTemp("", "kubeawait-races-")
 	if err != nil {
 		return 0, err
@@ -48,7 +44,7 @@ func runTests(ctx context.Context, m *testing.M, cluster **Cluster, needs []stri
 	defer os.RemoveAll(reports)
 	races := race.Log(reports)
 
-	c, err := Start(ctx)
+	c, err := Start(ctx, needs...)
 	if err != nil {
 		return 0, err
 	}
@@ -70,16 +66,23 @@ func runTests(ctx context.Context, m *testing.M, cluster **Cluster, needs []stri
 	}
 }
 
-// Namespace creates a namespace that is ready for pods, and returns its name.
-// Its deletion is requested when the test ends.
+// CreateNamespace returns the name of a new namespace, once that admits pods.
+func (c *Cluster) CreateNamespace(ctx context.Context, prefix string) (string, error) {
+	namespace := &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: prefix}}
+	created, err := c.Client.CoreV1().Namespaces().Create(ctx, namespace, metav1.CreateOptions{})
+	if err != nil {
+		return "", err
+	}
+	return created.Name, c.untilUsable(ctx, created.Name)
+}
+
+// Namespace is CreateNamespace for a test. Its deletion is requested when the test ends.
 func (c *Cluster) Namespace(t testing.TB) string {
 	t.Helper()
-	namespaces := c.Client.CoreV1().Namespaces()
-	created, err := namespaces.Create(t.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{GenerateName: "test-"}}, metav1.CreateOptions{})
+	name, err := c.CreateNamespace(t.Context(), "test-")
 	require.NoError(t, err)
-	deleteAfter(t, namespaces.Delete, created.Name)
-	require.NoError(t, c.untilUsable(t.Context(), created.Name))
-	return created.Name
+	deleteAfter(t, c.Client.CoreV1().Namespaces().Delete, name)
+	return name
 }
 
 // AddNode adds a ready node, with these labels beside the usual ones, until the test ends.
@@ -91,16 +94,11 @@ func (c *Cluster) AddNode(t testing.TB, name string, labels map[string]string) {
 }
 
 // PauseControllers freezes the controller manager until resume is called or the test ends, so that
-// every status goes stale. The scheduler and the nodes carry on. It holds up the whole cluster,
+// every status goes stale. The scheduler and the nodes carry on. It blocks the whole cluster,
 // Namespace included, so such a test must not be parallel.
 func (c *Cluster) PauseControllers(t testing.TB) (resume func()) {
 	t.Helper()
-	var manager *process
-	for _, p := range c.processes {
-		if p.name == programs.ControllerManager {
-			manager = p
-		}
-	}
+	manager := c.processes[slices.IndexFunc(c.processes, func(p *process) bool { return p.name == programs.ControllerManager })]
 	require.NoError(t, manager.Signal(syscall.SIGSTOP))
 	resume = func() {
 		if err := manager.Signal(syscall.SIGCONT); err != nil {

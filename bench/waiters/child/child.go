@@ -1,7 +1,7 @@
 // Package child is what the benchmark's waiters have in common: how a job reaches
 // them, and how they are measured.
 //
-// It is a module with no requirements, so that it changes no waiter's versions.
+// It imports only the standard library, so that both modules can use it.
 package child
 
 import (
@@ -65,7 +65,7 @@ func (r *Run) Meter(next http.RoundTripper) http.RoundTripper {
 	return meteredTransport{next: next, meter: &r.meter}
 }
 
-// Ready records a verdict at the present time.
+// Ready records a verdict at the current time.
 func (r *Run) Ready(object Object) {
 	verdict := Verdict{Name: object.GetName(), ResourceVersion: object.GetResourceVersion(), At: time.Now()}
 	r.mu.Lock()

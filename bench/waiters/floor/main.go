@@ -45,8 +45,8 @@ func wait(ctx context.Context, run *child.Run) error {
 		{Version: "v1", Resource: "pods"}:                       drop,
 	}
 	ended := make(chan error, len(watches))
-	for resource, enough := range watches {
-		go func() { ended <- follow(ctx, client.Resource(resource).Namespace(run.Namespace), enough) }()
+	for resource, isLast := range watches {
+		go func() { ended <- follow(ctx, client.Resource(resource).Namespace(run.Namespace), isLast) }()
 	}
 	err = run.Each(func(manifest []byte) error {
 		_, err := connect.Write(ctx, client, manifest)
@@ -58,9 +58,9 @@ func wait(ctx context.Context, run *child.Run) error {
 	return <-ended
 }
 
-// follow watches until an object is enough. It resumes a watch that the server
+// follow watches until isLast returns true. It resumes a watch that the server
 // closes, as it does when a reader falls behind.
-func follow(ctx context.Context, resource dynamic.ResourceInterface, enough func(*unstructured.Unstructured) bool) error {
+func follow(ctx context.Context, resource dynamic.ResourceInterface, isLast func(*unstructured.Unstructured) bool) error {
 	for version := "0"; ; {
 		stream, err := resource.Watch(ctx, metav1.ListOptions{ResourceVersion: version})
 		if err != nil {
@@ -72,7 +72,7 @@ func follow(ctx context.Context, resource dynamic.ResourceInterface, enough func
 				stream.Stop()
 				return fmt.Errorf("watching: %w", apierrors.FromObject(event.Object))
 			}
-			if enough(object) {
+			if isLast(object) {
 				stream.Stop()
 				return nil
 			}

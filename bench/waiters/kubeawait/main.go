@@ -23,7 +23,7 @@ func wait(ctx context.Context, run *child.Run) error {
 	if err != nil {
 		return err
 	}
-	// The peer words its progress for an engine that drops it, so we do too.
+	// The Pulumi waiter formats progress that nobody reads, so this one does too.
 	progress := await.OnProgress(func(p await.Progress) { _ = p.String() })
 	waiter, err := await.New(config, await.WithDefaults(await.Timeout(run.Timeout), progress))
 	if err != nil {

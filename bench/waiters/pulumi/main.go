@@ -1,4 +1,4 @@
-// Command pulumi is the benchmark's peer: the await package of pulumi-kubernetes,
+// Command pulumi measures the await package of pulumi-kubernetes,
 // called once per Deployment with shared clients and informers, as its provider does.
 package main
 
@@ -14,20 +14,18 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"google.golang.org/grpc"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubeawait/kubeawait/bench/waiters/child"
+	"github.com/kubeawait/kubeawait/bench/waiters/internal/connect"
 )
 
 func main() { child.Main(wait) }
 
 func wait(ctx context.Context, run *child.Run) error {
-	config, err := clientcmd.BuildConfigFromFlags("", run.Kubeconfig)
+	config, err := connect.Config(run)
 	if err != nil {
 		return err
 	}
-	config.QPS, config.Burst = run.QPS, run.Burst
-	config.Wrap(run.Meter)
 	clientSet, err := clients.NewDynamicClientSet(config)
 	if err != nil {
 		return err
@@ -35,7 +33,7 @@ func wait(ctx context.Context, run *child.Run) error {
 	version := cluster.TryGetServerVersion(clientSet.DiscoveryClientCached)
 	shared := await.ProviderConfig{
 		Context:           ctx,
-		Host:              deafEngine{},
+		Host:              nopEngine{},
 		InitialAPIVersion: "apps/v1",
 		FieldManager:      child.FieldManager,
 		ClusterVersion:    &version,
@@ -58,9 +56,9 @@ func wait(ctx context.Context, run *child.Run) error {
 	})
 }
 
-// deafEngine drops the progress messages that a provider sends to Pulumi's engine.
-type deafEngine struct{}
+// nopEngine drops the progress messages that a provider sends to Pulumi's engine.
+type nopEngine struct{}
 
-func (deafEngine) Log(context.Context, diag.Severity, resource.URN, string) error       { return nil }
-func (deafEngine) LogStatus(context.Context, diag.Severity, resource.URN, string) error { return nil }
-func (deafEngine) EngineConn() *grpc.ClientConn                                         { return nil }
+func (nopEngine) Log(context.Context, diag.Severity, resource.URN, string) error       { return nil }
+func (nopEngine) LogStatus(context.Context, diag.Severity, resource.URN, string) error { return nil }
+func (nopEngine) EngineConn() *grpc.ClientConn                                         { return nil }

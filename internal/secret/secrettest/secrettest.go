@@ -1,4 +1,4 @@
-// Package secrettest draws secret values for tests, in the forms in which programs print them.
+// Package secrettest generates secret values for tests, in the forms in which programs print them.
 package secrettest
 
 import (
@@ -61,7 +61,7 @@ func asPHP(s string) string {
 	return encoded.String()
 }
 
-// Samples returns so many samples, which take the encodings in turn. A seed always gives the same.
+// Samples returns samples in each encoding in turn. They depend only on the seed.
 func Samples(seed uint64, count int) []Sample {
 	const letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"
 	random := rand.New(rand.NewPCG(seed, 0))
@@ -83,7 +83,7 @@ func Samples(seed uint64, count int) []Sample {
 	return samples
 }
 
-// HiddenIn requires that the output has a mark in the sample's place, and no part of the sample.
+// HiddenIn requires that the output has [redacted], and no part of the sample.
 func (s Sample) HiddenIn(t *testing.T, output string) {
 	t.Helper()
 	require.Contains(t, output, "[redacted]", "for %q", s.Printed)

@@ -50,7 +50,7 @@ func listing(current api) string {
 	return text.String()
 }
 
-// A describer words the declarations of one package.
+// A describer prints the declarations of one package.
 type describer struct{ pkg *types.Package }
 
 func (d describer) object(object types.Object) []string {

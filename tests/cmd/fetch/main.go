@@ -2,7 +2,7 @@
 //
 //	fetch PROGRAM...
 //
-// It links nothing of Kubernetes, so it can set to work while the tests are still being compiled.
+// It links nothing of Kubernetes, so it can run while the tests are still being compiled.
 package main
 
 import (
@@ -27,8 +27,8 @@ func main() {
 }
 
 func fetch(names []string) error {
-	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer release()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	for _, name := range names {
 		path, err := programs.Path(ctx, name)
 		if err != nil {

@@ -43,7 +43,7 @@ type module struct {
 	variables     map[string]string // set by the linker
 	tags          string            // build tags
 
-	// A module's replace directives bind only its own builds. With replaces set they are repeated
+	// A module's replace directives apply only to its own builds. With replaces set they are repeated
 	// for ours, and those that name a folder take that module at the version siblings.
 	replaces bool
 	siblings string

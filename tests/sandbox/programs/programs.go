@@ -81,11 +81,11 @@ func (b bundle) fetch(ctx context.Context) (string, error) {
 			return err
 		}
 		if b.conda != "" && haveConda() {
-			say("downloading %s from conda-forge. This happens once; it is kept in %s", b.conda, dir)
+			logf("downloading %s from conda-forge. This happens once; it is kept in %s", b.conda, dir)
 			return b.download(ctx, draft)
 		}
 		for _, m := range b.modules {
-			say("building %s %s, which can take minutes. This happens once; it is kept in %s", m.path, m.version, dir)
+			logf("building %s %s, which can take minutes. This happens once; it is kept in %s", m.path, m.version, dir)
 			if err := m.build(ctx, filepath.Join(draft, "bin")); err != nil {
 				return err
 			}
@@ -94,7 +94,7 @@ func (b bundle) fetch(ctx context.Context) (string, error) {
 	})
 }
 
-// createOnce has fill prepare a folder, and renames that to dir, unless dir exists.
+// createOnce lets fill prepare a folder, and renames that to dir, unless dir exists.
 func createOnce(ctx context.Context, dir string, fill func(draft string) error) error {
 	if _, err := os.Stat(dir); err == nil {
 		return nil
@@ -136,7 +136,7 @@ func lock(ctx context.Context, dir string) (*os.File, error) {
 			return nil, errors.Join(err, file.Close())
 		}
 		if first {
-			say("waiting for another process that is fetching %s", filepath.Base(dir))
+			logf("waiting for another process that is fetching %s", filepath.Base(dir))
 		}
 		select {
 		case <-ctx.Done():
@@ -146,6 +146,6 @@ func lock(ctx context.Context, dir string) (*os.File, error) {
 	}
 }
 
-func say(format string, args ...any) {
+func logf(format string, args ...any) {
 	fmt.Fprintf(os.Stderr, "sandbox: "+format+"\n", args...)
 }

@@ -1,4 +1,4 @@
-// Package connect gives a waiter its way to the cluster.
+// Package connect connects a waiter to the cluster.
 package connect
 
 import (
@@ -29,7 +29,7 @@ func Config(run *child.Run) (*rest.Config, error) {
 	return config, nil
 }
 
-// Write creates a Deployment by server-side apply, as the peer does.
+// Write creates a Deployment by server-side apply, as pulumi-kubernetes does.
 func Write(ctx context.Context, client dynamic.Interface, manifest []byte) (*unstructured.Unstructured, error) {
 	var object unstructured.Unstructured
 	if err := object.UnmarshalJSON(manifest); err != nil {

@@ -33,8 +33,8 @@ var errUsage = errors.New("bad usage")
 func main() { os.Exit(exitStatus()) }
 
 func exitStatus() int {
-	ctx, release := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	defer release()
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
 	err := dispatch(ctx, os.Args[1:])
 	var failed commandError
 	switch {
@@ -66,7 +66,7 @@ func dispatch(ctx context.Context, args []string) error {
 	case verb == "run" && dashes >= 0 && dashes < len(args)-1:
 		return withCluster(ctx, args[:dashes], func(c *sandbox.Cluster) error { return run(ctx, c, args[dashes+1:]) })
 	case verb == "up":
-		return withCluster(ctx, args, func(c *sandbox.Cluster) error { return stay(ctx, c) })
+		return withCluster(ctx, args, func(c *sandbox.Cluster) error { return waitForInterrupt(ctx, c) })
 	case verb == "help" || verb == "-h" || verb == "--help":
 		fmt.Print(usage)
 		return nil
@@ -75,13 +75,8 @@ func dispatch(ctx context.Context, args []string) error {
 }
 
 func withCluster(ctx context.Context, needs []string, use func(*sandbox.Cluster) error) error {
-	for _, name := range needs {
-		if _, err := programs.Path(ctx, name); err != nil {
-			return err
-		}
-	}
 	fmt.Fprintf(os.Stderr, "sandbox: starting Kubernetes %s with %d simulated nodes\n", programs.KubernetesVersion(), sandbox.Nodes)
-	c, err := sandbox.Start(ctx)
+	c, err := sandbox.Start(ctx, needs...)
 	if err != nil {
 		return err
 	}
@@ -109,7 +104,7 @@ func run(ctx context.Context, c *sandbox.Cluster, command []string) error {
 	return err
 }
 
-func stay(ctx context.Context, c *sandbox.Cluster) error {
+func waitForInterrupt(ctx context.Context, c *sandbox.Cluster) error {
 	path, err := programs.SearchPath()
 	if err != nil {
 		return err

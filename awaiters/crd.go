@@ -7,8 +7,8 @@ import (
 )
 
 func definition() Awaiter {
-	return Awaiter{Creation: definitionEstablished, Update: func(s Snapshot) Verdict {
-		v := definitionEstablished(s)
+	return Awaiter{Creation: crdEstablished, Update: func(s Snapshot) Verdict {
+		v := crdEstablished(s)
 		if v.State == Failed && specChanged(s) {
 			return pauseForController(s, v) // this may be the write that ends the conflict
 		}
@@ -16,19 +16,15 @@ func definition() Awaiter {
 	}}
 }
 
-func definitionEstablished(s Snapshot) Verdict {
+func crdEstablished(s Snapshot) Verdict {
 	v := allTrue("NamesAccepted", "Established")(s)
 	if c, _ := status.Conditions(s.Live).Find("NamesAccepted"); c.False() && !c.Stale(status.Generation(s.Live)) {
-		return failed("%s", c).wanting("%s", v.Wanted)
-	}
-	if v.State != Ready {
-		return v
+		v.State, v.Message = Failed, c.String()
 	}
 	// The conditions outlive a change of names, but the accepted names show it.
-	names := status.Map(s.Live.Object, "spec", "names")
-	for field, name := range names {
-		if !reflect.DeepEqual(name, status.Field(s.Live.Object, "status", "acceptedNames", field)) {
-			return progressing("its new names are not yet accepted").wanting("%s", v.Wanted)
+	for field, name := range status.Map(s.Live.Object, "spec", "names") {
+		if v.State == Ready && !reflect.DeepEqual(name, status.Field(s.Live.Object, "status", "acceptedNames", field)) {
+			v.State, v.Message = Progressing, "its new names are not yet accepted"
 		}
 	}
 	return v
