@@ -92,8 +92,9 @@ func checkOrdinals(s Snapshot, v Verdict) Verdict {
 	if !specChanged(s) || start(s.Previous) == start(s.Written) {
 		return v
 	}
-	hold := Hold{Key: "ordinals/" + s.Live.GetResourceVersion(), For: status.SettleTime, Message: "giving its controller a moment to move the pods"}
-	return v.holding(hold).unconfirmed().warning("cannot see pods, so those counted may still have the old ordinals")
+	key := "ordinals/" + s.Live.GetResourceVersion()
+	v = v.holding(Hold{Key: key, For: status.SettleTime, Message: "giving its controller a moment to move the pods"})
+	return v.unconfirmed().warning("cannot see pods, so those counted may still have the old ordinals")
 }
 
 // podIndex is the pod's place in the set, from 0, which is what a partition counts.

@@ -105,7 +105,8 @@ func (b *benchmark) readyCluster(ctx context.Context, size int) (err error) {
 	if err := b.stopCluster(); err != nil {
 		return err
 	}
-	if b.cluster, err = sandbox.Start(ctx); err != nil {
+	b.cluster, err = sandbox.Start(ctx)
+	if err != nil {
 		return err
 	}
 	version, err := b.cluster.Client.Discovery().ServerVersion()

@@ -25,8 +25,8 @@ const (
 )
 
 // settingWords are kept in Secrets as switches and log levels, and are common in any message.
-var settingWords = sets.New("true", "false", "null", "none", "default", "enable", "enabled", "disable", "disabled", "prefer", "require", "required",
-	"trace", "debug", "info", "warn", "warning", "error", "fatal", "http", "https", "localhost")
+var settingWords = sets.New("true", "false", "null", "none", "default", "enable", "enabled", "disable", "disabled",
+	"prefer", "require", "required", "trace", "debug", "info", "warn", "warning", "error", "fatal", "http", "https", "localhost")
 
 // heading matches a line of a configuration file that only opens a section.
 var heading = regexp.MustCompile(`^(- )?[a-z_]+:$|^\[[a-z_.]+\]$`)

@@ -62,10 +62,12 @@ func (c *Cluster) createCredentials(context.Context) error {
 	}
 	unlimited := rest.CopyConfig(c.Config)
 	unlimited.QPS = -1
-	if c.Client, err = kubernetes.NewForConfig(unlimited); err != nil {
+	c.Client, err = kubernetes.NewForConfig(unlimited)
+	if err != nil {
 		return err
 	}
-	if c.Dynamic, err = dynamic.NewForConfig(unlimited); err != nil {
+	c.Dynamic, err = dynamic.NewForConfig(unlimited)
+	if err != nil {
 		return err
 	}
 	return errors.Join(

@@ -63,7 +63,8 @@ func TestImages(t *testing.T) {
 
 			var states []string
 			for change := range changes.ResultChan() {
-				if pod, _ = change.Object.(*corev1.Pod); pod != nil && len(pod.Status.ContainerStatuses) > 0 {
+				pod, _ = change.Object.(*corev1.Pod)
+				if pod != nil && len(pod.Status.ContainerStatuses) > 0 {
 					states = slices.Compact(append(states, describe(pod)))
 				}
 				if len(states) == len(test.states) {

@@ -58,6 +58,9 @@ cases:
   object: {status: {replicas: 3, updatedReplicas: 2, availableReplicas: 3}}
   replicasets: [[new-set, {status: {replicas: 2, availableReplicas: 2}}], old-set]
   want: {state: Progressing, message: "2 of 2 pods updated and available, 1 old left", done: 2/2, subjects: []}
+- name: an old pod makes up the available count
+  object: {status: {replicas: 3, updatedReplicas: 2, availableReplicas: 2}}
+  want: {state: Progressing, message: "1 of 2 pods updated and available, 1 old left", done: 1/2}
 - name: scaling down
   object: {status: {replicas: 4, updatedReplicas: 4, availableReplicas: 3}}
   want: {state: Progressing, message: 2 pods to remove, done: 2/2}
