@@ -39,9 +39,10 @@ type server struct {
 }
 
 func main() {
-	if err := provider.Main("example", func(host *provider.HostClient) (rpc.ResourceProviderServer, error) {
+	err := provider.Main("example", func(host *provider.HostClient) (rpc.ResourceProviderServer, error) {
 		return &server{adapter: pulumi.New(host)}, nil
-	}); err != nil {
+	})
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -59,7 +60,8 @@ func (s *server) Configure(context.Context, *rpc.ConfigureRequest) (*rpc.Configu
 	if err != nil {
 		return nil, err
 	}
-	if s.apps, err = appsclient.NewForConfig(config); err != nil {
+	s.apps, err = appsclient.NewForConfig(config)
+	if err != nil {
 		return nil, err
 	}
 	s.waiter, err = await.New(config)

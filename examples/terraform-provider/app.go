@@ -39,7 +39,8 @@ func (app) Schema(_ context.Context, _ resource.SchemaRequest, resp *resource.Sc
 
 func (a app) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
 	var m model
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	created, err := a.Deployments.Create(ctx, cluster.Deployment(m.Name, m.Image), metav1.CreateOptions{})
@@ -52,7 +53,8 @@ func (a app) Create(ctx context.Context, req resource.CreateRequest, resp *resou
 
 func (a app) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	var m model
-	if resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Plan.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	updated, err := a.Deployments.Update(ctx, cluster.Deployment(m.Name, m.Image), metav1.UpdateOptions{})
@@ -65,7 +67,8 @@ func (a app) Update(ctx context.Context, req resource.UpdateRequest, resp *resou
 
 func (a app) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
 	var m model
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	live, err := a.Deployments.Get(ctx, m.Name, metav1.GetOptions{})
@@ -79,7 +82,8 @@ func (a app) Read(ctx context.Context, req resource.ReadRequest, resp *resource.
 
 func (a app) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	var m model
-	if resp.Diagnostics.Append(req.State.Get(ctx, &m)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.State.Get(ctx, &m)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
 	deleted, err := a.Remove(ctx, m.Name)

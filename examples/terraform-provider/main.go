@@ -41,13 +41,15 @@ func (p *example) Configure(ctx context.Context, req provider.ConfigureRequest, 
 		Path      string `tfsdk:"config_path"`
 		Namespace string `tfsdk:"namespace"`
 	}
-	if resp.Diagnostics.Append(req.Config.Get(ctx, &config)...); resp.Diagnostics.HasError() {
+	resp.Diagnostics.Append(req.Config.Get(ctx, &config)...)
+	if resp.Diagnostics.HasError() {
 		return
 	}
-	var err error
-	if p.cluster, err = cluster.Connect(config.Path, config.Namespace); err != nil {
+	connected, err := cluster.Connect(config.Path, config.Namespace)
+	if err != nil {
 		resp.Diagnostics.AddError("Cannot connect", err.Error())
 	}
+	p.cluster = connected
 }
 
 func (p *example) Resources(context.Context) []func() resource.Resource {

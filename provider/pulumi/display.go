@@ -75,21 +75,21 @@ func (d *display) enqueue(m message) {
 	d.queue = append(d.queue, m)
 	if !d.sending {
 		d.sending = true
-		d.senders.Go(func() {
-			for m, ok := d.next(); ok; m, ok = d.next() {
-				d.send(m)
-			}
-		})
+		d.senders.Go(d.drain)
 	}
 }
 
-func (d *display) next() (m message, ok bool) {
+func (d *display) drain() {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if d.sending = len(d.queue) > 0; d.sending {
-		m, d.queue = d.queue[0], d.queue[1:]
+	for len(d.queue) > 0 {
+		next := d.queue[0]
+		d.queue = d.queue[1:]
+		d.mu.Unlock()
+		d.send(next)
+		d.mu.Lock()
 	}
-	return m, d.sending
+	d.sending = false
 }
 
 func (d *display) flush() { d.senders.Wait() }

@@ -70,10 +70,9 @@ func (op *Operation) explain(err error) {
 
 // store encodes the state, and attaches it to the failure if there is one.
 func (op *Operation) store(id string, outputs, inputs resource.PropertyMap, failure error) (state, news *structpb.Struct, err error) {
-	if state, err = Encode(outputs); err != nil {
-		return nil, nil, err
-	}
-	if news, err = Encode(inputs); err != nil || failure == nil {
+	state, stateErr := Encode(outputs)
+	news, newsErr := Encode(inputs)
+	if err := errors.Join(stateErr, newsErr); err != nil || failure == nil {
 		return state, news, err
 	}
 	// Pulumi shows only the reasons, stores them as plain text, and takes none for success.

@@ -1,6 +1,7 @@
 package pulumi
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 const shortestSecret = 3
 
 // Redact returns text without the operation's secrets, and without Pulumi's colour directives.
-// The other methods apply it themselves; it is for text that takes another way out, such as
+// The other methods apply it themselves; it is for text that Pulumi gets in another way, such as
 // a Check failure.
 func (op *Operation) Redact(text string) string { return withoutDirectives(op.redactor.Hide(text)) }
 
@@ -33,16 +34,9 @@ func secretsIn(value resource.PropertyValue, marked bool) (all []string) {
 			all = append(all, secretsIn(item, marked)...)
 		}
 	case marked && value.IsString():
-		return unlessTooShort(value.StringValue())
+		all = []string{value.StringValue()}
 	case marked && value.IsNumber():
-		return unlessTooShort(strconv.FormatFloat(value.NumberValue(), 'f', -1, 64))
+		all = []string{strconv.FormatFloat(value.NumberValue(), 'f', -1, 64)}
 	}
-	return all
-}
-
-func unlessTooShort(value string) []string {
-	if len(strings.TrimSpace(value)) < shortestSecret {
-		return nil
-	}
-	return []string{value}
+	return slices.DeleteFunc(all, func(secret string) bool { return len(strings.TrimSpace(secret)) < shortestSecret })
 }

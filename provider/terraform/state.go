@@ -16,7 +16,7 @@ import (
 // Ready is the name under which a resource's schema must hold [ReadyAttribute].
 const Ready = "ready"
 
-// ReadyAttribute returns the attribute that records whether a wait is still owed.
+// ReadyAttribute returns the attribute that is false if the last wait failed, or a refresh found the object unready.
 func ReadyAttribute() schema.BoolAttribute {
 	return schema.BoolAttribute{
 		Computed:    true,
@@ -61,7 +61,7 @@ func Updated(ctx context.Context, resp *resource.UpdateResponse, result await.Re
 
 // Refreshed ends a Read, given the result of [await.Client.Read]. It sets ready to
 // false if the object is not ready. It sets it to true only on import: a crashing
-// pod can look well for a moment, so only a wait may clear a failure.
+// pod can look healthy for a moment, so only a wait may clear a failure.
 func Refreshed(ctx context.Context, resp *resource.ReadResponse, result await.Result) {
 	var was types.Bool
 	resp.Diagnostics.Append(resp.State.GetAttribute(ctx, path.Root(Ready), &was)...)
@@ -83,7 +83,8 @@ func AwaitAgain(ctx context.Context, req resource.ModifyPlanRequest, resp *resou
 	}
 	for _, name := range append([]string{Ready}, outputs...) {
 		typ, diags := resp.Plan.Schema.TypeAtPath(ctx, path.Root(name))
-		if resp.Diagnostics.Append(diags...); diags.HasError() {
+		resp.Diagnostics.Append(diags...)
+		if diags.HasError() {
 			return
 		}
 		unknown, err := typ.ValueFromTerraform(ctx, tftypes.NewValue(typ.TerraformType(ctx), tftypes.UnknownValue))

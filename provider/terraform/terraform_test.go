@@ -78,9 +78,9 @@ func TestReadyRecordsTheWait(t *testing.T) {
 }
 
 func TestRefreshNeverClearsAFailure(t *testing.T) {
-	claim := await.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Name: "data"}.Object()
-	require.NoError(t, unstructured.SetNestedField(claim.Object, "Lost", "status", "phase"))
-	unready, err := await.Judge(claim)
+	pvc := await.Ref{APIVersion: "v1", Kind: "PersistentVolumeClaim", Name: "data"}.Object()
+	require.NoError(t, unstructured.SetNestedField(pvc.Object, "Lost", "status", "phase"))
+	unready, err := await.Judge(pvc)
 	require.NoError(t, err)
 	require.Error(t, unready.Err())
 

@@ -103,8 +103,8 @@ func (s *stack) pods() []string {
 	return all
 }
 
-// release gives the pods of a workload with held = true a node to run on.
-func (s *stack) release() {
+// unblockPods gives the pods of a workload with held = true a node to run on.
+func (s *stack) unblockPods() {
 	patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: "open"}}}`, s.namespace)
 	_, err := cluster.Client.CoreV1().Nodes().Patch(s.t.Context(), "node-1", types.MergePatchType, patch, metav1.PatchOptions{})
 	require.NoError(s.t, err)

@@ -52,7 +52,7 @@ func TestRevertAfterALateRecovery(t *testing.T) {
 	s := newStack(t, "workload")
 	s.applies()
 	s.set("image", sandbox.ImageHealthyV2).set("held", true).set("timeout", "5s").fails("timed out")
-	s.release()
+	s.unblockPods()
 	s.until("it recovered", func() bool { return slices.Equal(s.pods(), []string{sandbox.ImageHealthyV2}) })
 	s.refreshes()
 
@@ -77,7 +77,7 @@ func TestFailedCreationOfAStatefulSetDestroysNothing(t *testing.T) {
 	assert.Empty(t, s.state())
 	uid := s.uid(statefulSets)
 
-	s.release()
+	s.unblockPods()
 	s.set("timeout", nil).applies("1 added, 0 changed, 0 destroyed")
 	assert.Equal(t, uid, s.uid(statefulSets))
 	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
@@ -118,7 +118,7 @@ func TestInterruptedWaitIsTakenUpAgain(t *testing.T) {
 	s.set("kind", "StatefulSet").set("held", true)
 	interrupt("create.log", "cancelled")
 	uid := s.uid(statefulSets)
-	s.release()
+	s.unblockPods()
 	s.applies()
 	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
 

@@ -85,7 +85,7 @@ func TestDrift(t *testing.T) {
 	// A stranger's object of the same name is not ours to destroy.
 	s.remove(configMaps, "app")
 	s.create(configMaps, `{apiVersion: v1, kind: ConfigMap, metadata: {name: app}}`)
-	s.startApply("-destroy", "-refresh=false").ends(0)
+	s.startApply("-destroy", "-refresh=false").ends(0, "another object has taken its name")
 	assert.NotNil(t, s.get(configMaps, "app"))
 }
 
@@ -97,6 +97,15 @@ func TestPlanNeedsOnlyTheRightToRead(t *testing.T) {
 	}})
 	s.env = []string{"KUBE_CONFIG_PATH=" + reader.Kubeconfig}
 	s.start("plan", "-detailed-exitcode").ends(0, "Drift not checked")
+}
+
+func TestMistypedAnnotationInTheClusterPlansNothing(t *testing.T) {
+	s := newStack(t, "config")
+	s.applies()
+	s.patch(configMaps, "app", `{"metadata": {"annotations": {"kubeawait.io/timout": "5m"}}}`)
+	s.start("plan", "-detailed-exitcode").ends(0, "kubeawait.io/timout")
+	s.destroys()
+	assert.Nil(t, s.get(configMaps, "app"))
 }
 
 func TestRefreshSeesLostHealth(t *testing.T) {

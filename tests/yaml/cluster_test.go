@@ -54,8 +54,8 @@ func (s *stack) configMaps() map[string]corev1.ConfigMap {
 	return all
 }
 
-// release lets the pod that a scheduling gate holds back start.
-func (s *stack) release() {
+// unblockPods lets the pod that a scheduling gate holds back start.
+func (s *stack) unblockPods() {
 	s.until(func() bool {
 		for _, pod := range s.pods() {
 			if len(pod.Spec.SchedulingGates) > 0 && pod.DeletionTimestamp == nil {
@@ -71,7 +71,7 @@ func (s *stack) release() {
 
 func (s *stack) until(done func() bool) {
 	s.t.Helper()
-	for deadline := time.Now().Add(patience); !done(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(stepLimit); !done(); time.Sleep(100 * time.Millisecond) {
 		require.True(s.t, time.Now().Before(deadline), "the cluster did not get there")
 	}
 }

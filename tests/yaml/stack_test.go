@@ -15,9 +15,9 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// patience bounds whatever should happen at all. It is far below the default timeout
+// stepLimit bounds whatever should happen at all. It is far below the default timeout
 // of a wait, so a run that only ends by that fails its test.
-const patience = 3 * time.Minute
+const stepLimit = 3 * time.Minute
 
 // stack is a Pulumi stack with a backend and a namespace of its own.
 type stack struct {
@@ -123,7 +123,7 @@ func (s *stack) pulumi(args ...string) *command {
 	require.NoError(s.t, err)
 	defer log.Close()
 
-	ctx, cancel := context.WithTimeout(s.t.Context(), patience)
+	ctx, cancel := context.WithTimeout(s.t.Context(), stepLimit)
 	cmd := exec.CommandContext(ctx, "pulumi", append([]string{"--non-interactive", "--color=never"}, args...)...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second

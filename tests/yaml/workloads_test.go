@@ -128,7 +128,7 @@ func TestRevertAfterALateRecoveryAndARefreshReachesTheCluster(t *testing.T) {
 	s := newStack(t, "revert")
 	s.up("1-create").succeeds()
 	s.up("2-held").fails("timed out")
-	s.release()
+	s.unblockPods()
 	s.until(func() bool { return slices.Equal(s.serving(), []string{sandbox.ImageHealthyV2}) })
 	s.until(func() bool {
 		s.refresh().succeeds()
@@ -150,7 +150,7 @@ func TestRunAfterCtrlCAwaitsTheSameObjectAgain(t *testing.T) {
 	pod := s.pods()[0].UID
 
 	again := s.up("1-create").shows(waiting)
-	s.release()
+	s.unblockPods()
 	again.succeeds()
 	s.serves(sandbox.ImageHealthy, 1)
 	require.Equal(t, pod, s.pods()[0].UID)

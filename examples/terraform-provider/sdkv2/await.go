@@ -19,7 +19,7 @@ func awaited(d *schema.ResourceData, err error) diag.Diagnostics {
 	return append(diags, diag.FromErr(err)...)
 }
 
-// awaitAgain plans an update in place after a failed wait, which would else be forgotten.
+// awaitAgain plans an update in place after a failed wait, which would otherwise be forgotten.
 func awaitAgain(_ context.Context, d *schema.ResourceDiff, _ any) error {
 	if d.Get("ready").(bool) {
 		return nil

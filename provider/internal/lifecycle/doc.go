@@ -1,4 +1,4 @@
-// Package lifecycle holds the decisions that the Pulumi and Terraform providers share:
-// whose an object is, what an update leaves as it is, and which replacements are refused.
-// It makes no requests, and knows neither host.
+// Package lifecycle does for one object what the Pulumi and Terraform providers have in common: validation,
+// create, update, refresh, import, delete, and the resource that only waits. A provider converts its host's
+// values to a [Resource], calls an [Operation], and stores what that returns. [Host] lists where the two differ.
 package lifecycle

@@ -1,71 +1,68 @@
 package lifecycle
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/text"
 )
 
-const (
-	// ClaimAnnotation holds the claim of the Pulumi resource that last wrote an object.
-	ClaimAnnotation = "pulumi.kubeawait.io/claim"
-	// HoldersAnnotation lists the claims that count, once there has been more than one.
-	HoldersAnnotation = ClaimAnnotation + "-holders"
+const aStack = "a Pulumi stack (see its annotation " + annotations.PulumiClaim + ")"
 
-	releaseAnnotation  = "kubeawait.io/release"
-	borrowedAnnotation = releaseAnnotation + "-borrowed"
-
-	aStack = "a Pulumi stack (see its annotation " + ClaimAnnotation + ")"
-)
-
-// OwningRelease names the release that a live object is marked for, as in "the release
-// shop/web", or returns "".
-func OwningRelease(live *unstructured.Unstructured) string {
-	if live == nil || live.GetAnnotations()[releaseAnnotation] == "" {
-		return ""
+// OtherOwner names the release, or the other host's stack, that an object's annotations assign it to, or returns "".
+// An imported object that has one needs a write, or that owner could still delete it.
+func (h Host) OtherOwner(live *unstructured.Unstructured) string {
+	if release := annotations.Get(live, annotations.Release); release != "" {
+		return text.Line("the release " + release)
 	}
-	return text.Line("the release " + live.GetAnnotations()[releaseAnnotation])
-}
-
-// OtherOwner is [OwningRelease] for a host other than Pulumi, so it names a Pulumi stack too.
-func OtherOwner(live *unstructured.Unstructured) string {
-	release := OwningRelease(live)
-	if release == "" && live != nil && live.GetAnnotations()[ClaimAnnotation] != "" {
+	if !h.RecordsHolders && annotations.Get(live, annotations.PulumiClaim) != "" {
 		return aStack
 	}
-	return release
+	return ""
 }
 
-// TakenByRelease is [OwningRelease] for an object that a resource has written. A release that
-// has only borrowed it has not taken it, and neither has one whose annotation a controller copied.
-func TakenByRelease(live *unstructured.Unstructured) string {
-	writers := appliers(live, func(set fieldSet) bool { return set.hasAnnotation(releaseAnnotation) })
-	if len(writers) == 0 || live.GetAnnotations()[borrowedAnnotation] != "" {
-		return ""
+// takenBy is [Host.OtherOwner] for an object that a resource has written. A release that has
+// only borrowed it has not taken it, and neither has an owner whose annotation a controller copied.
+func (h Host) takenBy(live *unstructured.Unstructured) string {
+	if len(appliersOf(live, annotations.Release)) > 0 && annotations.Get(live, annotations.Borrowed) == "" {
+		return h.OtherOwner(live)
 	}
-	return OwningRelease(live)
-}
-
-// TakenByOther is [TakenByRelease] for a host other than Pulumi.
-func TakenByOther(live *unstructured.Unstructured) string {
-	release := TakenByRelease(live)
-	if release == "" && len(ClaimAppliers(live)) > 0 {
+	if !h.RecordsHolders && len(appliersOf(live, annotations.PulumiClaim)) > 0 {
 		return aStack
 	}
-	return release
+	return ""
 }
 
-// DropClaims removes Pulumi's claims from a manifest, and its annotations if that leaves none.
-func DropClaims(manifest *unstructured.Unstructured) {
-	dropAnnotations(manifest, ClaimAnnotation, HoldersAnnotation)
+// whyNotAdopt returns why Create must refuse an object that exists, or "" to go by its field manager.
+// That alone would not do: releases and both hosts have the same one by default.
+func (h Host) whyNotAdopt(live *unstructured.Unstructured) string {
+	owner := h.OtherOwner(live)
+	hasHolder := annotations.Get(live, annotations.PulumiClaim) != ""
+	if h.RecordsHolders && hasHolder {
+		owner = h.takenBy(live)
+	}
+	switch {
+	case owner != "":
+		return "it belongs to " + owner
+	case h.RecordsHolders && !hasHolder:
+		// A resource may have imported it. That writes nothing, so nothing would keep the new resource from deleting it.
+		return "no Pulumi resource has written it (to rename one that imported it, use the option aliases)"
+	}
+	return ""
 }
 
-func dropAnnotations(object *unstructured.Unstructured, keys ...string) {
-	annotations, _ := Path{"metadata", "annotations"}.In(object.Object).(map[string]any)
-	for _, key := range keys {
-		delete(annotations, key)
+// owns reports whether a live object is the resource's, and not another of the same name.
+// One that was restored from a backup has another UID, but still lists its holders.
+func (h Host) owns(r Resource, live *unstructured.Unstructured) bool {
+	if holders := holdersOf(live); h.RecordsHolders && len(holders) > 0 {
+		return slices.Contains(holders, r.Holder)
 	}
-	if annotations != nil && len(annotations) == 0 {
-		unstructured.RemoveNestedField(object.Object, "metadata", "annotations")
-	}
+	return live.GetUID() == r.UID
+}
+
+func appliersOf(live *unstructured.Unstructured, annotation string) []string {
+	return managed.Appliers(live, "metadata", "annotations", annotation)
 }

@@ -4,6 +4,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 func TestOtherOwners(t *testing.T) {
@@ -11,15 +13,15 @@ func TestOtherOwners(t *testing.T) {
 	owns := func(annotation string) string { return `"f:metadata": {"f:annotations": {"f:` + annotation + `": {}}}` }
 	for name, c := range map[string]struct{ annotations, entry, marked, taken string }{
 		"no owner":            {"note: any", applies("us", owns("note")), "", ""},
-		"a release":           {releaseAnnotation + ": shop/web", applies("ci", owns(releaseAnnotation)), release, release},
-		"a stack":             {ClaimAnnotation + ": abc", applies("ci", owns(ClaimAnnotation)), aStack, aStack},
-		"a controller's copy": {releaseAnnotation + ": shop/web", edits("operator", owns(releaseAnnotation)), release, ""},
-		"borrowed":            {releaseAnnotation + ": shop/web, " + borrowedAnnotation + `: "true"`, applies("ci", owns(releaseAnnotation)), release, ""},
+		"a release":           {annotations.Release + ": shop/web", applies("ci", owns(annotations.Release)), release, release},
+		"a stack":             {annotations.PulumiClaim + ": abc", applies("ci", owns(annotations.PulumiClaim)), aStack, aStack},
+		"a controller's copy": {annotations.Release + ": shop/web", edits("operator", owns(annotations.Release)), release, ""},
+		"borrowed":            {annotations.Release + ": shop/web, " + annotations.Borrowed + `: "true"`, applies("ci", owns(annotations.Release)), release, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			live := parse(t, `metadata: {annotations: {`+c.annotations+`}, managedFields: [`+c.entry+`]}`)
-			assert.Equal(t, c.marked, OtherOwner(live))
-			assert.Equal(t, c.taken, TakenByOther(live))
+			assert.Equal(t, c.marked, Host{}.OtherOwner(live))
+			assert.Equal(t, c.taken, Host{}.takenBy(live))
 		})
 	}
 }
@@ -33,13 +35,13 @@ func TestLikelyApplier(t *testing.T) {
 		ours + "," + applies("twin", `"f:data": {"f:a": {}}`): "",
 		edits("editor", `"f:data": {"f:a": {}}`):              "",
 	} {
-		assert.Equal(t, want, LikelyApplier(parse(t, `metadata: {managedFields: [`+entries+`]}`), manifest), entries)
+		assert.Equal(t, want, Resource{GuessManager: true}.lastManager(parse(t, `metadata: {managedFields: [`+entries+`]}`), manifest), entries)
 	}
 }
 
 func TestDropInvalidSettings(t *testing.T) {
 	object := parse(t, `metadata: {annotations: {kubeawait.io/timout: 5m, kubeawait.io/logs: many, pulumi.com/timeoutSeconds: soon,
 		kubeawait.io/timeout: 5m, note: any}}`)
-	DropInvalidSettings(object)
+	dropInvalidSettings(object)
 	assert.Equal(t, map[string]string{"kubeawait.io/timeout": "5m", "note": "any"}, object.GetAnnotations())
 }

@@ -1,25 +1,63 @@
 package lifecycle
 
 import (
+	"encoding/json"
+	"errors"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
-// DropInvalidSettings removes each annotation that a wait would refuse. It is for what
-// was read from a cluster, where anyone may have mistyped one: that must not block a
-// refresh or a deletion.
-func DropInvalidSettings(object *unstructured.Unstructured) {
-	probe := await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: "probe"}.Object()
-	for key, value := range object.GetAnnotations() {
-		if !strings.HasPrefix(key, "kubeawait.io/") && !strings.HasPrefix(key, "pulumi.com/") {
-			continue
+// Settings are those of a resource or a provider, by their names in [await.Settings]. A value is
+// written as in an annotation, and a list as JSON. One that is unset or not known yet is empty.
+type Settings map[string]string
+
+// TakesList reports whether a setting may be a list.
+func TakesList(name string) bool { return name == "wait-for" || name == "skip" }
+
+// Options returns the settings as options.
+func (s Settings) Options() (options []await.Option) {
+	for name, value := range s {
+		var items []string
+		isList := TakesList(name) && json.Unmarshal([]byte(value), &items) == nil
+		if isList && (name == "skip" || len(items) == 0) {
+			value = strings.Join(items, ",")
 		}
-		probe.SetAnnotations(map[string]string{key: value})
-		if await.Validate(probe) != nil {
-			dropAnnotations(object, key)
+		options = append(options, await.Set(name, value))
+	}
+	return options
+}
+
+// Problems returns what is wrong with each setting. Field is its name.
+func (s Settings) Problems() (problems []Problem) {
+	for _, setting := range await.Settings() {
+		if reason := WhyInvalid(nil, Settings{setting.Name: s[setting.Name]}.Options()...); reason != "" {
+			problems = append(problems, Problem{Field: setting.Name, Reason: reason, Message: reason})
+		}
+	}
+	return problems
+}
+
+// WhyInvalid returns why a wait would refuse these annotations and options, or "".
+func WhyInvalid(annotated map[string]string, options ...await.Option) string {
+	probe := await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: "probe"}.Object()
+	probe.SetAnnotations(annotated)
+	var invalid *await.Error
+	if errors.As(await.Validate(probe, options...), &invalid) {
+		return invalid.Message
+	}
+	return ""
+}
+
+// dropInvalidSettings removes each annotation that a wait would refuse. It is for what was read
+// from a cluster, where anyone may have mistyped one.
+func dropInvalidSettings(object *unstructured.Unstructured) {
+	for key, value := range object.GetAnnotations() {
+		if WhyInvalid(map[string]string{key: value}) != "" {
+			annotations.Remove(object, key)
 		}
 	}
 }

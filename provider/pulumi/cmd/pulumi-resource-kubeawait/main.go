@@ -1,7 +1,7 @@
 // Command pulumi-resource-kubeawait is the Pulumi plugin of the package kubeawait.
 //
 // It serves the plugin protocol itself, because the SDK has provider.Main only in
-// releases far newer than the one that this module asks of its importers.
+// versions far newer than the one that this module asks of its importers.
 package main
 
 import (

@@ -13,53 +13,45 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
+var host = lifecycle.Host{RecordsHolders: true}
+
 // config is the provider's configuration.
 type config struct {
+	// urn is that of the provider resource. It is empty if Pulumi is too old to tell.
+	urn        resource.URN
 	properties resource.PropertyMap
-	// connect runs at first need, so that a preview works before the cluster exists.
-	connect func() (*cluster, error)
 	// connection is how the cluster was chosen.
 	connection func() await.Connection
+
+	mu     sync.Mutex
+	client *lifecycle.Client
 }
 
-type cluster struct {
-	*apply.Client
-	// namespace is that of objects that name none.
-	namespace string
-	// provider is the URN of the provider resource. It is empty if Pulumi is too old to tell.
-	provider resource.URN
-}
-
-func newConfig(urn resource.URN, properties resource.PropertyMap) *config {
-	c := &config{properties: properties}
-	c.connection = sync.OnceValue(func() await.Connection { return machine().given(properties) })
-	var mu sync.Mutex
-	var connected *cluster
-	c.connect = func() (*cluster, error) {
-		mu.Lock()
-		defer mu.Unlock()
-		if connected != nil {
-			return connected, nil
-		}
-		if properties.ContainsUnknowns() {
-			return nil, errors.New("the provider's configuration is not known yet")
-		}
-		// A failure is not kept: another resource may be about to write the kubeconfig.
-		rest, namespace, err := machine().load(properties)
-		if err != nil {
-			return nil, err
-		}
-		client, err := apply.New(rest, await.WithConnection(c.connection()), await.WithDefaults(settingsIn(properties)...))
-		if err != nil {
-			return nil, err
-		}
-		connected = &cluster{client, cmp.Or(text(properties["namespace"]), namespace), urn}
-		return connected, nil
+// connect runs at first need, so that a preview works before the cluster exists. A failure
+// is not kept: another resource may be about to write the kubeconfig.
+func (c *config) connect() (*lifecycle.Client, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.client != nil {
+		return c.client, nil
 	}
-	return c
+	if c.properties.ContainsUnknowns() {
+		return nil, errors.New("the provider's configuration is not known yet")
+	}
+	rest, namespace, err := machine().load(c.properties)
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := apply.New(rest, await.WithConnection(c.connection()), await.WithDefaults(settingsIn(c.properties).Options()...))
+	if err != nil {
+		return nil, err
+	}
+	c.client = &lifecycle.Client{Host: host, Cluster: cluster, Namespace: cmp.Or(text(c.properties["namespace"]), namespace, "default")}
+	return c.client, nil
 }
 
 // namespaceAfter returns where a stored object belongs if its new inputs name no
@@ -72,18 +64,10 @@ func (c *config) namespaceAfter(stored await.Ref, named bool) string {
 	}
 	if named {
 		if cluster, err := c.connect(); err == nil {
-			return cluster.namespace
+			return cluster.Namespace
 		}
 	}
 	return stored.Namespace
-}
-
-func checkConfig(properties resource.PropertyMap) failures {
-	schema := configProperties()
-	for _, addedByPulumi := range []string{"version", "pluginDownloadURL"} {
-		schema[addedByPulumi] = property{}
-	}
-	return checkProperties(properties, schema)
 }
 
 func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
@@ -91,18 +75,14 @@ func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.C
 	if err != nil {
 		return nil, err
 	}
-	_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
-	defer op.End()
-	failures := checkConfig(news)
-	for _, failure := range failures {
-		failure.Reason = op.Redact(failure.GetReason())
-	}
+	schema := configProperties()
+	schema["version"], schema["pluginDownloadURL"] = property{}, property{} // Pulumi adds these
+	found := checkProperties(news, schema)
 	if secret.CheckKubeconfigPaths(text(news["kubeconfig"])) != nil { // so it is the contents
 		news["kubeconfig"] = hide(news["kubeconfig"])
 	}
 	standInForUnknowns(news)
-	inputs, err := pulumi.Encode(news)
-	return &rpc.CheckResponse{Inputs: inputs, Failures: failures}, err
+	return s.checked(ctx, req.GetUrn(), news, found)
 }
 
 // notKnownYet stands in the checked configuration for a value that a preview does not know.
@@ -169,6 +149,7 @@ func (s *server) Configure(_ context.Context, req *rpc.ConfigureRequest) (*rpc.C
 	if err != nil {
 		return nil, err
 	}
-	s.config.Store(newConfig(resource.URN(req.GetUrn()), properties))
+	connection := sync.OnceValue(func() await.Connection { return machine().given(properties) })
+	s.config.Store(&config{urn: resource.URN(req.GetUrn()), properties: properties, connection: connection})
 	return &rpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
 }

@@ -3,6 +3,7 @@ package server
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -48,7 +48,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	// The live object repeats the manifest, so it must be stored again if it is in clear.
 	exposed := news["manifest"].ContainsSecrets() && old.object.IsObject()
 	// Until our first write, an imported object's former release would still prune it.
-	inRelease := old.imported && lifecycle.OwningRelease(toObject(old.object)) != ""
+	inRelease := old.imported && host.OtherOwner(toObject(old.object)) != ""
 	parseIgnored(req.GetIgnoreChanges()).reset(old.inputs, news)
 	replace := h.replaces(old, news)
 	if replace.refusal != nil {
@@ -90,17 +90,13 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 // diffInputs compares the inputs that the outputs echo with new ones. Keys that begin with
 // two underscores are Pulumi's own at the top level only: below it they are the user's data.
 func diffInputs(echoed, news resource.PropertyMap) *resource.ObjectDiff {
-	before, after := resource.PropertyMap{}, resource.PropertyMap{}
-	for key, value := range news {
-		if !resource.IsInternalPropertyKey(key) {
-			after[key] = value
-		}
+	before := withoutExtraSecrecy(resource.NewObjectProperty(echoed), resource.NewObjectProperty(news)).ObjectValue()
+	after := news.Copy()
+	isPulumis := func(key resource.PropertyKey, _ resource.PropertyValue) bool {
+		return resource.IsInternalPropertyKey(key)
 	}
-	for key, value := range echoed {
-		if !resource.IsInternalPropertyKey(key) {
-			before[key] = withoutExtraSecrecy(value, news[key])
-		}
-	}
+	maps.DeleteFunc(before, isPulumis)
+	maps.DeleteFunc(after, isPulumis)
 	return before.Diff(after)
 }
 

@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -35,11 +33,12 @@ func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
 // input that has it, or else by the one that had it. old and news are the inputs, as JSON.
 func (paths ignoredPaths) cover(field lifecycle.Path, old, news any) bool {
 	if len(field) == 2 && (field[0] == "data" || field[0] == "stringData") {
-		for _, all := range []any{news, old} {
-			if (lifecycle.Path{keySecretData, field[1]}).In(all) != nil {
+		for _, inputs := range []any{news, old} {
+			has := func(parent ...any) bool { return append(lifecycle.Path(parent), field[1]).In(inputs) != nil }
+			if has(keySecretData) {
 				return paths.contain(resource.PropertyPath{keySecretData, field[1]})
 			}
-			if (lifecycle.Path{"manifest", "data", field[1]}).In(all) != nil || (lifecycle.Path{"manifest", "stringData", field[1]}).In(all) != nil {
+			if has("manifest", "data") || has("manifest", "stringData") {
 				break
 			}
 		}
@@ -51,14 +50,11 @@ func (paths ignoredPaths) contain(full resource.PropertyPath) bool {
 	return slices.ContainsFunc(paths, func(path resource.PropertyPath) bool { return path.Contains(full) })
 }
 
-// keep returns the manifest for an update that leaves the ignored fields as the live object has them.
-func (paths ignoredPaths) keep(old, now state, live *unstructured.Unstructured, options apply.WriteOptions) *unstructured.Unstructured {
+// inManifest returns the paths as [lifecycle.Operation.Update] takes them, given the old and the new inputs.
+func (paths ignoredPaths) inManifest(old, news resource.PropertyMap) lifecycle.Ignored {
 	if len(paths) == 0 {
-		return now.manifest()
+		return lifecycle.Ignored{}
 	}
-	planned := now.unclaimed()
-	before, after := plain(resource.NewObjectProperty(old.inputs)), plain(resource.NewObjectProperty(now.inputs))
-	ignored := func(field lifecycle.Path) bool { return paths.cover(field, before, after) }
-	managers := append(lifecycle.ClaimAppliers(live), lifecycle.Manager(planned, options))
-	return now.claimed(lifecycle.Update{Old: old.unclaimed(), New: planned, Live: live, Managers: managers, Ignored: ignored}.Manifest())
+	before, after := plain(resource.NewObjectProperty(old)), plain(resource.NewObjectProperty(news))
+	return lifecycle.Ignored{Covers: func(field lifecycle.Path) bool { return paths.cover(field, before, after) }}
 }

@@ -2,89 +2,36 @@ package server
 
 import (
 	"fmt"
-	"maps"
-	"slices"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
-// check needs no cluster, so a preview works before the cluster or the CRD exists.
-func (o objects) check(news resource.PropertyMap) (resource.PropertyMap, []*rpc.CheckFailure) {
+// check marks a Secret's values in news. It needs no cluster, so a preview works before the cluster or the CRD exists.
+func (objects) check(news resource.PropertyMap) failures {
 	f := checkProperties(news, objectProperties(), "manifest")
 	if news.HasValue(keySecretData) {
 		news[keySecretData] = hide(news[keySecretData])
 	}
-	value := revealed(news["manifest"])
-	if !value.HasValue() {
-		return news, f
+	manifest, data := revealed(news["manifest"]), revealed(news[keySecretData])
+	switch {
+	case !manifest.HasValue() || manifest.IsComputed():
+		return f
+	case !manifest.IsObject():
+		f.add("manifest", "want one object as a map with apiVersion, kind and metadata, not a list or text")
+		return f
+	case data.HasValue() && !data.IsComputed() && !data.IsObject():
+		f.add(keySecretData, "want a map of strings")
 	}
 	news["manifest"] = hideSecretValues(news["manifest"])
-	switch {
-	case value.IsComputed():
-	case !value.IsObject():
-		f.add("manifest", "want one object as a map with apiVersion, kind and metadata, not a list or text")
-	default:
-		f.checkManifest(toObject(value), o.options(news))
-		f.checkSecret(news)
+	inputs := lifecycle.Inputs{Manifest: toObject(manifest), SecretDataField: keySecretData, Unknown: unknown}
+	inputs.SecretData, _ = plain(data).(map[string]any)
+	for _, problem := range inputs.Problems() {
+		f.add(problem.Field, problem.Reason)
 	}
-	return news, f
-}
-
-func (f *failures) checkManifest(manifest *unstructured.Unstructured, options []await.Option) {
-	const example = "want a string, such as "
-	if version, _ := manifest.Object["apiVersion"].(string); !isAPIVersion(version) {
-		f.add("manifest.apiVersion", example+"apps/v1")
-	}
-	if manifest.GetKind() == "" {
-		f.add("manifest.kind", example+"Deployment")
-	}
-	if manifest.Object["metadata"] == unknown {
-		return
-	}
-	if manifest.GetName() == "" && manifest.GetGenerateName() == "" {
-		f.add("manifest.metadata.name", example+"web, or a generateName")
-	}
-	metadata, _ := manifest.Object["metadata"].(map[string]any)
-	if namespace := metadata["namespace"]; namespace != nil && !isString(namespace) {
-		f.add("manifest.metadata.namespace", example+"shop")
-	}
-	for _, field := range []string{"labels", "annotations"} {
-		entries, isMap := metadata[field].(map[string]any)
-		if !isMap && metadata[field] != nil && metadata[field] != unknown {
-			f.add("manifest.metadata."+field, "want a map of strings")
-		}
-		for _, key := range slices.Sorted(maps.Keys(entries)) {
-			if entries[key] == unknown || entries[key] == nil {
-				delete(entries, key)
-			} else if !isString(entries[key]) {
-				f.add(fmt.Sprintf("manifest.metadata.%s[%q]", field, key), "want a string: put the value in quotes")
-			}
-		}
-	}
-	if len(*f) > 0 {
-		return
-	}
-	// The settings are in the annotations; the rest may hold unknowns of the wrong type.
-	bare := await.RefOf(manifest).Object()
-	bare.SetAnnotations(manifest.GetAnnotations())
-	f.addInvalid("manifest.metadata.annotations", await.Validate(bare, options...))
-}
-
-func isString(value any) bool {
-	_, ok := value.(string)
-	return ok
-}
-
-func isAPIVersion(text string) bool {
-	version, err := schema.ParseGroupVersion(text)
-	return err == nil && version.Version != "" && (version.Group != "" || text == "v1" || text == unknown)
+	return f
 }
 
 func (o objects) replaces(old state, news resource.PropertyMap) replacement {
@@ -95,20 +42,18 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	// An imported manifest names its namespace whether or not the original did.
 	namespace := o.config.namespaceAfter(old.ref, before.GetNamespace() != "" && !old.imported)
 	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
-	refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
-	if refusal != nil {
+	if refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh"); refusal != nil {
 		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, "+
 			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice)}
 	}
-	found := apply.Replaces(change)
-	if old.imported && after.GetNamespace() == "" && slices.Contains(found.Paths, "metadata.namespace") {
-		return replacement{refusal: fmt.Errorf("%s was imported, but its manifest names no namespace and the provider's is %s: "+
-			"set metadata.namespace to %s to keep the object, or to another to replace it", old.ref, namespace, old.ref.Namespace)}
+	if refusal := lifecycle.RefuseMove(change); refusal != nil {
+		return replacement{refusal: fmt.Errorf("%s. %s", refusal.Summary, refusal.Advice)}
 	}
+	found, hasSecretData := apply.Replaces(change), old.inputs.HasValue(keySecretData) || news.HasValue(keySecretData)
 	inManifest := func(paths []string) (full []string) {
 		for _, path := range paths {
 			full = append(full, "manifest."+path)
-			if (within(path, "data") || within(path, "stringData")) && (old.inputs.HasValue(keySecretData) || news.HasValue(keySecretData)) {
+			if hasSecretData && (within(path, "data") || within(path, "stringData")) {
 				full = append(full, keySecretData)
 			}
 		}

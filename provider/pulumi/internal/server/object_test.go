@@ -13,6 +13,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/structpb"
+
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 const settingsID = "apiVersion=v1,kind=ConfigMap,namespace=shop,name=settings"
@@ -35,14 +37,14 @@ func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 				"uid": "2", "resourceVersion": "1", "annotations": {"kapp.k14s.io/original": "aHVudGVyMg==", "kubectl.kubernetes.io/last-applied-configuration": "aHVudGVyMg=="}}}`)
 		case strings.HasSuffix(r.URL.Path, "/configmaps/released"):
 			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "released", "uid": "3", "resourceVersion": "1",
-				"annotations": {"`+claimAnnotation+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"},
+				"annotations": {"`+annotations.PulumiClaim+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"},
 				"managedFields": [{"manager": "ci", "operation": "Apply", "fieldsV1": {"f:metadata": {"f:annotations": {"f:kubeawait.io/release": {}}}}}]}}`)
 		case r.Method == http.MethodPatch:
 			_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a hang-up
 			patch(w, r)
 		default:
 			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "settings",
-				"uid": "1", "resourceVersion": "1", "annotations": {"`+claimAnnotation+`": "ours"}}}`)
+				"uid": "1", "resourceVersion": "1", "annotations": {"`+annotations.PulumiClaim+`": "ours"}}}`)
 		}
 	}))
 	t.Cleanup(cluster.Close)
@@ -97,7 +99,7 @@ func TestImportLeavesOutOtherToolsCopiesOfASecret(t *testing.T) {
 	assert.Equal(t, map[string]any{"namespace": "shop", "name": "login"}, metadata)
 }
 
-func TestCreateRefusesAnObjectWithoutAClaim(t *testing.T) {
+func TestCreateRefusesAnObjectWithoutAHolder(t *testing.T) {
 	provider := serving(t, nil)
 	_, err := provider.Create(t.Context(), &rpc.CreateRequest{Urn: objectURN,
 		Properties: properties(t, `{"manifest": {"apiVersion": "v1", "kind": "Secret", "metadata": {"namespace": "shop", "name": "login"}}}`)})

@@ -9,6 +9,7 @@ import (
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // property is an entry of a Pulumi package schema.
@@ -36,12 +37,10 @@ var secretDataProperty = property{
 	Description: "A Secret's values, as plain text. If it is not set, the output holds those in the cluster, except binary ones.",
 }
 
-func merged(all ...map[string]property) map[string]property {
-	sum := map[string]property{}
-	for _, properties := range all {
-		maps.Copy(sum, properties)
-	}
-	return sum
+// with adds properties to a map, and returns it.
+func with(all, more map[string]property) map[string]property {
+	maps.Copy(all, more)
+	return all
 }
 
 func settingProperties() map[string]property {
@@ -52,23 +51,23 @@ func settingProperties() map[string]property {
 			description += "\n\nDefault: " + s.Default
 		}
 		spec := property{Type: "string", Description: description}
-		if takesList(s) {
+		if lifecycle.TakesList(s.Name) {
 			spec = property{Ref: anyType, Description: description}
 		}
-		properties[string(settingKey(s))] = spec
+		properties[string(settingKey(s.Name))] = spec
 	}
 	return properties
 }
 
 func writeProperties() map[string]property {
-	return merged(settingProperties(), map[string]property{
+	return with(settingProperties(), map[string]property{
 		"fieldManager":   {Type: "string", Description: "The manager that owns the written fields. The default is `kubeawait`."},
 		"forceConflicts": {Type: "boolean", Description: "Whether to take over fields that another manager owns."},
 	})
 }
 
 func configProperties() map[string]property {
-	return merged(writeProperties(), map[string]property{
+	return with(writeProperties(), map[string]property{
 		"kubeconfig": {Type: "string", Secret: true, Description: "A kubeconfig's path or its contents. The default is `KUBECONFIG`, then `~/.kube/config`, then the pod's service account."},
 		"context":    {Type: "string", Description: "The kubeconfig's context to use. The default is its current one."},
 		"namespace":  {Type: "string", Description: "The namespace of objects that name none. The default is the context's."},
@@ -76,14 +75,14 @@ func configProperties() map[string]property {
 }
 
 func objectProperties() map[string]property {
-	return merged(writeProperties(), map[string]property{
+	return with(writeProperties(), map[string]property{
 		"manifest":    {Ref: anyType, Description: "One Kubernetes object, as a map. As an output, the one last written."},
 		keySecretData: secretDataProperty,
 	})
 }
 
 func waitProperties() map[string]property {
-	return merged(settingProperties(), map[string]property{
+	return with(settingProperties(), map[string]property{
 		"apiVersion": {Type: "string", Description: "The object's API version, such as `apps/v1`."},
 		"kind":       {Type: "string", Description: "The object's kind, such as `Deployment`."},
 		"namespace":  {Type: "string", Description: "The object's namespace. The default is the provider's."},
@@ -96,7 +95,7 @@ func describe(description string, inputs map[string]property, required ...string
 	return resourceSchema{
 		Description: description, InputProperties: inputs, RequiredInputs: required,
 		Required: append([]string{keyObject, keyConfirmed}, required...),
-		Properties: merged(inputs, map[string]property{
+		Properties: with(maps.Clone(inputs), map[string]property{
 			keySecretData: secretDataProperty,
 			keyConfirmed:  {Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."},
 			keyObject: {

@@ -1,16 +1,12 @@
 package server
 
 import (
-	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // keySecretData is a Secret's values as plain text. The schema calls it secret, so a program
@@ -63,40 +59,6 @@ func secretDataOf(object resource.PropertyValue) resource.PropertyValue {
 		return hide(resource.NewPropertyValue(secret.TextData(live)))
 	}
 	return resource.NewNullProperty()
-}
-
-// checkSecret checks a manifest's values together with secretData. It quotes no value.
-func (f *failures) checkSecret(inputs resource.PropertyMap) {
-	manifest, given := toObject(inputs["manifest"]), plain(inputs[keySecretData])
-	data, isMap := given.(map[string]any)
-	switch {
-	case !isMap && given != nil && given != unknown:
-		f.add(keySecretData, "want a map of strings")
-		return
-	case manifest.GetKind() == unknown || manifest.GetAPIVersion() == unknown:
-		return
-	case !secret.Is(manifest):
-		if isMap {
-			f.add(keySecretData, "is only for a Secret, and this is a "+manifest.GetKind())
-		}
-		return
-	}
-	if err := secret.CheckValues(keySecretData, data); err != nil {
-		f.add(keySecretData, err.Error())
-		return
-	}
-	for _, key := range slices.Sorted(maps.Keys(data)) {
-		for _, field := range []string{"data", "stringData"} {
-			if data[key] != nil && (lifecycle.Path{field, key}).In(manifest.Object) != nil {
-				f.add(keySecretData, fmt.Sprintf("the key %q is also in the manifest's %s", key, field))
-			}
-		}
-	}
-	// A preview would print a value that has slipped into a key.
-	maps.DeleteFunc(manifest.Object, func(_ string, value any) bool { return value == unknown })
-	if err := secret.FoldStringData(manifest.Object); err != nil {
-		f.add("manifest", err.Error())
-	}
 }
 
 // hideSecretValues marks the values in a Secret's manifest as secret, whether or not

@@ -1,5 +1,5 @@
 // Package server is the Pulumi provider kubeawait, with its resources Object and Wait.
-// It reaches the cluster as any other provider can: through apply, await and the adapter.
+// It converts values and stores state, and leaves the work on the cluster to package lifecycle.
 package server
 
 import (
@@ -37,12 +37,11 @@ func New(host pulumi.Host, version string) rpc.ResourceProviderServer {
 
 // handler is what differs between the resource types.
 type handler interface {
-	check(news resource.PropertyMap) (resource.PropertyMap, []*rpc.CheckFailure)
+	check(news resource.PropertyMap) failures
 	replaces(old state, news resource.PropertyMap) replacement
-	create(ctx context.Context, urn resource.URN, timeout float64, news resource.PropertyMap) (*rpc.CreateResponse, error)
-	update(ctx context.Context, urn resource.URN, timeout float64, old state, news resource.PropertyMap, ignored ignoredPaths) (*rpc.UpdateResponse, error)
-	read(ctx context.Context, urn resource.URN, old state) (*rpc.ReadResponse, error)
-	delete(ctx context.Context, urn resource.URN, timeout float64, old state) error
+	create(ctx context.Context, op operation) (*rpc.CreateResponse, error)
+	update(ctx context.Context, op operation) (*rpc.UpdateResponse, error)
+	read(ctx context.Context, op operation) (*rpc.ReadResponse, error)
 }
 
 func (s *server) handler(urn string) (handler, error) {
@@ -53,9 +52,9 @@ func (s *server) handler(urn string) (handler, error) {
 	if urn := resource.URN(urn); urn.IsValid() {
 		switch urn.Type() {
 		case objectType:
-			return objects{s.adapter, config, &s.program}, nil
+			return objects{config, &s.program}, nil
 		case waitType:
-			return waits{s.adapter, config}, nil
+			return waits{config}, nil
 		}
 	}
 	return nil, fmt.Errorf("%s has an unknown type: want %s or %s", urn, objectType, waitType)
@@ -77,14 +76,19 @@ func (s *server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 		return nil, err
 	}
 	s.program.noteChecked(req.GetUrn())
-	news, failures := h.check(news)
-	_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
+	found := h.check(news)
+	return s.checked(ctx, req.GetUrn(), news, found)
+}
+
+// checked answers a Check or a CheckConfig.
+func (s *server) checked(ctx context.Context, urn string, news resource.PropertyMap, found failures) (*rpc.CheckResponse, error) {
+	_, op := s.adapter.Begin(ctx, urn, 0, news)
 	defer op.End()
-	for _, failure := range failures {
+	for _, failure := range found {
 		failure.Reason = op.Redact(failure.GetReason())
 	}
 	inputs, err := pulumi.Encode(news)
-	return &rpc.CheckResponse{Inputs: inputs, Failures: failures}, err
+	return &rpc.CheckResponse{Inputs: inputs, Failures: found}, err
 }
 
 func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
@@ -97,7 +101,7 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 		outputs, err := pulumi.Encode(previewed(news))
 		return &rpc.CreateResponse{Properties: outputs}, err
 	}
-	return h.create(ctx, resource.URN(req.GetUrn()), req.GetTimeout(), news)
+	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), inputs: news}, h.create)
 }
 
 func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
@@ -109,8 +113,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	}
 	ignored := parseIgnored(req.GetIgnoreChanges())
 	ignored.reset(old.inputs, news)
-	refusal := h.replaces(old, news).onlyOnRequest
-	if refusal != nil {
+	if refusal := h.replaces(old, news).onlyOnRequest; refusal != nil {
 		_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
 		defer op.End()
 		return nil, op.Failed(refusal)
@@ -119,7 +122,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		outputs, err := pulumi.Encode(previewed(news))
 		return &rpc.UpdateResponse{Properties: outputs}, err
 	}
-	return h.update(ctx, resource.URN(req.GetUrn()), req.GetTimeout(), old, news, ignored)
+	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: news, ignored: ignored}, h.update)
 }
 
 func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {
@@ -129,11 +132,10 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 		return nil, err
 	}
 	if s.config.Load().properties.ContainsUnknowns() { // a preview has no cluster to read yet
-		return &rpc.ReadResponse{Id: req.GetId(), Properties: cmp.Or(req.GetProperties(), &structpb.Struct{}), Inputs: cmp.Or(req.GetInputs(), &structpb.Struct{})}, nil
+		none := &structpb.Struct{}
+		return &rpc.ReadResponse{Id: req.GetId(), Properties: cmp.Or(req.GetProperties(), none), Inputs: cmp.Or(req.GetInputs(), none)}, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, readLimit)
-	defer cancel()
-	return h.read(ctx, resource.URN(req.GetUrn()), old)
+	return run(ctx, s, operation{urn: req.GetUrn(), old: old, inputs: old.inputs}, h.read)
 }
 
 func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.Empty, error) {
@@ -142,5 +144,9 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if err := errors.Join(err, stateErr); err != nil {
 		return nil, err
 	}
-	return &emptypb.Empty{}, h.delete(ctx, resource.URN(req.GetUrn()), req.GetTimeout(), old)
+	object, writes := h.(objects)
+	if !writes {
+		return &emptypb.Empty{}, nil
+	}
+	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: old.inputs}, object.delete)
 }

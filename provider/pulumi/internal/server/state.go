@@ -22,7 +22,7 @@ const (
 	keyObject     = "object"
 	keyConfirmed  = "confirmed"
 	keyVersion    = "__stateVersion"
-	keyClaim      = "__claim"
+	keyHolder     = "__claim"
 	keyWaitFailed = "__waitFailed"
 	keyImported   = "__imported"
 	// keyReadSecretData says that secretData is an output, and echoes no input.
@@ -38,10 +38,10 @@ type state struct {
 	inputs    resource.PropertyMap
 	object    resource.PropertyValue
 	confirmed bool
-	// claim marks the object as this resource's: see claimAnnotation.
-	claim string
-	// waitFailed keeps a wait owed until one succeeds. A refresh does not clear it,
-	// since a crashing pod can look well for a moment.
+	// holder is this resource's entry in the object's annotations.
+	holder string
+	// waitFailed makes each run wait again until one succeeds. A refresh does not clear it,
+	// since a crashing pod can look healthy for a moment.
 	waitFailed bool
 	// imported says that the manifest was read from the cluster, and so has all the
 	// server's defaults in it.
@@ -61,17 +61,16 @@ func decodeState(id string, stored *structpb.Struct) (state, error) {
 		return state{}, fmt.Errorf("the state of %s has version %v, and this plugin reads up to %d: upgrade the plugin", ref, version, stateVersion)
 	}
 	s := state{
-		ref: ref, object: outputs[keyObject], claim: text(outputs[keyClaim]),
+		ref: ref, inputs: outputs, object: outputs[keyObject], holder: text(outputs[keyHolder]),
 		confirmed: text(outputs[keyConfirmed]) == "true", waitFailed: text(outputs[keyWaitFailed]) == "true",
 		imported: text(outputs[keyImported]) == "true",
 	}
 	if outputs.HasValue(keyReadSecretData) {
 		delete(outputs, keySecretData)
 	}
-	for _, key := range []resource.PropertyKey{keyReadSecretData, keyObject, keyConfirmed, keyVersion, keyClaim, keyWaitFailed, keyImported} {
+	for _, key := range []resource.PropertyKey{keyReadSecretData, keyObject, keyConfirmed, keyVersion, keyHolder, keyWaitFailed, keyImported} {
 		delete(outputs, key)
 	}
-	s.inputs = outputs
 	return s, nil
 }
 
@@ -86,8 +85,8 @@ func (s state) outputs() resource.PropertyMap {
 			outputs[keySecretData], outputs[keyReadSecretData] = data, resource.NewBoolProperty(true)
 		}
 	}
-	if s.claim != "" {
-		outputs[keyClaim] = resource.NewStringProperty(s.claim)
+	if s.holder != "" {
+		outputs[keyHolder] = resource.NewStringProperty(s.holder)
 	}
 	return outputs
 }

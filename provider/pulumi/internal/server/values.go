@@ -19,18 +19,14 @@ var computed = resource.MakeComputed(resource.NewStringProperty(""))
 // text returns a setting in the words of an annotation: a string as it is, and a
 // boolean, number or list as JSON. What is absent or unknown is empty.
 func text(value resource.PropertyValue) string {
-	if value.ContainsUnknowns() {
+	switch value := revealed(value); {
+	case value.IsNull() || value.ContainsUnknowns():
 		return ""
+	case value.IsString():
+		return value.StringValue()
 	}
-	switch plain := pulumi.Plain(value).(type) {
-	case nil:
-		return ""
-	case string:
-		return plain
-	default:
-		encoded, _ := json.Marshal(plain) // it came from JSON
-		return string(encoded)
-	}
+	encoded, _ := json.Marshal(pulumi.Plain(value)) // it came from JSON
+	return string(encoded)
 }
 
 func revealed(value resource.PropertyValue) resource.PropertyValue {

@@ -11,12 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
 // objectResource is kubeawait_object, which writes an object and awaits it.
-type objectResource struct{ provider *kubeawait }
+type objectResource struct{ anyResource }
 
 var (
 	_ resource.ResourceWithValidateConfig = objectResource{}
@@ -54,29 +54,9 @@ func manifestOf(a attributes) *unstructured.Unstructured {
 	return &unstructured.Unstructured{Object: object}
 }
 
-// pin makes a manifest name the stored object, where it leaves the name or the namespace open.
-func pin(manifest *unstructured.Unstructured, ref await.Ref) *unstructured.Unstructured {
-	pinned := manifest.DeepCopy()
-	pinned.SetName(cmp.Or(manifest.GetName(), ref.Name))
-	pinned.SetNamespace(cmp.Or(manifest.GetNamespace(), ref.Namespace))
-	return pinned
-}
-
-// defaults are an object's settings, which its annotations override.
-func defaults(a attributes) await.Option { return await.Defaults(settings(a)...) }
-
-func (r objectResource) writeOptions(a attributes) apply.WriteOptions {
-	return apply.WriteOptions{
-		Namespace:    r.provider.namespace(),
-		FieldManager: cmp.Or(a.text("field_manager"), r.provider.config.text("field_manager")),
-		Force:        cmp.Or(a.text("force_conflicts"), r.provider.config.text("force_conflicts")) == "true",
-	}
-}
-
 // lastWritten returns the manifest of a state as it was sent or imported, with a Secret's values.
 func lastWritten(state attributes, from origin) *unstructured.Unstructured {
 	manifest := manifestOf(state)
-	lifecycle.DropClaims(manifest) // a manifest that was copied from a cluster must not pass for Pulumi's
 	if from.SecretData || from.Imported {
 		addSecretData(manifest, state["secret_data"])
 	}
@@ -86,4 +66,27 @@ func lastWritten(state attributes, from origin) *unstructured.Unstructured {
 // toWrite returns the manifest of a configuration as it is to be sent.
 func toWrite(config attributes) *unstructured.Unstructured {
 	return lastWritten(config, origin{SecretData: config.has("secret_data")})
+}
+
+// planned converts a configuration.
+func (r objectResource) planned(config attributes) lifecycle.Resource {
+	either := func(name string) string { return cmp.Or(config.text(name), r.provider.config.text(name)) }
+	return lifecycle.Resource{
+		Manifest: toWrite(config), Settings: settingsIn(config), FieldManager: either("field_manager"), Force: either("force_conflicts") == "true",
+	}
+}
+
+// stored converts a state.
+func (r objectResource) stored(state attributes, from origin) lifecycle.Resource {
+	s := r.planned(state)
+	s.Manifest, s.Ref, s.UID = lastWritten(state, from), storedRef(state), storedUID(state)
+	s.Imported, s.WaitFailed, s.WaitSkipped = from.Imported, state.text(terraform.Ready) != "true", from.Skipped
+	switch {
+	case from.Imported:
+	case from.Manager != "" || state.has("field_manager"):
+		s.LastManagers = []string{cmp.Or(from.Manager, s.Manager()), from.TriedManager}
+	default: // a state of 0.1.0 lacks the provider's manager, which may have changed since
+		s.LastManagers, s.GuessManager = []string{s.Manager(), from.TriedManager, apply.DefaultFieldManager}, true
+	}
+	return s
 }

@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -33,7 +32,7 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 			return
 		}
 		plan["id"] = state["id"]
-		if replace || manifest.GetAPIVersion() != stored(state).APIVersion {
+		if replace || manifest.GetAPIVersion() != storedRef(state).APIVersion {
 			plan["id"] = tftypes.NewValue(tftypes.String, tftypes.UnknownValue)
 		}
 	}
@@ -51,11 +50,10 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 // needsWrite reports whether there is a change to make that the host cannot see.
 func (r objectResource) needsWrite(config, state attributes, from origin) bool {
 	droppedSecretData := from.SecretData && !config.has("secret_data") // no change to the host, since it is computed too
-	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.manager(config)
-	// Until our first write, the object's former release would still prune it.
-	object, _ := toJSON(state["live"]).(map[string]any)
-	stillMarked := from.Imported && lifecycle.OtherOwner(&unstructured.Unstructured{Object: object}) != ""
-	return droppedSecretData || newManager || stillMarked
+	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.planned(config).Manager()
+	live, _ := toJSON(state["live"]).(map[string]any)
+	hasOtherOwner := from.Imported && host.OtherOwner(&unstructured.Unstructured{Object: live}) != ""
+	return droppedSecretData || newManager || hasOtherOwner
 }
 
 // plannedSecretData keeps the output out of the plans of other kinds.
@@ -69,7 +67,8 @@ func plannedSecretData(kind string) tftypes.Value {
 // change returns the step from a state to a configuration that has ignore_changes applied.
 func (r objectResource) change(config, state attributes, from origin) apply.Change {
 	change := apply.Change{
-		Stored: stored(state), Old: lastWritten(state, from), New: toWrite(config), Imported: from.Imported, Namespace: r.provider.namespace(), Unknown: unknown,
+		Stored: storedRef(state), Old: lastWritten(state, from), New: toWrite(config), Imported: from.Imported,
+		Namespace: r.provider.namespace(), Unknown: unknown,
 	}
 	if !r.provider.config.known("namespace") {
 		change.Namespace = change.Stored.Namespace
@@ -85,22 +84,19 @@ func (r objectResource) change(config, state attributes, from origin) apply.Chan
 
 // planReplacement asks for a replacement if the change needs one, and reports whether it did.
 func (r objectResource) planReplacement(config, state attributes, from origin, resp *resource.ModifyPlanResponse) bool {
-	ref, change := stored(state), r.change(config, state, from)
+	ref, change := storedRef(state), r.change(config, state, from)
 	replacement := apply.Replacement{Undecided: []string{wholeManifest}}
 	if config["manifest"].IsKnown() {
 		replacement = apply.Replaces(change)
 	}
 
-	if from.Imported && change.New.GetNamespace() == "" && slices.Contains(replacement.Paths, "metadata.namespace") {
-		resp.Diagnostics.AddAttributeError(path.Root("manifest"), ref.String()+" was imported from another namespace",
-			fmt.Sprintf("The manifest names no namespace, and the provider's is %s: set metadata.namespace to %s to keep the object, or to another to replace it.",
-				change.Namespace, ref.Namespace))
+	if refusal := lifecycle.RefuseMove(change); refusal != nil && config["manifest"].IsKnown() {
+		resp.Diagnostics.AddAttributeError(path.Root("manifest"), refusal.Summary, refusal.Advice)
 		return false
 	}
-	refusal := lifecycle.RefuseReplacement(change, r.provider.connection(), rerun)
-	if refusal != nil {
+	if refusal := lifecycle.RefuseReplacement(change, r.provider.connection(), rerun); refusal != nil {
 		// The host does not say whether -replace was given, and an error here would stop that too.
-		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+wayOut(refusal))
+		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+adviceFor(refusal))
 		return false
 	}
 	if len(replacement.Paths) > 0 || !from.Imported && replacesInDoubt(ref, replacement.Undecided) {
@@ -110,7 +106,8 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 	}
 	if len(replacement.Undecided) > 0 {
 		resp.Diagnostics.AddWarning(ref.String()+" may need to be replaced",
-			"Not known until apply: "+strings.Join(replacement.Undecided, ", ")+". The plan assumes an update in place, so that nothing is destroyed on a guess. "+
+			"Not known until apply: "+strings.Join(replacement.Undecided, ", ")+". "+
+				"The plan assumes an update in place, so that nothing is destroyed on a guess. "+
 				"If that proves wrong, this apply stops before it touches the object, and the next plan shows what the change takes.")
 	}
 	return false
@@ -121,7 +118,7 @@ const (
 	rerun         = "tofu apply"
 )
 
-func wayOut(refusal *lifecycle.Refusal) string {
+func adviceFor(refusal *lifecycle.Refusal) string {
 	advice := refusal.Advice
 	if strings.HasSuffix(advice, rerun) {
 		advice += "\n\nWith Terraform, write terraform for tofu."

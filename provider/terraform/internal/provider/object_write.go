@@ -1,14 +1,13 @@
 package provider
 
 import (
-	"cmp"
 	"context"
 	"errors"
+	"maps"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -18,116 +17,93 @@ import (
 )
 
 func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
-	client := r.provider.client(resp.Diagnostics.AddError)
-	if client == nil {
+	config := resourceOf(req.Config.Raw)
+	op, ok := r.provider.begin(ctx, timeout(config, "create"), &resp.Diagnostics)
+	if !ok {
 		return
 	}
-	config := resourceOf(req.Config.Raw)
-	ctx, options, cancel := begin(ctx, config, "create", defaults(config))
-	defer cancel()
-
-	write := r.writeOptions(config)
-	write.Create, write.Await = true, options
-	written, err := r.create(ctx, client, config, write)
-	if err != nil {
+	planned := r.planned(config)
+	outcome, err := op.Create(ctx, planned)
+	if !outcome.Written {
 		reportWrite(err, &resp.Diagnostics)
 		return
 	}
-	result, err := client.Waiter().Creation(ctx, written.Object, options...)
-	resp.State.Raw = outcome(req.Plan.Raw, await.RefOf(written.Object), result, err)
-	origin{SecretData: config.has("secret_data"), Skipped: result.Rule == "skip", Manager: r.manager(config)}.save(ctx, resp.Private, &resp.Diagnostics)
-	terraform.Created(ctx, resp, result, err)
+	resp.State.Raw = stateAfterWait(req.Plan.Raw, outcome.Result, err)
+	writtenOrigin(planned, config.has("secret_data"), outcome).save(ctx, resp.Private, &resp.Diagnostics)
+	terraform.Created(ctx, resp, outcome.Result, err)
 }
 
-// create writes a new resource's object. A release and a Pulumi stack have the same
-// default field manager as we, so the manager alone does not show that an existing
-// object is from an earlier attempt of ours.
-func (r objectResource) create(ctx context.Context, client *apply.Client, config attributes, write apply.WriteOptions) (apply.Written, error) {
-	manifest, handover := toWrite(config), r.lock(config)
-	defer handover.Unlock()
-	if manifest.GetName() != "" {
-		ref := await.RefOf(manifest)
-		ref.Namespace = cmp.Or(ref.Namespace, write.Namespace)
-		live, err := client.Get(ctx, ref)
-		if err != nil {
-			return apply.Written{}, err
-		}
-		if live != nil {
-			handover.refused = live.GetUID() // unless the write below goes through
-		}
-		owner := lifecycle.OtherOwner(live)
-		if owner != "" {
-			return apply.Written{}, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists, Message: "it belongs to " + owner}
-		}
+func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
+	config, state, from := resourceOf(req.Config.Raw), resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
+	inputs, secretDataIsInput := plannedInputs(config, resourceOf(req.Plan.Raw), state, from)
+	if refusal := lifecycle.RefuseReplacement(r.change(inputs, state, from), r.provider.connection(), rerun); refusal != nil {
+		resp.Diagnostics.AddError(refusal.Summary, "Nothing was written. "+adviceFor(refusal))
+		return
 	}
-	written, err := client.Write(ctx, manifest, write)
-	if err == nil {
-		handover.created, handover.refused = written.Object.GetUID(), ""
+	op, ok := r.provider.begin(ctx, timeout(inputs, "update"), &resp.Diagnostics)
+	if !ok {
+		return
 	}
-	return written, err
+	old, planned := r.stored(state, from), r.planned(inputs)
+	if inputs.has("secret_data") { // compare like with like, also if it was only an output so far
+		addSecretData(old.Manifest, state["secret_data"])
+	}
+	outcome, err := op.Update(ctx, old, planned, lifecycle.Ignored{Configured: toWrite(config)})
+	if outcome.Written {
+		resp.State.Raw = stateAfterWait(req.Plan.Raw, outcome.Result, err)
+		writtenOrigin(planned, secretDataIsInput, outcome).save(ctx, resp.Private, &resp.Diagnostics)
+		terraform.Updated(ctx, resp, outcome.Result, err)
+		return
+	}
+	if outcome.Uncertain {
+		resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(terraform.Ready), false)...)
+	}
+	if outcome.FormerManager != "" && outcome.FormerManager != planned.Manager() {
+		from.Manager, from.TriedManager = outcome.FormerManager, planned.Manager()
+		from.save(ctx, resp.Private, &resp.Diagnostics)
+	}
+	reportWrite(err, &resp.Diagnostics)
+}
+
+// plannedInputs returns the plan, with secret_data only if that is to be written. Ignoring
+// it keeps it in the plan when the configuration has none, even if it was only an output.
+func plannedInputs(config, plan, state attributes, from origin) (inputs attributes, secretDataIsInput bool) {
+	inputs = maps.Clone(plan)
+	isPlanned := plan.has("secret_data") && plan.known("secret_data")
+	switch {
+	case isPlanned && (config.has("secret_data") || from.SecretData):
+		return inputs, true
+	case config.has("secret_data"): // with ignore_changes = all, the host plans as if it were unset
+		inputs["secret_data"] = state["secret_data"]
+	default:
+		inputs["secret_data"] = config["secret_data"]
+	}
+	return inputs, false
 }
 
 func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	state := resourceOf(req.State.Raw)
-	handover := r.lock(state)
-	defer handover.Unlock()
-	if handover.created == storedUID(state) {
-		return
+	if op, ok := r.provider.begin(ctx, timeout(state, "delete"), &resp.Diagnostics); ok {
+		result, err := op.Delete(ctx, r.stored(state, originOf(ctx, req.Private, &resp.Diagnostics)), nil)
+		resp.Diagnostics.Append(terraform.Diagnostics(result, err)...)
 	}
-	if handover.refused != "" && handover.refused == storedUID(state) {
-		resp.Diagnostics.AddError(stored(state).String()+" was not deleted",
-			"Another resource of this run describes it, and could not take it over. To rename a resource, use a moved block.")
-		return
-	}
-	client := r.provider.client(resp.Diagnostics.AddError)
-	if client == nil {
-		return
-	}
-	ctx, options, cancel := begin(ctx, state, "delete", defaults(state))
-	defer cancel()
-
-	live, _ := client.Get(ctx, stored(state)) // the deletion reads it too, and reports an error that matters
-	owner := laterOwner(live, originOf(ctx, req.Private, &resp.Diagnostics))
-	if owner != "" && live.GetUID() == storedUID(state) {
-		resp.Diagnostics.AddWarning(stored(state).String()+" was not deleted", "It belongs to "+owner+" now. It has only left the state.")
-		return
-	}
-	object := stored(state).Object()
-	object.SetUID(storedUID(state))
-	object.SetAnnotations(manifestOf(state).GetAnnotations())
-	lifecycle.DropInvalidSettings(object) // a refresh or an import may have copied one
-	deleted, err := client.Remove(ctx, object, apply.RemoveOptions{Await: options})
-	var result await.Result
-	if err == nil && deleted != nil {
-		result, err = client.Waiter().Delete(ctx, deleted, options...)
-	}
-	resp.Diagnostics.Append(terraform.Diagnostics(result, err)...)
 }
 
-// laterOwner names the release or stack that has taken an object since we last wrote it.
-func laterOwner(live *unstructured.Unstructured, from origin) string {
-	if from.Imported {
-		return ""
-	}
-	return lifecycle.TakenByOther(live)
-}
-
-func storedUID(state attributes) types.UID {
-	return types.UID(attributesOf(attributesOf(state["object"])["metadata"]).text("uid"))
-}
-
-// reportWrite reports a write that failed, with the way out.
+// reportWrite reports a write that failed, with what the user can do about it.
 func reportWrite(err error, diags *diag.Diagnostics) {
-	failure := (*apply.Error)(nil)
-	if !errors.As(err, &failure) {
-		diags.Append(terraform.Diagnostics(await.Result{}, err)...)
-		return
-	}
+	const howToImport = "with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n  "
+	var failure *apply.Error
+	var taken *lifecycle.TakenError
 	detail := ""
 	switch {
+	case errors.As(err, &taken):
+		detail = "Nothing was written. To leave it there, remove this resource: the object stays. To take it back, import it again, " +
+			howToImport + "tofu state rm kubeawait_object.NAME\n  " + importCommand(taken.Ref)
+	case !errors.As(err, &failure):
+		diags.Append(terraform.Diagnostics(await.Result{}, err)...)
+		return
 	case errors.Is(err, apply.ErrExists):
-		detail = "To manage it from here, import it, with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n  " +
-			importCommand(failure.Ref) + "\n\nTo only wait for it, use kubeawait_wait."
+		detail = "To manage it from here, import it, " + howToImport + importCommand(failure.Ref) + "\n\nTo only wait for it, use kubeawait_wait."
 	case errors.Is(err, apply.ErrConflict):
 		detail = "Nothing was written. Set force_conflicts = true to take these fields over, or leave them out of the manifest."
 	case failure.Uncertain:

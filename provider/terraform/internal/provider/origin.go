@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 // origin says where a state's attributes came from. It is kept in the private state.
@@ -13,12 +15,16 @@ type origin struct {
 	Imported bool `json:"imported,omitempty"`
 	// SecretData says that secret_data is an input, and not an output.
 	SecretData bool `json:"secretData,omitempty"`
-	// Skipped says that the last write was not awaited, so a refresh must not ask for a wait either.
+	// Skipped says that the last write was not awaited.
 	Skipped bool `json:"skipped,omitempty"`
 	// Manager is the field manager of the last write. The states of 0.1.0 lack it.
 	Manager string `json:"manager,omitempty"`
 	// TriedManager is that of a later write that failed, perhaps after it took the fields over.
 	TriedManager string `json:"triedManager,omitempty"`
+}
+
+func writtenOrigin(written lifecycle.Resource, secretDataIsInput bool, outcome lifecycle.Outcome) origin {
+	return origin{SecretData: secretDataIsInput, Skipped: outcome.Result.Rule == "skip", Manager: written.Manager()}
 }
 
 const originKey = "origin"

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -24,29 +25,39 @@ func withCommonAttributes(own map[string]schema.Attribute) map[string]schema.Att
 	return own
 }
 
-// setObject fills the outputs that come from a live object. live is nil if none was seen.
-// The host does not tell a provider which values are sensitive, so object has only what is safe to show.
-func setObject(state attributes, ref await.Ref, live *unstructured.Unstructured) {
-	state["object"], state["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, nil), tftypes.NewValue(tftypes.DynamicPseudoType, nil)
-	if live != nil {
-		ref = await.RefOf(live)
-		whole := live.DeepCopy()
-		whole.SetManagedFields(nil)
-		state.set("live", whole.Object)
-		state.set("object", secret.Public(whole.Object))
-	}
-	state.set("id", apply.ID(ref))
+// setObject fills the outputs that come from a live object. The host does not tell
+// a provider which values are sensitive, so object has only what is safe to show.
+func setObject(state attributes, live *unstructured.Unstructured) {
+	whole := live.DeepCopy()
+	whole.SetManagedFields(nil)
+	state.set("id", apply.ID(await.RefOf(live)))
+	state.set("live", whole.Object)
+	state.set("object", secret.Public(whole.Object))
 }
 
-// outcome returns the state after a wait: the plan, with every output filled that it
+// stateAfterWait returns the state after a wait: the plan, with every output filled that it
 // leaves unknown, as a failure requires too.
-func outcome(plan tftypes.Value, ref await.Ref, result await.Result, err error) tftypes.Value {
+func stateAfterWait(plan tftypes.Value, result await.Result, err error) tftypes.Value {
 	state := resourceOf(plan)
-	setObject(state, ref, result.Object)
+	if result.Object != nil {
+		setObject(state, result.Object)
+	} else {
+		state.set("id", apply.ID(result.Ref))
+		state["object"], state["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, nil), tftypes.NewValue(tftypes.DynamicPseudoType, nil)
+	}
 	state.set(terraform.Ready, err == nil)
 	state.set("confirmed", err == nil && result.Confirmed)
 	if !state.known("secret_data") {
 		state["secret_data"] = secretDataOf(result.Object)
 	}
 	return state.as(plan)
+}
+
+func storedRef(state attributes) await.Ref {
+	ref, _ := apply.ParseID(state.text("id")) // we wrote it, or checked it on import
+	return ref
+}
+
+func storedUID(state attributes) types.UID {
+	return types.UID(attributesOf(attributesOf(state["object"])["metadata"]).text("uid"))
 }

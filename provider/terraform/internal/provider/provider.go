@@ -1,15 +1,18 @@
-// Package provider is the kubeawait provider for Terraform and OpenTofu. It reaches
-// the cluster as an outside provider can: through packages apply and await, and the adapter.
+// Package provider is the kubeawait provider for Terraform and OpenTofu. It converts
+// values and stores state, and leaves the work on the cluster to package lifecycle.
 package provider
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"os"
 	"sync"
+	"time"
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
+	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -20,8 +23,11 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
+
+var host = lifecycle.Host{Unmask: unmask}
 
 // New returns the server of a provider of this version.
 func New(version string) tfprotov6.ProviderServer {
@@ -33,9 +39,7 @@ type kubeawait struct {
 	version string
 	config  attributes
 	// connect is first called when a resource needs the cluster, which a plan may not.
-	connect func() (*apply.Client, error)
-	// handovers holds a *handover for each kind, namespace and name.
-	handovers sync.Map
+	connect func() (*lifecycle.Client, error)
 }
 
 func (p *kubeawait) Metadata(_ context.Context, _ provider.MetadataRequest, resp *provider.MetadataResponse) {
@@ -66,52 +70,55 @@ func (*kubeawait) ValidateConfig(_ context.Context, req provider.ValidateConfigR
 
 func (p *kubeawait) Configure(ctx context.Context, req provider.ConfigureRequest, _ *provider.ConfigureResponse) {
 	p.config = attributesOf(req.Config.Raw)
-	p.connect = sync.OnceValues(func() (*apply.Client, error) {
+	p.connect = sync.OnceValues(func() (*lifecycle.Client, error) {
 		config, err := restConfig(p.config, os.LookupEnv, rest.InClusterConfig)
 		if err != nil {
 			return nil, err
 		}
 		config.UserAgent = "terraform-provider-kubeawait/" + p.version
-		return apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()), await.WithDefaults(settings(p.config)...))
+		cluster, err := apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()),
+			await.WithDefaults(settingsIn(p.config).Options()...))
+		return &lifecycle.Client{Host: host, Cluster: cluster, Namespace: p.namespace()}, err
 	})
 }
 
 // connection returns how the cluster was chosen, for the commands that a failure suggests.
 func (p *kubeawait) connection() await.Connection { return givenConnection(p.config, os.LookupEnv) }
 
+// anyResource is what both resources have.
+type anyResource struct{ provider *kubeawait }
+
 func (p *kubeawait) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
-		func() resource.Resource { return objectResource{p} },
-		func() resource.Resource { return waitResource{p} },
+		func() resource.Resource { return objectResource{anyResource{p}} },
+		func() resource.Resource { return waitResource{anyResource{p}} },
 	}
 }
 
 func (*kubeawait) DataSources(context.Context) []func() datasource.DataSource { return nil }
 
-// client returns the cluster's client, or nil once it has reported why there is none.
-func (p *kubeawait) client(report func(summary, detail string)) *apply.Client {
+// begin starts an operation, or reports why there is no cluster. timeout is from the timeouts block, or zero.
+func (p *kubeawait) begin(ctx context.Context, timeout time.Duration, diags *diag.Diagnostics) (lifecycle.Operation, bool) {
 	client, err := p.connect()
 	if err != nil {
-		report("No cluster to connect to", err.Error())
+		diags.AddError("No cluster to connect to", err.Error())
 	}
-	return client
+	return lifecycle.Operation{Client: client, Timeout: timeout, Options: terraform.Options(ctx, 0), Warn: diags.AddWarning}, err == nil
 }
 
-// refreshClient is client for a Read, which keeps the state as it is while the
-// connection is unknown: the cluster itself may be part of the plan.
-func (p *kubeawait) refreshClient(resp *resource.ReadResponse) *apply.Client {
+// beginRefresh keeps the state as it is while the connection is unknown: the cluster itself may be part of the plan.
+func (p *kubeawait) beginRefresh(ctx context.Context, diags *diag.Diagnostics) (lifecycle.Operation, bool) {
 	if _, err := p.connect(); errors.Is(err, errUnknown) {
-		resp.Diagnostics.AddWarning("Not refreshed", err.Error()+".")
-		return nil
+		diags.AddWarning("Not refreshed", err.Error()+".")
+		return lifecycle.Operation{}, false
 	}
-	return p.client(resp.Diagnostics.AddError)
+	op, ok := p.begin(ctx, 0, diags)
+	op.Options = nil // only a wait logs its progress
+	return op, ok
 }
 
 // namespace is that of objects that name none. A kubeconfig's context has no say,
 // or the same configuration would plan a replacement on a colleague's machine.
 func (p *kubeawait) namespace() string {
-	if namespace := p.config.text("namespace"); namespace != "" {
-		return namespace
-	}
-	return metav1.NamespaceDefault
+	return cmp.Or(p.config.text("namespace"), metav1.NamespaceDefault)
 }

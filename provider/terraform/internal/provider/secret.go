@@ -22,11 +22,6 @@ var (
 	secretDataType = tftypes.Map{ElementType: tftypes.String}
 )
 
-func decode(encoded string) string {
-	decoded, _ := base64.StdEncoding.DecodeString(encoded) // all but changedValue has passed the server
-	return string(decoded)
-}
-
 // secretDataOf returns secret_data as an output.
 func secretDataOf(live *unstructured.Unstructured) tftypes.Value {
 	if live == nil || !secret.Is(live) {
@@ -86,7 +81,8 @@ func maskSecretDrift(drifted, written, live *unstructured.Unstructured) {
 				if _, overridden := overriding[key]; overridden {
 					continue
 				}
-				value = decode(value)
+				decoded, _ := base64.StdEncoding.DecodeString(value) // all but changedValue has passed the server
+				value = string(decoded)
 			}
 			if have, ok := now[key]; !ok || have != value {
 				values[key] = changedValue
@@ -98,19 +94,11 @@ func maskSecretDrift(drifted, written, live *unstructured.Unstructured) {
 	}
 }
 
-// unmasked removes the keys that an earlier refresh gave changedValue, which is not base64.
-func unmasked(manifest *unstructured.Unstructured) *unstructured.Unstructured {
-	if data, ok := manifest.Object["data"].(map[string]any); ok && secret.Is(manifest) {
-		maps.DeleteFunc(data, func(_ string, value any) bool { return value == changedValue })
-	}
-	return manifest
-}
-
-// unmaskedWith puts the live value in the place of each changedValue, which a plan has
-// if the key is ignored. It removes a key that the cluster lacks.
-func unmaskedWith(manifest, live *unstructured.Unstructured) *unstructured.Unstructured {
+// unmask puts the live value in the place of each changedValue, which a state has after a
+// refresh, and a plan if the key is ignored. It removes a key that the cluster lacks.
+func unmask(manifest, live *unstructured.Unstructured) {
 	if !secret.Is(manifest) {
-		return manifest
+		return
 	}
 	for _, field := range secretFields {
 		values, _ := manifest.Object[field].(map[string]any)
@@ -128,5 +116,4 @@ func unmaskedWith(manifest, live *unstructured.Unstructured) *unstructured.Unstr
 			}
 		}
 	}
-	return manifest
 }

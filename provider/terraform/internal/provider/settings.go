@@ -1,9 +1,7 @@
 package provider
 
 import (
-	"context"
 	"encoding/json"
-	"errors"
 	"strings"
 	"time"
 
@@ -12,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/terraform"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
 const (
@@ -20,7 +18,7 @@ const (
 	forceConflictsHelp = "Take over fields that another manager owns."
 )
 
-func attributeName(setting await.Setting) string { return strings.ReplaceAll(setting.Name, "-", "_") }
+func attributeName(setting string) string { return strings.ReplaceAll(setting, "-", "_") }
 
 // settingAttributes has one attribute for each of await's settings. HCL turns a bool
 // or a number into a string by itself; the two that may be lists are dynamic.
@@ -31,69 +29,42 @@ func settingAttributes() map[string]schema.Attribute {
 		if setting.Default != "" {
 			help += " Default: " + setting.Default + "."
 		}
-		if setting.Name == "wait-for" || setting.Name == "skip" {
-			all[attributeName(setting)] = schema.DynamicAttribute{Optional: true, Description: help}
+		if lifecycle.TakesList(setting.Name) {
+			all[attributeName(setting.Name)] = schema.DynamicAttribute{Optional: true, Description: help}
 		} else {
-			all[attributeName(setting)] = schema.StringAttribute{Optional: true, Description: help}
+			all[attributeName(setting.Name)] = schema.StringAttribute{Optional: true, Description: help}
 		}
 	}
 	return all
 }
 
-// settings returns the options that the attributes give. An unknown one counts as unset.
-func settings(a attributes) []await.Option {
-	var options []await.Option
+func settingsIn(a attributes) lifecycle.Settings {
+	settings := lifecycle.Settings{}
 	for _, setting := range await.Settings() {
-		options = append(options, option(a, setting))
-	}
-	return options
-}
-
-func option(a attributes, setting await.Setting) await.Option {
-	name := attributeName(setting)
-	if !a.known(name) {
-		return await.Set(setting.Name, "")
-	}
-	value := a.text(name)
-	if _, isList := toJSON(a[name]).([]any); isList {
-		value = strings.Join(a.list(name), ",")
-		if setting.Name == "wait-for" && value != "" {
+		name := attributeName(setting.Name)
+		if !a.known(name) {
+			continue
+		}
+		settings[setting.Name] = a.text(name)
+		if _, isList := toJSON(a[name]).([]any); isList {
 			list, _ := json.Marshal(a.list(name)) // strings always marshal
-			value = string(list)
+			settings[setting.Name] = string(list)
 		}
 	}
-	return await.Set(setting.Name, value)
+	return settings
 }
 
 // validateSettings reports each bad setting at its attribute.
 func validateSettings(a attributes, diags *diag.Diagnostics) {
-	for _, setting := range await.Settings() {
-		if err := validateOptions(option(a, setting)); err != nil {
-			diags.AddAttributeError(path.Root(attributeName(setting)), "Invalid "+attributeName(setting), messageOf(err))
-		}
+	for _, problem := range settingsIn(a).Problems() {
+		name := attributeName(problem.Field)
+		diags.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message)
 	}
 	for operation := range attributesOf(a["timeouts"]) {
-		if err := validateOptions(await.Timeout(timeout(a, operation))); err != nil {
-			diags.AddAttributeError(path.Root("timeouts").AtName(operation), "Invalid timeout", messageOf(err))
+		if reason := lifecycle.WhyInvalid(nil, await.Timeout(timeout(a, operation))); reason != "" {
+			diags.AddAttributeError(path.Root("timeouts").AtName(operation), "Invalid timeout", reason)
 		}
 	}
-	if !diags.HasError() {
-		if err := validateOptions(settings(a)...); err != nil {
-			diags.AddError("Invalid combination of settings", messageOf(err))
-		}
-	}
-}
-
-func validateOptions(options ...await.Option) error {
-	return await.Validate(await.Ref{APIVersion: "v1", Kind: "Object", Name: "any"}.Object(), options...)
-}
-
-// messageOf returns an error's cause, without the object's name.
-func messageOf(err error) string {
-	if failure := (*await.Error)(nil); errors.As(err, &failure) {
-		return failure.Message
-	}
-	return err.Error()
 }
 
 func refuseEmpty(a attributes, diags *diag.Diagnostics, names ...string) {
@@ -108,14 +79,4 @@ func refuseEmpty(a attributes, diags *diag.Diagnostics, names ...string) {
 func timeout(a attributes, operation string) time.Duration {
 	d, _ := time.ParseDuration(attributesOf(a["timeouts"]).text(operation)) // the block's validator reports a bad one
 	return d
-}
-
-// begin returns the context and the options for an operation: its timeout bounds
-// the write and the wait together.
-func begin(ctx context.Context, a attributes, operation string, options ...await.Option) (context.Context, []await.Option, context.CancelFunc) {
-	limit, cancel := timeout(a, operation), context.CancelFunc(func() {})
-	if limit > 0 {
-		ctx, cancel = context.WithTimeout(ctx, limit)
-	}
-	return ctx, append(options, terraform.Options(ctx, limit)...), cancel
 }

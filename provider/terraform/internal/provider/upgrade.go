@@ -13,18 +13,12 @@ import (
 // from each earlier one: tests/terraform/testdata keeps states that must still open.
 const schemaVersion = 2
 
-var (
-	_ resource.ResourceWithUpgradeState = objectResource{}
-	_ resource.ResourceWithUpgradeState = waitResource{}
+var _ resource.ResourceWithUpgradeState = objectResource{}
 
-	upgraders = map[int64]resource.StateUpgrader{1: {StateUpgrader: upgradeFrom1}}
-)
-
-func (objectResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
-	return upgraders
+// UpgradeState serves both resources.
+func (anyResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
+	return map[int64]resource.StateUpgrader{1: {StateUpgrader: upgradeFrom1}}
 }
-
-func (waitResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader { return upgraders }
 
 // upgradeFrom1 moves the whole object from object to live, which version 1 lacks. The host
 // upgrades before it plans, so not even a plan that skips the refresh shows the old value.

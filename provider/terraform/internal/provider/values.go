@@ -18,18 +18,13 @@ type attributes map[string]tftypes.Value
 // attributesOf returns a copy of the members, and none for a null or unknown value.
 func attributesOf(value tftypes.Value) attributes {
 	var members map[string]tftypes.Value
-	if value.As(&members) != nil {
-		return nil
-	}
+	_ = value.As(&members) // an error leaves it nil
 	return maps.Clone(members)
 }
 
 // elements returns those of a list, tuple or set, and none for any other value.
-func elements(value tftypes.Value) []tftypes.Value {
-	var all []tftypes.Value
-	if value.As(&all) != nil {
-		return nil
-	}
+func elements(value tftypes.Value) (all []tftypes.Value) {
+	_ = value.As(&all) // an error leaves it nil
 	return all
 }
 
@@ -42,8 +37,7 @@ func (a attributes) known(name string) bool { return !a.has(name) || a[name].IsF
 // text returns a string, number or bool as text, and "" if it is null or unknown.
 func (a attributes) text(name string) string { return textOf(a[name]) }
 
-func (a attributes) list(name string) []string {
-	var all []string
+func (a attributes) list(name string) (all []string) {
 	for _, element := range elements(a[name]) {
 		all = append(all, textOf(element))
 	}

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
@@ -11,15 +12,15 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
-	runtimeschema "k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
 // waitResource is kubeawait_wait, which awaits an object that something else writes.
 // It owns nothing, so a failure can safely taint it.
-type waitResource struct{ provider *kubeawait }
+type waitResource struct{ anyResource }
 
 var (
 	_ resource.ResourceWithValidateConfig = waitResource{}
@@ -52,8 +53,15 @@ func (waitResource) ValidateConfig(_ context.Context, req resource.ValidateConfi
 	config := resourceOf(req.Config.Raw)
 	validateSettings(config, &resp.Diagnostics)
 	refuseEmpty(config, &resp.Diagnostics, "api_version", "kind", "namespace", "name")
-	if _, err := runtimeschema.ParseGroupVersion(config.text("api_version")); err != nil {
-		resp.Diagnostics.AddAttributeError(path.Root("api_version"), "Invalid api_version", `api_version must be like "v1" or "apps/v1".`)
+	for _, problem := range lifecycle.RefProblems(target(config, "")) {
+		name := strings.Replace(problem.Field, "apiVersion", "api_version", 1)
+		resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, name+" "+problem.Reason+".")
+	}
+}
+
+func target(a attributes, namespace string) await.Ref {
+	return await.Ref{
+		APIVersion: a.text("api_version"), Kind: a.text("kind"), Namespace: cmp.Or(a.text("namespace"), namespace), Name: a.text("name"),
 	}
 }
 
@@ -75,20 +83,13 @@ func (r waitResource) Update(ctx context.Context, req resource.UpdateRequest, re
 }
 
 func (r waitResource) wait(ctx context.Context, operation string, plan tfsdk.Plan, saved *tfsdk.State, diags *diag.Diagnostics) {
-	client := r.provider.client(diags.AddError)
-	if client == nil {
+	inputs := resourceOf(plan.Raw)
+	op, ok := r.provider.begin(ctx, timeout(inputs, operation), diags)
+	if !ok {
 		return
 	}
-	state := resourceOf(plan.Raw)
-	ctx, options, cancel := begin(ctx, state, operation, waitSettings(state)...)
-	defer cancel()
-
-	ref := await.Ref{
-		APIVersion: state.text("api_version"), Kind: state.text("kind"),
-		Namespace: cmp.Or(state.text("namespace"), r.provider.namespace()), Name: state.text("name"),
-	}
-	result, err := client.Waiter().For(ctx, ref, options...)
-	saved.Raw = outcome(plan.Raw, ref, result, err)
+	result, err := op.Wait(ctx, target(inputs, r.provider.namespace()), settingsIn(inputs))
+	saved.Raw = stateAfterWait(plan.Raw, result, err)
 	diags.Append(terraform.Diagnostics(result, err)...)
 }
 
@@ -96,27 +97,21 @@ func (r waitResource) wait(ctx context.Context, operation string, plan tfsdk.Pla
 // what depends on it. Otherwise the wait stays as it ended: a finished Job that has
 // been cleaned up would never come back.
 func (r waitResource) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {
-	client := r.provider.refreshClient(resp)
-	if client == nil {
+	op, ok := r.provider.beginRefresh(ctx, &resp.Diagnostics)
+	if !ok {
 		return
 	}
 	state := resourceOf(req.State.Raw)
-	look, err := client.Waiter().Read(ctx, stored(state).Object(), waitSettings(state)...)
+	result, err := op.RefreshWait(ctx, storedRef(state), settingsIn(state))
 	if err != nil {
 		resp.Diagnostics.AddWarning("Not refreshed", err.Error())
 		return
 	}
-	if look.Err() == nil && look.Object.GetUID() != "" {
-		setObject(state, stored(state), look.Object)
-		state["secret_data"] = secretDataOf(look.Object)
+	if result.Err() == nil && result.Object.GetUID() != "" {
+		setObject(state, result.Object)
+		state["secret_data"] = secretDataOf(result.Object)
 		resp.State.Raw = state.as(req.State.Raw)
 	}
 }
 
 func (waitResource) Delete(context.Context, resource.DeleteRequest, *resource.DeleteResponse) {}
-
-// waitSettings lets only the resource's own skip count. That of the provider or of an
-// annotation is about writes, and is often the very reason for a separate wait.
-func waitSettings(a attributes) []await.Option {
-	return append([]await.Option{await.Set("skip", "false")}, settings(a)...)
-}

@@ -27,7 +27,7 @@ func edits(manager, fields string) string {
 	return strings.Replace(applies(manager, fields), "Apply", "Update", 1)
 }
 
-func TestUpdate(t *testing.T) {
+func TestMerge(t *testing.T) {
 	const (
 		app, sidecar = `'k:{"name":"app"}'`, `'k:{"name":"sidecar"}'`
 		a, b         = `"f:a": {}`, `"f:b": {}`
@@ -94,7 +94,7 @@ func TestUpdate(t *testing.T) {
 				return parse(t, `apiVersion: v1, kind: "`+c.kind+`", metadata: {name: web, `+metadata+`}, `+members)
 			}
 			planned := object("", c.planned)
-			got := Update{
+			got := merge{
 				Old: object("", c.old), New: planned, Managers: []string{"us"}, MayIgnoreAny: c.mayIgnoreAny, Retry: c.retry,
 				Live:    object(`managedFields: [`+applies("us", c.ours)+`, `+edits("them", c.theirs)+`]`, c.live),
 				Ignored: func(path Path) bool { return fmt.Sprint(path) == c.ignored },
@@ -105,9 +105,9 @@ func TestUpdate(t *testing.T) {
 	}
 }
 
-func TestUpdateOfAnotherVersionLeavesNothingOut(t *testing.T) {
+func TestMergeOfAnotherVersionLeavesNothingOut(t *testing.T) {
 	manifest := parse(t, `apiVersion: v2, kind: Widget, metadata: {name: web}, size: 1`)
 	live := parse(t, `apiVersion: v2, kind: Widget, size: 1000m, metadata: {name: web, managedFields: [`+applies("us", `"f:oldSize": {}`)+`]}`)
-	update := Update{Old: manifest, New: manifest, Live: live, Managers: []string{"us"}, Ignored: func(Path) bool { return false }, MayIgnoreAny: true}
+	update := merge{Old: manifest, New: manifest, Live: live, Managers: []string{"us"}, Ignored: func(Path) bool { return false }, MayIgnoreAny: true}
 	assert.Equal(t, manifest, update.Manifest())
 }

@@ -10,8 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
-// Refusal is a change that cannot be made in place, and for which a replacement would
-// stop a database or lose stored data. Only the user may ask for that replacement.
+// Refusal is a change that cannot be made in place, and for which only the user may ask for a replacement.
 type Refusal struct {
 	// Summary is one line that names the object and the fields.
 	Summary string
@@ -19,8 +18,20 @@ type Refusal struct {
 	Advice string
 }
 
-// RefuseReplacement returns the refusal of a change, or nil if the host may go by
-// [apply.Replaces]. rerun is the host's command for a run that first refreshes.
+// RefuseMove refuses to replace an imported object only because its manifest names no namespace. Otherwise it returns nil.
+func RefuseMove(change apply.Change) *Refusal {
+	if !change.Imported || change.New.GetNamespace() != "" || !slices.Contains(apply.Replaces(change).Paths, "metadata.namespace") {
+		return nil
+	}
+	return &Refusal{
+		Summary: change.Stored.String() + " was imported from another namespace",
+		Advice: fmt.Sprintf("The manifest names no namespace, and the provider's is %s: "+
+			"set metadata.namespace to %s to keep the object, or to another to replace it.", change.Namespace, change.Stored.Namespace),
+	}
+}
+
+// RefuseReplacement refuses a replacement that would stop a database or lose stored data. It returns nil
+// if the host may go by [apply.Replaces]. rerun is the host's command for a run that first refreshes.
 func RefuseReplacement(change apply.Change, connection await.Connection, rerun string) *Refusal {
 	found := apply.Replaces(change)
 	if len(found.Paths) == 0 || found.Identity {
@@ -44,10 +55,11 @@ func RefuseReplacement(change apply.Change, connection await.Connection, rerun s
 	return &Refusal{Summary: fmt.Sprintf("%s cannot change %s in place", ref, strings.Join(found.Paths, ", ")), Advice: advice}
 }
 
-// statefulSetAdvice returns "" for a replacement that is no threat to the claims.
+// statefulSetAdvice returns "" for a replacement that is no threat to the PVCs.
 func statefulSetAdvice(change apply.Change, paths []string, connection shell.Connection, rerun string) string {
 	templates, _ := Path{"spec", "volumeClaimTemplates"}.In(change.Old.Object).([]any)
-	deletesClaims := len(templates) > 0 && Path{"spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"}.In(change.Old.Object) == "Delete"
+	whenDeleted := Path{"spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"}.In(change.Old.Object)
+	deletesClaims := len(templates) > 0 && whenDeleted == "Delete"
 	effect := "A replacement would stop every pod, and leave the existing claims as they are."
 	if deletesClaims {
 		effect = "A replacement would stop every pod and delete the claims, since persistentVolumeClaimRetentionPolicy.whenDeleted is Delete."
@@ -69,13 +81,13 @@ func statefulSetAdvice(change apply.Change, paths []string, connection shell.Con
 	return ""
 }
 
-// resizeCommands returns a command for the first claim of each template whose size changes.
+// resizeCommands returns a command for the first PVC of each template whose size changes.
 func resizeCommands(change apply.Change, before []any) (commands []string) {
 	name, size := Path{"metadata", "name"}, Path{"spec", "resources", "requests", "storage"}
 	after, _ := Path{"spec", "volumeClaimTemplates"}.In(change.New.Object).([]any)
 	for _, template := range after {
 		resized := slices.ContainsFunc(before, func(old any) bool {
-			return Equal(name.In(old), name.In(template)) && !Equal(size.In(old), size.In(template))
+			return equal(name.In(old), name.In(template)) && !equal(size.In(old), size.In(template))
 		})
 		if resized && size.In(template) != change.Unknown {
 			claim := fmt.Sprintf("%v-%s-0", name.In(template), change.Stored.Name)

@@ -1,0 +1,136 @@
+package managed
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+// Set is a node of an object's managed fields. Its keys are "f:NAME" for a map's members, and "k:KEYS" or
+// "v:VALUE" for a list's items. It is nil where nothing is owned, and empty for a value that is owned as a whole.
+type Set map[string]Set
+
+// All returns the fields that any manager owns.
+func All(object *unstructured.Unstructured) (all Set) {
+	entries, _ := status.Field(object.Object, "metadata", "managedFields").([]any)
+	for _, entry := range entries {
+		entry, _ := entry.(map[string]any)
+		all = all.withEntry(entry)
+	}
+	return all
+}
+
+// AppliedBy returns the fields that the managers own by server-side apply. otherVersion says
+// that some were applied in another API version than the object's, where their paths may differ.
+func AppliedBy(object *unstructured.Unstructured, managers ...string) (owned Set, otherVersion bool) {
+	for _, entry := range applied(object) {
+		if manager, _ := entry["manager"].(string); slices.Contains(managers, manager) {
+			owned = owned.withEntry(entry)
+			otherVersion = otherVersion || entry["apiVersion"] != object.GetAPIVersion()
+		}
+	}
+	return owned, otherVersion
+}
+
+// LikelyApplier returns the one manager that has applied only fields of a manifest, or "". The object may be nil.
+func LikelyApplier(object *unstructured.Unstructured, manifest map[string]any) string {
+	likely := slices.DeleteFunc(Appliers(object), func(manager string) bool {
+		fields, _ := AppliedBy(object, manager)
+		return !fields.within(manifest)
+	})
+	if len(likely) != 1 {
+		return ""
+	}
+	return likely[0]
+}
+
+func (s Set) withEntry(entry map[string]any) Set {
+	if fields := status.Map(entry, "fieldsV1"); len(fields) > 0 { // no manager owns an object as a whole
+		return s.with(fields)
+	}
+	return s
+}
+
+func (s Set) with(fields map[string]any) Set {
+	if s == nil {
+		s = Set{}
+	}
+	for key := range fields {
+		s[key] = s[key].with(status.Map(fields, key))
+	}
+	return s
+}
+
+// Whole reports whether the value is owned as a whole.
+func (s Set) Whole() bool { return s != nil && len(s) == 0 }
+
+// Child returns the set below a key. What lies within a whole value is owned with it.
+func (s Set) Child(key string) Set {
+	if s.Whole() {
+		return s
+	}
+	return s[key]
+}
+
+// within reports whether a manifest gives every field of the set. It does not look into lists.
+func (s Set) within(manifest any) bool {
+	members, _ := manifest.(map[string]any)
+	for key, child := range s {
+		name, isMember := strings.CutPrefix(key, "f:")
+		value, given := members[name]
+		if isMember && (!given || !child.within(value)) {
+			return false
+		}
+	}
+	return true
+}
+
+// List describes a list that the server merges item by item.
+type List struct {
+	// KeyFields has the names of the fields that identify an item. It is nil if the items are no maps.
+	KeyFields map[string]any
+	// Keys has the key in the Set of each item that has an owner, by the item's [List.Identity].
+	Keys map[string]string
+}
+
+// List returns the owned items of a list. One that is owned as a whole has no Keys.
+func (s Set) List() List {
+	list := List{Keys: map[string]string{}}
+	for key := range s {
+		prefix, encoded, _ := strings.Cut(key, ":")
+		var item any
+		if prefix != "k" && prefix != "v" || json.Unmarshal([]byte(encoded), &item) != nil {
+			continue
+		}
+		if prefix == "k" {
+			list.KeyFields, _ = item.(map[string]any)
+		}
+		list.Keys[asJSON(item)] = key
+	}
+	return list
+}
+
+// Identity returns, as text, what tells an item from the others in the list.
+func (l List) Identity(item any) string {
+	if l.KeyFields == nil {
+		return asJSON(item)
+	}
+	members, _ := item.(map[string]any)
+	keys := map[string]any{}
+	for name := range l.KeyFields {
+		keys[name] = members[name]
+		if name == "protocol" && members[name] == nil { // a port's key holds the server's default
+			keys[name] = "TCP"
+		}
+	}
+	return asJSON(keys)
+}
+
+func asJSON(value any) string {
+	encoded, _ := json.Marshal(value) // every value here came from JSON
+	return string(encoded)
+}

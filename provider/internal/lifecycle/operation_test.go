@@ -1,0 +1,243 @@
+package lifecycle
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+)
+
+const configMap = `apiVersion: v1, kind: ConfigMap, `
+
+var hosts = map[string]Host{"Pulumi": {RecordsHolders: true}, "Terraform": {}}
+
+// fakeCluster is an API server in memory that holds the ConfigMap shop/app, and never changes it but to delete it.
+type fakeCluster struct {
+	live *unstructured.Unstructured
+	// fail has the status with which to answer each method. A PATCH takes patchTakes.
+	fail       map[string]int
+	patchTakes time.Duration
+
+	deleted  bool
+	warnings []string
+}
+
+func (c *fakeCluster) RoundTrip(r *http.Request) (*http.Response, error) {
+	w := httptest.NewRecorder()
+	w.Header().Set("Content-Type", "application/json")
+	status := func(code int, reason string) {
+		w.WriteHeader(code)
+		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": %d, "reason": %q,
+			"message": "configmaps \"app\" not found", "details": {"name": "app", "kind": "configmaps"}}`, code, reason)
+	}
+	if r.Method == http.MethodPatch {
+		select {
+		case <-time.After(c.patchTakes):
+		case <-r.Context().Done():
+			return nil, r.Context().Err()
+		}
+	}
+	switch {
+	case r.URL.Path == "/api/v1":
+		fmt.Fprint(w, `{"kind": "APIResourceList", "groupVersion": "v1",
+			"resources": [{"name": "configmaps", "kind": "ConfigMap", "namespaced": true}]}`)
+	case !strings.HasSuffix(r.URL.Path, "/app"): // so that a wait polls
+		status(http.StatusForbidden, "Forbidden")
+	case c.fail[r.Method] != 0:
+		status(c.fail[r.Method], "")
+	case c.deleted:
+		status(http.StatusNotFound, "NotFound")
+	default:
+		c.deleted = r.Method == http.MethodDelete
+		_, _ = io.WriteString(w, asJSON(c.live.Object))
+	}
+	return w.Result(), nil
+}
+
+// onEachHost runs a test on fake time, with a stored resource whose object is in the cluster.
+func onEachHost(t *testing.T, test func(t *testing.T, cluster *fakeCluster, op Operation, r Resource)) {
+	for name, host := range hosts {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				cluster := &fakeCluster{live: parse(t, configMap+`metadata: {namespace: shop, name: app, uid: "1", resourceVersion: "1",
+					managedFields: [`+applies(apply.DefaultFieldManager, `"f:data": {}`)+`]}, data: {a: b}`)}
+				r := Resource{Manifest: parse(t, configMap+`metadata: {name: app}, data: {a: b}`), Ref: await.RefOf(cluster.live), UID: "1"}
+				if host.RecordsHolders {
+					r.Holder = NewHolder("urn")
+					withHolder(cluster.live, r.Holder)
+				}
+				client, err := apply.New(&rest.Config{Host: "http://127.0.0.1:1", Transport: cluster})
+				require.NoError(t, err)
+				test(t, cluster, Operation{
+					Client: &Client{Host: host, Cluster: client, Namespace: "shop"},
+					Warn:   func(summary, detail string) { cluster.warnings = append(cluster.warnings, summary+": "+detail) },
+				}, r)
+			})
+		})
+	}
+}
+
+func annotate(t *testing.T, object *unstructured.Unstructured, key, value string) {
+	require.NoError(t, unstructured.SetNestedField(object.Object, value, "metadata", "annotations", key))
+}
+
+func noneUnchanged(string) (Resource, bool) { return Resource{}, false }
+
+func TestOneTimeoutCoversTheWriteAndTheWait(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.patchTakes, op.Timeout = 40*time.Second, time.Minute
+		r.Settings = Settings{"wait-for": "condition=Never", "timeout": "1h"}
+		began := time.Now()
+		outcome, err := op.Update(t.Context(), r, r, Ignored{})
+		require.ErrorIs(t, err, await.ErrTimeout)
+		assert.True(t, outcome.Written)
+		assert.Equal(t, time.Minute, time.Since(began))
+	})
+}
+
+func TestOnlyAnUnansweredWriteIsUncertain(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		op.Timeout = time.Minute
+		for code, uncertain := range map[int]bool{http.StatusBadGateway: true, http.StatusUnprocessableEntity: false} {
+			cluster.fail = map[string]int{http.MethodPatch: code}
+			outcome, err := op.Update(t.Context(), r, r, Ignored{})
+			require.Error(t, err)
+			assert.False(t, outcome.Written)
+			assert.Equal(t, uncertain, outcome.Uncertain, code)
+		}
+	})
+}
+
+func TestRefreshOutlastsADryRunThatKeepsFailing(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.fail = map[string]int{http.MethodPatch: http.StatusServiceUnavailable}
+		found, err := op.Read(t.Context(), r)
+		require.NoError(t, err)
+		require.NoError(t, found.Result.Err())
+		assert.Nil(t, found.Manifest)
+		require.Len(t, cluster.warnings, 1)
+		assert.Contains(t, cluster.warnings[0], "Drift not checked")
+	})
+}
+
+func TestCancelledRefreshFails(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.patchTakes = time.Hour
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, cancel)
+		_, err := op.Read(ctx, r)
+		require.ErrorIs(t, err, context.Canceled)
+		assert.Empty(t, cluster.warnings)
+	})
+}
+
+func TestMistypedAnnotationIsOnlyAWarning(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		annotate(t, cluster.live, "kubeawait.io/timout", "5m")
+		refreshed, err := op.Read(t.Context(), r)
+		require.NoError(t, err)
+		require.NoError(t, refreshed.Result.Err())
+
+		imported, err := op.Read(t.Context(), Resource{Ref: r.Ref})
+		require.NoError(t, err)
+		assert.Empty(t, imported.Manifest.GetAnnotations())
+		assert.Equal(t, r.Holder, imported.Holder)
+
+		result, err := op.RefreshWait(t.Context(), r.Ref, nil)
+		require.NoError(t, err)
+		require.NoError(t, result.Err())
+		assert.Len(t, cluster.warnings, 3)
+	})
+}
+
+func TestDeleteDeletesNothingThatItCannotRead(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.fail = map[string]int{http.MethodGet: http.StatusForbidden}
+		_, err := op.Delete(t.Context(), r, noneUnchanged)
+		require.Error(t, err)
+		assert.False(t, cluster.deleted)
+
+		cluster.fail = nil
+		_, err = op.Delete(t.Context(), r, noneUnchanged)
+		require.NoError(t, err)
+		assert.True(t, cluster.deleted)
+	})
+}
+
+func TestAnotherObjectOfTheNameIsDroppedAndNotDeleted(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.live.SetUID("2")
+		dropHolders(cluster.live)
+		found, err := op.Read(t.Context(), r)
+		require.NoError(t, err)
+		assert.Nil(t, found.Live)
+
+		_, err = op.Delete(t.Context(), r, noneUnchanged)
+		require.NoError(t, err)
+		assert.False(t, cluster.deleted)
+		require.Len(t, cluster.warnings, 1)
+		assert.Contains(t, cluster.warnings[0], "was not deleted")
+	})
+}
+
+func TestDeleteLeavesWhatACreateHasAdopted(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		successor := Resource{Manifest: r.Manifest}
+		if r.Holder != "" {
+			successor.Holder = NewHolder("urn")
+		}
+		_, err := op.Create(t.Context(), successor)
+		require.NoError(t, err)
+		withHolder(cluster.live, successor.Holder)
+
+		_, err = op.Delete(t.Context(), r, noneUnchanged)
+		require.NoError(t, err)
+		assert.False(t, cluster.deleted)
+	})
+}
+
+func TestTerraformsDeleteFailsAfterACreateWasRefused(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		if op.Client.Host.RecordsHolders {
+			return // Pulumi deletes nothing once a Create has failed
+		}
+		_, err := op.Create(t.Context(), Resource{Manifest: r.Manifest, FieldManager: "another"})
+		require.ErrorIs(t, err, apply.ErrExists)
+		_, err = op.Delete(t.Context(), r, nil)
+		require.ErrorContains(t, err, "moved block")
+		assert.False(t, cluster.deleted)
+	})
+}
+
+func TestWhatCreateAdopts(t *testing.T) {
+	const holder, release = annotations.PulumiClaim + ": abc", annotations.Release + ": shop/web"
+	marker := applies("ci", `"f:metadata": {"f:annotations": {"f:`+annotations.Release+`": {}}}`)
+	for name, c := range map[string]struct{ annotations, entry, pulumi, terraform string }{
+		"an unmarked object":    {"", "", "no Pulumi resource", ""},
+		"a Pulumi resource's":   {holder, "", "", "a Pulumi stack"},
+		"a release's":           {release, marker, "the release", "the release"},
+		"one taken from Pulumi": {holder + ", " + release, marker, "the release", "the release"},
+		"one borrowed from it":  {holder + ", " + release + ", " + annotations.Borrowed + `: "true"`, marker, "", "the release"},
+	} {
+		live := parse(t, `metadata: {annotations: {`+c.annotations+`}, managedFields: [`+c.entry+`]}`)
+		for host, want := range map[string]string{"Pulumi": c.pulumi, "Terraform": c.terraform} {
+			reason := hosts[host].whyNotAdopt(live)
+			assert.Contains(t, reason, want, "%s, %s", name, host)
+			assert.Equal(t, want == "", reason == "", "%s, %s", name, host)
+		}
+	}
+}

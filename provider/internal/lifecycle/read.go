@@ -1,0 +1,116 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/secret"
+)
+
+// These bound retries, since neither host has a timeout for a read. A dry run passes through admission
+// webhooks, and gets less so that one which is down does not fail the refresh.
+const (
+	readLimit  = 2 * time.Minute
+	driftLimit = time.Minute
+)
+
+// Found is what a refresh or an import found.
+type Found struct {
+	// Live is nil if the object is gone, or another has taken its name. The host then drops the resource.
+	Live *unstructured.Unstructured
+	// Manifest is to replace the stored one, unless it is nil. It includes a Secret's values.
+	Manifest *unstructured.Unstructured
+	// Holder is the one that an imported resource takes over, if any.
+	Holder string
+	// Result says whether the object is ready.
+	Result await.Result
+}
+
+// Read is a refresh or, for a resource with no Manifest, an import. It checks readiness, and writes nothing.
+// A manifest that has drifted is returned with the cluster's values, so that the next plan shows the way back.
+func (op Operation) Read(ctx context.Context, r Resource) (Found, error) {
+	ctx, cancel := context.WithTimeout(ctx, readLimit)
+	defer cancel()
+	live, err := op.Client.get(ctx, r.Ref)
+	seenBefore := r.UID != "" || r.Holder != ""
+	if live == nil || seenBefore && !op.Client.Host.owns(r, live) {
+		return Found{}, err
+	}
+	found := Found{Live: live}
+	if r.Manifest == nil {
+		found.Manifest, found.Holder = imported(live)
+	} else {
+		found.Manifest, err = op.drift(ctx, r, live)
+	}
+	if errors.Is(err, context.Canceled) {
+		return Found{}, err
+	} else if err != nil { // a plan often runs without the right to patch, which a dry run takes
+		op.Warn("Drift not checked", err.Error())
+	}
+	options := op.objectOptions(r)
+	if r.WaitSkipped {
+		options = append(options, await.Skip())
+	}
+	found.Result, err = op.readiness(ctx, live, options)
+	return found, err
+}
+
+func imported(live *unstructured.Unstructured) (manifest *unstructured.Unstructured, lastHolder string) {
+	manifest = apply.ManifestOf(live)
+	if secret.Is(live) { // kapp keeps a copy of the values here
+		annotations.Remove(manifest, "kapp.k14s.io/original")
+	}
+	dropHolders(manifest)
+	dropInvalidSettings(manifest)
+	if holders := holdersOf(live); len(holders) > 0 {
+		lastHolder = holders[len(holders)-1]
+	}
+	return manifest, lastHolder
+}
+
+// drift returns the resource's manifest with the cluster's values, or nil if they are the same.
+func (op Operation) drift(ctx context.Context, r Resource, live *unstructured.Unstructured) (*unstructured.Unstructured, error) {
+	ctx, cancel := context.WithTimeout(ctx, driftLimit)
+	defer cancel()
+	manifest, options := op.Client.Host.prepare(r.Manifest, r.Ref, live), op.writeOptions(r)
+	options.FormerFieldManager = r.lastManager(live, manifest)
+	drift, err := op.Client.Cluster.Drift(ctx, withHolder(manifest, r.Holder), options)
+	if !slices.ContainsFunc(drift.Paths, func(path string) bool { return !strings.Contains(path, annotations.PulumiClaim) }) {
+		return nil, err
+	}
+	// Take out again what was added to the stored manifest.
+	dropHolders(drift.Manifest)
+	for _, field := range []string{"name", "namespace"} {
+		unstructured.RemoveNestedField(drift.Manifest.Object, "metadata", field)
+		if value, given, _ := unstructured.NestedString(r.Manifest.Object, "metadata", field); given {
+			_ = unstructured.SetNestedField(drift.Manifest.Object, value, "metadata", field) // metadata is a map
+		}
+	}
+	return drift.Manifest, nil
+}
+
+// readiness is [await.Client.Read], except that a mistyped annotation in the cluster is only a warning: it
+// must not block the run that corrects it. The object is judged without it, or else counts as not ready.
+func (op Operation) readiness(ctx context.Context, object *unstructured.Unstructured, options []await.Option) (await.Result, error) {
+	waiter := op.Client.Cluster.Waiter()
+	result, err := waiter.Read(ctx, object, options...)
+	if !errors.Is(err, await.ErrInvalid) || result.Object == nil || result.Object.GetUID() == "" {
+		return result, err
+	}
+	op.Warn("Invalid setting in the cluster", err.Error())
+	valid := result.Object.DeepCopy()
+	dropInvalidSettings(valid)
+	second, err := waiter.Read(ctx, valid, options...)
+	if errors.Is(err, await.ErrInvalid) { // such as an annotation of its CRD
+		return result, nil
+	}
+	return second, err
+}

@@ -1,0 +1,123 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+)
+
+// Outcome tells the host what to store after a Create or an Update, also one that returned an error.
+type Outcome struct {
+	// Written says that the cluster has the new manifest, so any error is the wait's. The host
+	// stores that manifest, and after an error has the next run write and wait again.
+	Written bool
+	// Result is that of the wait.
+	Result await.Result
+	// Uncertain says that the cluster may have either manifest of an Update. The host keeps
+	// the old one, and has the next run write even if the change is reverted.
+	Uncertain bool
+	// FormerManager owned the fields before an Update whose write failed. The new manager may own them now.
+	FormerManager string
+}
+
+// Create writes a new resource's object and awaits it. It adopts an object that an earlier
+// attempt or another resource of this host wrote, and refuses any other with [apply.ErrExists].
+func (op Operation) Create(ctx context.Context, r Resource) (Outcome, error) {
+	ctx, cancel := op.withTimeout(ctx)
+	defer cancel()
+	written, err := op.writeNew(ctx, r)
+	if err == nil && op.Client.Host.RecordsHolders {
+		err = op.Client.addHolder(ctx, written.Previous, r.Holder)
+	}
+	if err != nil {
+		return Outcome{}, err // a resource that is not stored deletes nothing, and the next Create adopts what this one wrote
+	}
+	result, err := op.Client.Cluster.Waiter().Creation(ctx, written.Object, op.objectOptions(r)...)
+	return Outcome{Written: true, Result: result}, err
+}
+
+func (op Operation) writeNew(ctx context.Context, r Resource) (apply.Written, error) {
+	live, err := op.Client.get(ctx, await.RefOf(r.Manifest))
+	if err != nil {
+		return apply.Written{}, err
+	}
+	manifest, options := withHolder(op.Client.Host.prepare(r.Manifest, r.Ref, live), r.Holder), op.writeOptions(r)
+	options.Create = true
+	if live == nil {
+		return op.Client.Cluster.Write(ctx, manifest, options)
+	}
+
+	handover := op.Client.lock(live.GetUID())
+	defer handover.Unlock()
+	handover.refused = true // unless the write goes through
+	if reason := op.Client.Host.whyNotAdopt(live); reason != "" {
+		return apply.Written{}, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists, Message: reason}
+	}
+	written, err := op.Client.Cluster.Write(ctx, manifest, options)
+	if err == nil {
+		handover.adopted, handover.refused = true, false
+	}
+	return written, err
+}
+
+// Ignored says which fields an Update leaves as the cluster has them. Each host sets one of the two.
+type Ignored struct {
+	// Covers is for Pulumi, which lists the ignored paths. It is nil if there are none.
+	Covers func(Path) bool
+	// Configured is for Terraform, which does not. It is the manifest before ignore_changes was
+	// applied, so a field in which the planned one differs is ignored. Any other field may be.
+	Configured *unstructured.Unstructured
+}
+
+// TakenError is the refusal to update an object that has passed to a release, or to the other host.
+type TakenError struct {
+	Ref   await.Ref
+	Owner string
+}
+
+func (e *TakenError) Error() string { return e.Ref.String() + " belongs to " + e.Owner + " now" }
+
+// Update writes the planned resource over the stored one, and awaits it. It also awaits a write
+// that changes nothing, which is how a failed wait is retried.
+func (op Operation) Update(ctx context.Context, stored, planned Resource, ignored Ignored) (Outcome, error) {
+	ctx, cancel := op.withTimeout(ctx)
+	defer cancel()
+	host, ref := op.Client.Host, stored.Ref
+	ref.APIVersion = planned.Manifest.GetAPIVersion()
+	live, err := op.Client.get(ctx, ref)
+	if err != nil {
+		return Outcome{}, err
+	}
+	if owner := host.takenBy(live); owner != "" && !stored.Imported {
+		return Outcome{}, &TakenError{Ref: ref, Owner: owner}
+	}
+
+	m := merge{
+		Old: host.prepare(stored.Manifest, ref, live), New: host.prepare(planned.Manifest, ref, live), Live: live,
+		Ignored: ignored.Covers, Retry: stored.WaitFailed,
+	}
+	options := op.writeOptions(planned)
+	options.Imported, options.FormerFieldManager = stored.Imported, stored.lastManager(live, m.Old)
+	m.Managers = []string{planned.Manager(), options.FormerFieldManager}
+	if host.RecordsHolders {
+		m.Managers = append(m.Managers, appliersOf(live, annotations.PulumiClaim)...)
+	}
+	if ignored.Configured != nil {
+		configured := host.prepare(ignored.Configured, ref, live)
+		m.Ignored = func(at Path) bool { return !equal(at.In(m.New.Object), at.In(configured.Object)) }
+		m.MayIgnoreAny = true
+	}
+
+	written, err := op.Client.Cluster.Write(ctx, withHolder(m.Manifest(), planned.Holder), options)
+	if err != nil {
+		var failure *apply.Error
+		return Outcome{Uncertain: errors.As(err, &failure) && failure.Uncertain, FormerManager: options.FormerFieldManager}, err
+	}
+	result, err := op.Client.Cluster.Waiter().Update(ctx, written.Object, append(options.Await, await.Previous(written.Previous))...)
+	return Outcome{Written: true, Result: result}, err
+}
