@@ -2,7 +2,6 @@ package apply
 
 import (
 	"context"
-	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -13,7 +12,6 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Delete deletes either the objects or, given none, all that the release owns and
@@ -74,11 +72,10 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	}
 	if removal != nil {
 		ctx, options = redacting(ctx, c.waiter, options, liveObjects(removal.Inputs())...)
-	}
-	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	if removal != nil {
+		d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 		return finish(ctx, d.batch, d.remove(ctx, removal))
 	}
+	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 	home, err := rel.TerminatingHome(ctx)
 	for i, task := range addTasks(ctx, d.batch, home) {
 		task.Record(d.deleted(d.withLiveSettings(home[i], task)))
@@ -186,10 +183,6 @@ func absent(in core.Input) batch.Outcome {
 // its own, since those are the settings that were checked.
 func deletedObject(in core.Input) *unstructured.Unstructured {
 	object := core.ShallowCopy(in.Live)
-	metadata := status.Map(object.Object, "metadata")
-	delete(metadata, "annotations")
-	if given := status.Map(in.Manifest.Object, "metadata", "annotations"); given != nil {
-		metadata["annotations"] = maps.Clone(given)
-	}
+	object.SetAnnotations(in.Manifest.GetAnnotations())
 	return object
 }

@@ -48,22 +48,20 @@ type Replacement struct {
 // or a well-known immutable field, such as a selector or a Job's template. Another
 // version of the same API group is the same object.
 func Replaces(change Change) Replacement {
-	var r Replacement
 	if change.New == nil {
-		return r
+		return Replacement{}
 	}
 	before, after := map[string]any{}, change.New.Object
 	if change.Old != nil {
 		before = change.Old.Object
 	}
-	for _, field := range change.identity(before) {
-		r.add(field.path, change.compare(field.before, field.after, immutable{}, false))
-	}
-	if r.Identity = r.Paths != nil; r.Identity || change.Old == nil {
+	r := change.compareIdentity(before)
+	if r.Identity || change.Old == nil {
 		return r
 	}
-	if change.Imported {
-		before = importedAs(before, after)
+	if change.Imported && after["stringData"] != nil { // the cluster has a Secret's values only as data
+		before = fields.Copy(before).(map[string]any)
+		secret.UnfoldStringData(before, after)
 	}
 	for _, field := range immutables[change.Stored.GroupVersionKind().GroupKind()] {
 		if field.when != nil && !field.when(before, after) {
@@ -99,25 +97,26 @@ func (r *Replacement) add(path string, l likeness) {
 	}
 }
 
-type identityField struct {
-	path          string
-	before, after any
-}
-
-func (c Change) identity(before map[string]any) []identityField {
+// compareIdentity compares the group, kind, namespace and name.
+func (c Change) compareIdentity(before map[string]any) (r Replacement) {
 	at := func(path string) any { return c.at(c.New.Object, path) }
+	check := func(path string, was, is any) { r.add(path, c.compare(was, is, immutable{}, false)) }
 	group := at("apiVersion")
 	if apiVersion, ok := group.(string); ok && !c.unknown(group) {
 		group = schema.FromAPIVersionAndKind(apiVersion, "").Group
 	}
-	all := []identityField{{"apiVersion", c.Stored.GroupVersionKind().Group, group}, {"kind", c.Stored.Kind, at("kind")}}
+	check("apiVersion", c.Stored.GroupVersionKind().Group, group)
+	check("kind", c.Stored.Kind, at("kind"))
 	if c.Stored.Namespace != "" {
-		all = append(all, identityField{"metadata.namespace", c.Stored.Namespace, or(at("metadata.namespace"), cmp.Or(c.Namespace, "default"))})
+		check("metadata.namespace", c.Stored.Namespace, or(at("metadata.namespace"), cmp.Or(c.Namespace, "default")))
 	}
-	if name := at("metadata.name"); !isBlank(name) {
-		return append(all, identityField{"metadata.name", c.Stored.Name, name})
+	if isBlank(at("metadata.name")) {
+		check("metadata.generateName", c.at(before, "metadata.generateName"), at("metadata.generateName"))
+	} else {
+		check("metadata.name", c.Stored.Name, at("metadata.name"))
 	}
-	return append(all, identityField{"metadata.generateName", c.at(before, "metadata.generateName"), at("metadata.generateName")})
+	r.Identity = r.Paths != nil
+	return r
 }
 
 // at returns the value at a dotted path, or the unknown value that hides it.
@@ -221,13 +220,4 @@ func (c Change) compareImported(live, given any, field immutable, quantity bool)
 		}
 	}
 	return c.compare(live, given, field, quantity)
-}
-
-// importedAs returns an imported object with a Secret's values where the manifest has them.
-func importedAs(live, manifest map[string]any) map[string]any {
-	if manifest["stringData"] != nil {
-		live = fields.Copy(live).(map[string]any)
-		secret.UnfoldStringData(live, manifest)
-	}
-	return live
 }

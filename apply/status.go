@@ -51,7 +51,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	look := func(i int) error {
 		if ctx.Err() == nil {
 			tasks[i].Warn(expected[i].Warnings...)
-			outcome, live := checks{c, options, autoscalers}.look(ctx, inputs[i], expected[i])
+			outcome, live := c.statusOf(ctx, inputs[i], expected[i], options, autoscalers)
 			tasks[i].Record(outcome)
 			if inputs[i].IsSecret() {
 				inputs[i].Live = live
@@ -76,22 +76,17 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	return report, cmp.Or(first, err)
 }
 
-// checks is what the looks of one Status share.
-type checks struct {
-	client      *Client
-	options     Options
-	autoscalers *writer.Autoscalers
-}
-
-// look finds one object's health and, apart from that, whether it is outdated. It returns the live object too.
-func (c checks) look(ctx context.Context, in core.Input, expected release.Expectation) (batch.Outcome, *unstructured.Unstructured) {
+// statusOf finds one object's health and, apart from that, whether it is outdated. It returns the live object too.
+func (c *Client) statusOf(ctx context.Context, in core.Input, expected release.Expectation, options Options,
+	autoscalers *writer.Autoscalers,
+) (batch.Outcome, *unstructured.Unstructured) {
 	ref := in.Ref
 	if in.Served() {
 		ref.APIVersion = in.Resource.GroupVersion().String()
 	}
 	var outcome batch.Outcome
-	outcome.Err = c.client.reader.Retry(ctx, in, func(ctx context.Context) (err error) {
-		outcome.Result, err = c.client.waiter.Read(ctx, ref.Object(), c.options.Await...)
+	outcome.Err = c.reader.Retry(ctx, in, func(ctx context.Context) (err error) {
+		outcome.Result, err = c.waiter.Read(ctx, ref.Object(), options.Await...)
 		return err
 	})
 	if outcome.Err != nil {
@@ -104,9 +99,9 @@ func (c checks) look(ctx context.Context, in core.Input, expected release.Expect
 
 	var found writer.Comparison
 	var err error
-	if !expected.Listed && !c.options.HealthOnly && in.Live != nil {
-		request := writer.Options{FieldManager: c.options.FieldManager, FormerManagers: expected.Writers, Autoscalers: c.autoscalers}
-		found, err = c.client.writer.Compare(ctx, in, request)
+	if !expected.Listed && !options.HealthOnly && in.Live != nil {
+		request := writer.Options{FieldManager: options.FieldManager, FormerManagers: expected.Writers, Autoscalers: autoscalers}
+		found, err = c.writer.Compare(ctx, in, request)
 		in.Live, outcome.Warnings = found.Live, found.Warnings
 	}
 	var why string
@@ -116,7 +111,7 @@ func (c checks) look(ctx context.Context, in core.Input, expected release.Expect
 	case err != nil:
 	case paths != nil:
 		why, outcome.Paths = "it differs in "+core.Some(paths), redactAll(ctx, paths)
-	case !expected.Listed && c.options.HealthOnly:
+	case !expected.Listed && options.HealthOnly:
 		why = expected.Stale
 	default:
 		why, err = expected.WhyOutdated(in)

@@ -1,4 +1,4 @@
-// Package annotations names the annotations that record who owns an object.
+// Package annotations names the annotations that record who owns an object, and reads and edits annotations.
 package annotations
 
 import (
@@ -30,4 +30,24 @@ func Get(object *unstructured.Unstructured, key string) string {
 	}
 	value, _ := status.Field(object.Object, "metadata", "annotations", key).(string)
 	return value
+}
+
+// Set sets one annotation of an object. Unlike SetAnnotations, it leaves the others as they are, nulls included.
+func Set(object *unstructured.Unstructured, key, value string) {
+	if all := status.Map(object.Object, "metadata", "annotations"); all != nil {
+		all[key] = value
+	} else {
+		object.SetAnnotations(map[string]string{key: value})
+	}
+}
+
+// Remove removes annotations from an object, and the map itself if that is then empty.
+func Remove(object *unstructured.Unstructured, keys ...string) {
+	all := status.Map(object.Object, "metadata", "annotations")
+	for _, key := range keys {
+		delete(all, key)
+	}
+	if all != nil && len(all) == 0 {
+		unstructured.RemoveNestedField(object.Object, "metadata", "annotations")
+	}
 }

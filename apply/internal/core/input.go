@@ -148,11 +148,7 @@ func (in Input) WithoutNamespace() Input {
 func (in Input) WithAnnotation(key, value string) Input {
 	if value != "" {
 		in.Manifest = ShallowCopy(in.Manifest)
-		metadata := status.Map(in.Manifest.Object, "metadata")
-		if status.Map(metadata, "annotations") == nil {
-			metadata["annotations"] = map[string]any{}
-		}
-		status.Map(metadata, "annotations")[key] = value
+		annotations.Set(in.Manifest, key, value)
 	}
 	return in
 }

@@ -1,7 +1,6 @@
 package writer
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,10 +29,7 @@ const schemaLag = 5 * time.Second
 var dryRunAll = []string{metav1.DryRunAll}
 
 // Writer applies and deletes objects. Each Input must have been read.
-type Writer struct {
-	connection
-	reader Reader
-}
+type Writer struct{ connection }
 
 // Options adjusts a server-side apply.
 type Options struct {
@@ -61,7 +57,7 @@ func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (appl
 		return applied, &core.Error{Ref: in.Ref, Reason: core.ErrRefused, Message: "the generated name is taken; try again"}
 	}
 	owner := currentOwner(in, options)
-	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, w.reader, in, owner)
+	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, Reader{w.connection}, in, owner)
 	if core.Forbidden.Has(err) {
 		keepReplicas = true
 		applied.Warnings = []string{"its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it"}
@@ -119,13 +115,9 @@ func (w Writer) takeAndApply(ctx context.Context, in core.Input, options Options
 	return w.patch(ctx, in, manifest, request)
 }
 
+// currentOwner returns the field manager that owns the caller's fields in the live object. That is the one to
+// write under, unless the caller last used another: the options may name it, and a Pulumi resource's annotation shows it.
 func currentOwner(in core.Input, options Options) string {
-	return cmp.Or(formerManager(in, options), in.Manager(options.FieldManager))
-}
-
-// formerManager returns the manager under which the same caller last applied the object, if that
-// is not the present one. The options may name it; a Pulumi resource's annotation shows it.
-func formerManager(in core.Input, options Options) string {
 	var candidates []string
 	if options.FormerManagers != nil {
 		candidates = options.FormerManagers(in.Live)
@@ -136,12 +128,13 @@ func formerManager(in core.Input, options Options) string {
 	if len(owners) == 1 && annotations.Get(in.Manifest, key) == annotations.Get(in.Live, key) {
 		candidates = append(candidates, owners[0])
 	}
+	manager := in.Manager(options.FieldManager)
 	for _, candidate := range candidates {
-		if candidate != in.Manager(options.FieldManager) && slices.Contains(managed.Appliers(in.Live), candidate) {
+		if candidate != "" && candidate != manager && slices.Contains(managed.Appliers(in.Live), candidate) {
 			return candidate
 		}
 	}
-	return ""
+	return manager
 }
 
 // writable returns the part of an object from the cluster that a write of the input can change.

@@ -43,11 +43,9 @@ func never(error, time.Duration) bool { return false }
 
 func transient(err error, _ time.Duration) bool { return retry.Transient(err) }
 
-// untilServed is transient, and also waits so long for an unknown kind.
-func untilServed(grace time.Duration) retryRule {
-	return func(err error, elapsed time.Duration) bool {
-		return retry.Transient(err) || meta.IsNoMatchError(err) && elapsed < grace
-	}
+// untilServed retries transient errors and, for the grace period, an unknown kind.
+func untilServed(err error, elapsed time.Duration) bool {
+	return retry.Transient(err) || meta.IsNoMatchError(err) && elapsed < catchUp
 }
 
 // unlessBroken is transient, but gives up on an API that keeps failing, as one does whose

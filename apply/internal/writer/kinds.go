@@ -48,7 +48,7 @@ func (k Kinds) Now(ctx context.Context, in core.Input) (core.Input, error) {
 
 // Soon is the Finder for a kind whose CRD may have just been created.
 func (k Kinds) Soon(ctx context.Context, in core.Input) (core.Input, error) {
-	return k.find(ctx, in, k.cluster.Discovery.Resolve, untilServed(catchUp))
+	return k.find(ctx, in, k.cluster.Discovery.Resolve, untilServed)
 }
 
 // SoonOrDefined is [Kinds.Soon], except that a kind with a Definer need not be served yet.
@@ -107,7 +107,7 @@ func (k Kinds) find(ctx context.Context, in core.Input, resolve resolver, again 
 // Named finds a kind by any name that kubectl takes.
 func (k Kinds) Named(ctx context.Context, name string) (found kube.Resource, _ error) {
 	word, qualifier, qualified := strings.Cut(strings.ToLower(name), ".")
-	err := k.retry(ctx, untilServed(catchUp), func(ctx context.Context) (err error) {
+	err := k.retry(ctx, untilServed, func(ctx context.Context) (err error) {
 		if !qualified { // most names are found without the list of groups
 			for _, gv := range []schema.GroupVersion{{Version: "v1"}, {Group: "apps", Version: "v1"}} {
 				found, err = k.search(ctx, word, gv)

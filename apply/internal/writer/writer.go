@@ -25,7 +25,7 @@ const (
 // New returns the three views of a connection. With interactive, the first request may wait for a person to log in.
 func New(cluster *kube.Cluster, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
 	c := connection{cluster, clock, interactive}
-	return Kinds{c}, Reader{c}, Writer{c, Reader{c}}
+	return Kinds{c}, Reader{c}, Writer{c}
 }
 
 type connection struct {
