@@ -39,7 +39,7 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 		return Report{}, invalid("taking ownership needs the name of a release")
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
-	inputs, err := prepare(ctx, c.waiter, manifests, options, skippingHooks(core.ParseManifest), c.kinds.SoonOrDefined)
+	inputs, err := prepare(ctx, c.waiter, manifests, options, skipHooks(core.ParseManifest), c.kinds.WaitUnlessDefined)
 	if err != nil {
 		return Report{}, err
 	}
@@ -96,7 +96,7 @@ func (w writes) applyRelease(ctx context.Context, rel *release.Release) error {
 	}
 	w.batch.Wait()
 	if ctx.Err() != nil {
-		return core.Ended(ctx)
+		return core.ContextError(ctx)
 	}
 	if w.batch.Failed() {
 		return nil
@@ -109,13 +109,14 @@ func (w writes) applyRelease(ctx context.Context, rel *release.Release) error {
 }
 
 // register writes the inventory, and returns the inputs that are still to be written.
-// The inventory's namespace is the one object that may have to come before it.
+// If the server refuses that and the inventory's Namespace is a new one among the inputs, it writes the Namespace first.
 func (w writes) register(ctx context.Context, rel *release.Release) (unwritten []int, _ error) {
-	home, others := core.Partition(core.Active(w.inputs), func(i int) bool { return rel.IsHome(w.inputs[i]) && w.inputs[i].Live == nil })
-	if err := w.run.Register(ctx); home == nil || !errors.Is(err, ErrRefused) {
+	isNewOwnNamespace := func(i int) bool { return rel.IsOwnNamespace(w.inputs[i]) && w.inputs[i].Live == nil }
+	namespace, others := core.Partition(core.Active(w.inputs), isNewOwnNamespace)
+	if err := w.run.Register(ctx); namespace == nil || !errors.Is(err, ErrRefused) {
 		return core.Active(w.inputs), err
 	}
-	w.writeAll(ctx, home)
+	w.writeAll(ctx, namespace)
 	if w.options.DryRun {
 		return others, nil
 	}
@@ -123,7 +124,7 @@ func (w writes) register(ctx context.Context, rel *release.Release) (unwritten [
 }
 
 func (w writes) writeAll(ctx context.Context, chosen []int) {
-	stopAt := batch.FailedRequest // the moment at which a wait fails is chance, and must not decide what gets written
+	stopAt := batch.FailedRequest // when a wait fails depends on timing, which must not decide what gets written
 	if w.options.DryRun {
 		stopAt = batch.Never
 	}
@@ -151,14 +152,14 @@ func (w writes) write(ctx context.Context, i int) batch.Outcome {
 	return outcome
 }
 
-// send returns the input as it was sent.
+// send annotates and applies one object. It also returns the input as it was sent.
 func (w writes) send(ctx context.Context, in core.Input, task *batch.Task) (_ core.Input, applied writer.Applied, err error) {
 	switch {
 	case in.Served():
 	case w.options.DryRun:
 		err = &Error{Ref: in.Ref, Reason: ErrUnknownKind}
 	default: // its Definer has just been written; an APIService that is not serving yet answers 503, which is retried for longer
-		in, err = w.client.kinds.Soon(ctx, in)
+		in, err = w.client.kinds.WaitFor(ctx, in)
 		if err == nil {
 			in, err = w.client.reader.Read(ctx, in, true)
 		}
@@ -170,9 +171,9 @@ func (w writes) send(ctx context.Context, in core.Input, task *batch.Task) (_ co
 	var warnings []string
 	if w.run != nil {
 		request.FormerManagers = w.run.Entry(in).Writers
-		in, warnings, err = w.run.Mark(ctx, in)
+		in, warnings, err = w.run.Annotate(ctx, in)
 	} else {
-		in, err = release.KeepMarks(in)
+		in, err = release.PreserveAnnotations(in)
 	}
 	if err != nil {
 		return in, applied, err
@@ -186,7 +187,7 @@ func (w writes) send(ctx context.Context, in core.Input, task *batch.Task) (_ co
 	if w.run != nil {
 		w.run.Record(in, applied.Object)
 	}
-	borrowed := annotations.Get(applied.Object, annotations.Borrowed) != "" // a handover would remove its owner's fields
+	borrowed := annotations.Get(applied.Object, annotations.Borrowed) != "" // then the suggested command would remove its owner's fields
 	if managed.OwnsAnything(applied.Object, "kubectl-client-side-apply") && !borrowed {
 		task.Warn(w.sharedWithKubectl(in))
 	}
@@ -223,7 +224,7 @@ func (w writes) dryRunLacksDependency(in core.Input, err error) bool {
 	})
 }
 
-// waitFor returns the wait for a write. It hands the response over to the waiter and does not keep it.
+// waitFor returns the wait for a write. It drops its reference to the response, so that a long wait does not keep that in memory.
 func (w writes) waitFor(in core.Input, applied writer.Applied) batch.Wait {
 	hook, object, ref := w.client.waiter.Update, applied.Object, in.Ref
 	var previous []await.Option
@@ -234,8 +235,9 @@ func (w writes) waitFor(in core.Input, applied writer.Applied) batch.Wait {
 	case !in.Unreadable:
 		hook = w.client.waiter.Creation
 	}
-	if spec := status.Map(object.Object, "spec"); spec["paused"] != true && spec["suspend"] != true {
-		object.SetManagedFields(nil) // they only tell the wait who paused it
+	spec := status.Map(object.Object, "spec")
+	if spec["paused"] != true && spec["suspend"] != true {
+		object.SetManagedFields(nil) // to save memory: the wait needs them only to say who paused the object
 	}
 	terminating := w.run != nil && object.GetDeletionTimestamp() != nil
 	return func(ctx context.Context, options ...await.Option) (await.Result, error) {

@@ -46,7 +46,7 @@ func (c *Client) newRelease(options Options) (*release.Release, error) {
 	switch {
 	case options.Release != "":
 		cluster := release.Cluster{
-			Clock: c.waiter.Clock(), FindAll: writer.Finder(c.kinds.IfServed).FindAll, Kinds: c.kinds, Reader: c.reader, Writer: c.writer,
+			Clock: c.waiter.Clock(), FindAll: writer.Finder(c.kinds.FindIfServed).FindAll, Kinds: c.kinds, Reader: c.reader, Writer: c.writer,
 		}
 		return release.New(cluster, options.Release, options.Namespace)
 	case options.ReleaseVersion != "":

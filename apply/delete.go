@@ -17,8 +17,8 @@ import (
 // Delete deletes either the objects or, given none, all that the release owns and
 // then its inventory. It waits until they are gone. What is absent is no error.
 //
-// Of a release it leaves what is marked to be kept, what others made, and what is still in
-// use, each as [Kept]. While some may yet become free to go, the inventory stays too.
+// A release's objects that are marked to be kept, that others created, or that are still in use stay,
+// and are reported as [Kept]. If a later call may be able to delete some of them, the inventory stays too.
 func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	rel, err := c.newRelease(options)
 	ctx, options = redacting(ctx, c.waiter, options, objects...)
@@ -32,7 +32,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 	case len(objects) == 0:
 		return Report{}, invalid("there are no objects to delete")
 	}
-	inputs, err := prepare(ctx, c.waiter, objects, options, core.Parse, c.kinds.UnlessCRDGone)
+	inputs, err := prepare(ctx, c.waiter, objects, options, core.Parse, c.kinds.FindForDeletion)
 	if err == nil {
 		inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
 	}
@@ -63,7 +63,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 }
 
 func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, options Options) (Report, error) {
-	if err := c.waiter.Validate(rel.Store.Manifest, options.Await...); err != nil {
+	if err := c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...); err != nil {
 		return Report{}, err
 	}
 	removal, err := rel.Delete(ctx, options.DryRun)
@@ -76,9 +76,9 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 		return finish(ctx, d.batch, d.remove(ctx, removal))
 	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	home, err := rel.TerminatingHome(ctx)
-	for i, task := range addTasks(ctx, d.batch, home) {
-		task.Record(d.deleted(d.withLiveSettings(home[i], task)))
+	terminating, err := rel.TerminatingNamespace(ctx)
+	for i, task := range addTasks(ctx, d.batch, terminating) {
+		task.Record(d.deleted(d.withLiveSettings(terminating[i], task)))
 	}
 	return finish(ctx, d.batch, err)
 }
@@ -96,11 +96,12 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 	inputs := removal.Inputs()
 	tasks := addTasks(ctx, d.batch, inputs)
 	for i, in := range inputs {
-		if in.Live == nil {
+		switch {
+		case in.Live == nil:
 			tasks[i].Record(absent(in))
-		} else if why := removal.WhyKept(i); why != "" {
-			tasks[i].Record(d.kept(ctx, why))
-		} else {
+		case removal.WhyKept(i) != "":
+			tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
+		default:
 			inputs[i] = d.withLiveSettings(in, tasks[i])
 		}
 	}
@@ -169,7 +170,7 @@ func (d deletions) kept(ctx context.Context, why string) batch.Outcome {
 	return batch.Outcome{Action: Kept, Result: resultOf("", why), Warnings: []string{"not " + string(d.action) + ": " + why}}
 }
 
-// absent is the outcome for an object that need not be waited for to go.
+// absent is the outcome for an object that is already gone.
 func absent(in core.Input) batch.Outcome {
 	result := resultOf(awaiters.Gone, "it does not exist")
 	if !in.Served() {

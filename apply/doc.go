@@ -1,5 +1,5 @@
-// Package apply writes objects to a cluster by server-side apply, and then has
-// package await see them through.
+// Package apply writes objects to a cluster by server-side apply, and then waits
+// for them with package await.
 //
 // A provider, which handles one object at a time, calls [Client.Write] or
 // [Client.Remove] and hands the outcome to the hooks of [Client.Waiter].

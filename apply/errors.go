@@ -13,7 +13,7 @@ var (
 	// ErrConflict means that other managers own fields that the write would change.
 	// The [Error] lists them. It is an [ErrRefused].
 	ErrConflict = core.ErrConflict
-	// ErrExists means that [WriteOptions.Create] met a stranger's object. It is an [ErrRefused].
+	// ErrExists means that [WriteOptions.Create] found an object that someone else created. It is an [ErrRefused].
 	ErrExists = core.ErrExists
 	// ErrUnknownKind means that the cluster does not serve the kind. It is an [await.ErrInvalid].
 	ErrUnknownKind = core.ErrUnknownKind

@@ -23,9 +23,9 @@ type immutable struct {
 	// defaults are what the server fills in for keys at any depth within the field.
 	// Spelling one out, or dropping it, changes nothing and must not cost the object.
 	defaults map[string]any
-	// admitted says that admission rules often rewrite the field's values, so that an
+	// mutatedOnAdmission says that admission rules often rewrite the field's values, so that an
 	// imported one does not show what its manifest said.
-	admitted bool
+	mutatedOnAdmission bool
 	// base64 says that the server stores the field's values without their line breaks.
 	base64 bool
 }
@@ -54,13 +54,14 @@ var immutables = map[schema.GroupKind][]immutable{
 	{Group: "batch", Kind: "Job"}: {{path: "spec.selector", assigned: true}, {path: "spec.template", defaults: podDefaults},
 		{path: "spec.completionMode", byDefault: "NonIndexed"}, {path: "spec.completions", byDefault: 1, when: notIndexed},
 		{path: "spec.podFailurePolicy"}, {path: "spec.successPolicy"}, {path: "spec.backoffLimitPerIndex"}, {path: "spec.managedBy"}},
-	{Kind: "Pod"}: {{path: "spec", defaults: podDefaults, admitted: true,
+	{Kind: "Pod"}: {{path: "spec", defaults: podDefaults, mutatedOnAdmission: true,
 		except: []string{"image", "activeDeadlineSeconds", "tolerations", "schedulingGates"}}},
 	{Kind: "Service"}: {{path: "spec.clusterIP", assigned: true, when: notHeadless}, {path: "spec.clusterIP", when: headless},
 		{path: "spec.loadBalancerClass", assigned: true}},
-	{Kind: "ConfigMap"}: {{path: "immutable", when: sealed}, {path: "data", when: sealed}, {path: "binaryData", when: sealed, base64: true}},
-	{Kind: "Secret"}: {{path: "type", byDefault: "Opaque"},
-		{path: "immutable", when: sealed}, {path: "data", when: sealed, base64: true}, {path: "stringData", when: sealed}},
+	{Kind: "ConfigMap"}: {{path: "immutable", when: markedImmutable}, {path: "data", when: markedImmutable},
+		{path: "binaryData", when: markedImmutable, base64: true}},
+	{Kind: "Secret"}: {{path: "type", byDefault: "Opaque"}, {path: "immutable", when: markedImmutable},
+		{path: "data", when: markedImmutable, base64: true}, {path: "stringData", when: markedImmutable}},
 	{Kind: "PersistentVolumeClaim"}: {{path: "spec.accessModes"}, selector, {path: "spec.volumeMode", byDefault: "Filesystem"},
 		{path: "spec.storageClassName", assigned: true}, {path: "spec.volumeName", assigned: true},
 		{path: "spec.dataSource", assigned: true}, {path: "spec.dataSourceRef", assigned: true}},
@@ -83,7 +84,7 @@ var immutables = map[schema.GroupKind][]immutable{
 	{Group: "gateway.networking.k8s.io", Kind: "GatewayClass"}: {{path: "spec.controllerName"}},
 }
 
-func sealed(before, _ map[string]any) bool { return before["immutable"] == true }
+func markedImmutable(before, _ map[string]any) bool { return before["immutable"] == true }
 
 func notIndexed(before, _ map[string]any) bool {
 	return status.Map(before, "spec")["completionMode"] != "Indexed"

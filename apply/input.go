@@ -33,9 +33,9 @@ func parseNamedManifest(manifest *unstructured.Unstructured, namespace string) (
 	return in, err
 }
 
-// skippingHooks has the hooks that no deploy runs only reported. Their kind need not be
+// skipHooks marks as Skipped the chart hooks that no deploy runs. Their kind need not be
 // served, and they may share a name with another object.
-func skippingHooks(parse parser) parser {
+func skipHooks(parse parser) parser {
 	return func(object *unstructured.Unstructured, namespace string) (core.Input, error) {
 		if object == nil || hooks.NotForDeploy(object) == "" {
 			return parse(object, namespace)
@@ -80,7 +80,7 @@ func prepareOne(ctx context.Context, waiter *await.Client, object *unstructured.
 	return inputs[0], nil
 }
 
-// withSettings validates an input's settings, and reads those that bear on a request.
+// withSettings validates an input's settings, and parses those that affect a request.
 func withSettings(waiter *await.Client, in core.Input, options []await.Option) (_ core.Input, err error) {
 	if err := waiter.Validate(in.Manifest, options...); err != nil {
 		return in, err
@@ -92,16 +92,17 @@ func withSettings(waiter *await.Client, in core.Input, options []await.Option) (
 	return in, nil
 }
 
-// redacting has a call hide the values of the Secrets among the objects, beside what its
-// options name. The context carries that to its own messages, and the options to its waits.
+// redacting adds the values of the Secrets among the objects to what a call hides. The returned
+// context redacts this package's own messages, and the returned options those of the waits.
 func redacting(ctx context.Context, waiter *await.Client, options Options, objects ...*unstructured.Unstructured) (context.Context, Options) {
-	home := await.Ref{Kind: core.Namespace.Kind, Name: cmp.Or(options.Namespace, "default")}.Object() // its name is no secret either
-	options.Await = append(slices.Clip(options.Await), await.RedactSecrets(append(slices.Clip(objects), home)...))
+	// The names of the objects are never hidden, and nor should that of the namespace be.
+	namespace := await.Ref{Kind: core.Namespace.Kind, Name: cmp.Or(options.Namespace, "default")}.Object()
+	options.Await = append(slices.Clip(options.Await), await.RedactSecrets(append(slices.Clip(objects), namespace)...))
 	return secret.NewContext(ctx, waiter.Redactor(options.Await...)), options
 }
 
-// liveObjects returns what the cluster holds, to be redacted too: a Secret's earlier values,
-// other people's keys, or all there is where the input only names it.
+// liveObjects returns the objects as read from the cluster, for [redacting]. A live Secret
+// may hold values that its manifest does not: earlier ones, or other people's keys.
 func liveObjects(inputs []core.Input) (objects []*unstructured.Unstructured) {
 	for _, in := range inputs {
 		objects = append(objects, cmp.Or(in.Live, in.Ref.Object())) // or at least its name

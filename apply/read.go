@@ -16,7 +16,7 @@ import (
 func (c *Client) Get(ctx context.Context, ref await.Ref) (*unstructured.Unstructured, error) {
 	in, err := core.Parse(ref.Object(), "")
 	if err == nil {
-		in, err = c.kinds.IfServed(ctx, in)
+		in, err = c.kinds.FindIfServed(ctx, in)
 	}
 	if err == nil {
 		in, err = c.reader.Read(ctx, in, false)
@@ -52,7 +52,7 @@ type Drift struct {
 // only Namespace, the two field managers and what Await redacts count.
 func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Drift, error) {
 	ctx, _ = redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, manifest)
-	in, err := prepareOne(ctx, c.waiter, manifest, Options{Namespace: options.Namespace}, parseNamedManifest, c.kinds.IfServed)
+	in, err := prepareOne(ctx, c.waiter, manifest, Options{Namespace: options.Namespace}, parseNamedManifest, c.kinds.FindIfServed)
 	if err != nil {
 		return Drift{}, err
 	}

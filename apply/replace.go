@@ -78,16 +78,16 @@ func Replaces(change Change) Replacement {
 	return r
 }
 
-// likeness is the outcome of a comparison. A greater one overrides a lesser.
-type likeness int
+// comparison is the outcome of a comparison. A greater one overrides a lesser.
+type comparison int
 
 const (
-	same likeness = iota
+	same comparison = iota
 	undecided
 	different
 )
 
-func (r *Replacement) add(path string, l likeness) {
+func (r *Replacement) add(path string, l comparison) {
 	switch l {
 	case different:
 		r.Paths = append(r.Paths, path)
@@ -138,7 +138,7 @@ func (c Change) unknown(value any) bool {
 }
 
 // compare takes an empty value for an absent one, and quantities by their amount.
-func (c Change) compare(before, after any, field immutable, quantity bool) likeness {
+func (c Change) compare(before, after any, field immutable, quantity bool) comparison {
 	mapBefore, _ := before.(map[string]any)
 	mapAfter, _ := after.(map[string]any)
 	listBefore, _ := before.([]any)
@@ -190,8 +190,8 @@ func or(value, fallback any) any {
 // compareImported is compare for a value that was read from the cluster. The server
 // and its admission rules add fields and list items, and drop what is empty or behind
 // a feature gate. So only a value that both sides give can tell of a change.
-func (c Change) compareImported(live, given any, field immutable, quantity bool) likeness {
-	if field.admitted || live == nil || isBlank(given) || fields.Equal(given, 0) {
+func (c Change) compareImported(live, given any, field immutable, quantity bool) comparison {
+	if field.mutatedOnAdmission || live == nil || isBlank(given) || fields.Equal(given, 0) {
 		return same
 	}
 	result := same

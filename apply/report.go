@@ -6,7 +6,7 @@ import (
 )
 
 // Options adjusts [Client.Apply], [Client.Status], [Client.Wait] and
-// [Client.Delete]. Each ignores the fields that do not name it or all of them.
+// [Client.Delete]. A field that names some of them in brackets is ignored by the others.
 type Options struct {
 	// Namespace is that of objects that name none, and of the release's inventory.
 	// Empty means "default".
@@ -19,7 +19,7 @@ type Options struct {
 
 	// Release (Apply, Status, Delete) names the release: a DNS label, such as "shop".
 	Release string
-	// ReleaseVersion is the caller's word for what is deployed, such as a commit.
+	// ReleaseVersion is the caller's label for what is deployed, such as a commit.
 	// Apply records it. For Status, if it is set, any other version is outdated.
 	ReleaseVersion string
 	// Prune (Apply) deletes what the release owns and the manifests no longer hold,
@@ -32,7 +32,7 @@ type Options struct {
 	// before it wrote to them. Without it they are written, but never deleted.
 	TakeOwnership bool
 
-	// HealthOnly (Status) says that the objects are mere references, with no
+	// HealthOnly (Status) says that the objects are only references, with no
 	// content to compare.
 	HealthOnly bool
 	// Until (Wait) is what to wait for.
@@ -84,7 +84,7 @@ type Report struct {
 	Items []Item
 }
 
-// Item is where one object stands: its Ref, the Action taken, and the Result of its wait.
+// Item is the report on one object: its Ref, the Action taken, and the Result of its wait.
 // Once it is Done, Err says why it failed, or Unfinished that it was stopped. Status also
 // sets Outdated and Why, and Paths are the fields that differ or were changed.
 type Item = core.Item

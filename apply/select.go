@@ -36,7 +36,7 @@ func (c *Client) Resolve(ctx context.Context, name string) (Kind, error) {
 	if name == "" || name[0] == '.' {
 		return Kind{}, invalid("%q is not a kind, such as deployment or deployments.apps", name)
 	}
-	resource, err := c.kinds.Named(ctx, name)
+	resource, err := c.kinds.FindByName(ctx, name)
 	return Kind{GroupVersionKind: resource.GroupVersion().WithKind(resource.Kind), Namespaced: resource.Namespaced}, err
 }
 
@@ -67,7 +67,7 @@ func (c *Client) selectAll(ctx context.Context, kinds []Kind, options SelectOpti
 	for i, kind := range kinds {
 		in, err := core.Parse(kind.Ref(options.Namespace, "*").Object(), "")
 		if err == nil {
-			in, err = c.kinds.Soon(ctx, in)
+			in, err = c.kinds.WaitFor(ctx, in)
 		}
 		if err != nil {
 			return nil, err
@@ -116,7 +116,7 @@ func unmatched(ctx context.Context, places []core.Input, selector string) error 
 			where = " in namespace " + in.Ref.Namespace
 		}
 	}
-	e := core.Ended(ctx)
+	e := core.ContextError(ctx)
 	e.Message += fmt.Sprintf(" while no %s matched %q%s", strings.Join(kinds, " or "), selector, where)
 	return e
 }

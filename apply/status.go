@@ -34,10 +34,10 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 		parse = parseReference
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
-	inputs, err := prepare(ctx, c.waiter, manifests, options, skippingHooks(parse), c.kinds.SoonOrDefined)
+	inputs, err := prepare(ctx, c.waiter, manifests, options, skipHooks(parse), c.kinds.WaitUnlessDefined)
 	expected, autoscalers := make([]release.Expectation, len(inputs)), writer.AutoscalersAmong(inputs...)
 	if err == nil && rel != nil {
-		err = c.waiter.Validate(rel.Store.Manifest, options.Await...)
+		err = c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...)
 	}
 	if err == nil && rel != nil {
 		inputs, expected, err = rel.Expect(ctx, inputs, options.ReleaseVersion, options.HealthOnly)
@@ -48,7 +48,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 
 	b := newBatch(ctx, c.waiter, options)
 	tasks := addTasks(ctx, b, inputs)
-	look := func(i int) error {
+	check := func(i int) error {
 		if ctx.Err() == nil {
 			tasks[i].Warn(expected[i].Warnings...)
 			outcome, live := c.statusOf(ctx, inputs[i], expected[i], options, autoscalers)
@@ -61,14 +61,14 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	}
 	// Secrets come first, since the others' messages may quote what the cluster holds in them.
 	secrets, others := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].IsSecret() })
-	_ = core.Each(secrets, look)
+	_ = core.Each(secrets, check)
 	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
-	_ = core.Each(others, look)
+	_ = core.Each(others, check)
 
 	report, err := finish(ctx, b, nil)
 	var first error
 	for _, item := range report.Items {
-		if errors.Is(item.Err, await.ErrUnobservable) { // not having seen an object outweighs what was seen of the others
+		if errors.Is(item.Err, await.ErrUnobservable) { // this outranks the other errors, since the report is incomplete
 			return report, item.Err
 		}
 		first = cmp.Or(first, item.Err)
@@ -99,7 +99,7 @@ func (c *Client) statusOf(ctx context.Context, in core.Input, expected release.E
 
 	var found writer.Comparison
 	var err error
-	if !expected.Listed && !options.HealthOnly && in.Live != nil {
+	if !expected.FromInventory && !options.HealthOnly && in.Live != nil {
 		request := writer.Options{FieldManager: options.FieldManager, FormerManagers: expected.Writers, Autoscalers: autoscalers}
 		found, err = c.writer.Compare(ctx, in, request)
 		in.Live, outcome.Warnings = found.Live, found.Warnings
@@ -110,9 +110,9 @@ func (c *Client) statusOf(ctx context.Context, in core.Input, expected release.E
 		why = "it differs, and the server would refuse the change; a dry run of the apply says why"
 	case err != nil:
 	case paths != nil:
-		why, outcome.Paths = "it differs in "+core.Some(paths), redactAll(ctx, paths)
-	case !expected.Listed && options.HealthOnly:
-		why = expected.Stale
+		why, outcome.Paths = "it differs in "+core.FirstFew(paths), redactAll(ctx, paths)
+	case !expected.FromInventory && options.HealthOnly:
+		why = expected.WhyReleaseOutdated
 	default:
 		why, err = expected.WhyOutdated(in)
 	}

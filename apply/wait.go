@@ -19,8 +19,8 @@ import (
 // replacementLag is how long a controller is given to replace a deleted object.
 const replacementLag = time.Second
 
-// errLeft ends the wait for a selected object that has been deleted.
-var errLeft = errors.New("left the selection")
+// errDeleted ends the wait for a selected object that has been deleted.
+var errDeleted = errors.New("the selected object was deleted")
 
 // Wait awaits objects that something else writes, all at once, under the same
 // deadline as [Client.Apply]. Only the objects' identities count, but a hook that
@@ -47,7 +47,7 @@ func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured,
 			task.Record(deletions{client: c}.deleted(in)) // by someone else, so with no Action
 		default:
 			task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (await.Result, error) {
-				return reach(ctx, c.waiter, in.Ref, options.Until, extra)
+				return awaitGoal(ctx, c.waiter, in.Ref, options.Until, extra)
 			}})
 		}
 	}
@@ -83,10 +83,10 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 		if err != nil {
 			return finish(ctx, b, err)
 		}
-		left := make([]bool, len(inputs))
+		deleted := make([]bool, len(inputs))
 		for i, task := range addTasks(ctx, b, inputs) {
 			task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (result await.Result, err error) {
-				result, left[i], err = reachOrLeave(ctx, c.waiter, task, inputs[i].Ref, options.Until, extra)
+				result, deleted[i], err = awaitUnlessDeleted(ctx, c.waiter, task, inputs[i].Ref, options.Until, extra)
 				return result, err
 			}})
 		}
@@ -95,10 +95,10 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 			return finish(ctx, b, nil)
 		}
 		for i, in := range inputs {
-			reached[in.Ref] = !left[i]
+			reached[in.Ref] = !deleted[i]
 		}
-		if slices.Contains(left, true) && clock.Sleep(ctx, c.waiter.Clock(), replacementLag) != nil {
-			return finish(ctx, b, core.Ended(ctx))
+		if slices.Contains(deleted, true) && clock.Sleep(ctx, c.waiter.Clock(), replacementLag) != nil {
+			return finish(ctx, b, core.ContextError(ctx))
 		}
 	}
 }
@@ -106,9 +106,9 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]core.Input, error) {
 	switch options.Until {
 	case UntilReady, UntilExists:
-		return prepare(ctx, c.waiter, objects, options, skippingHooks(parseReference), c.kinds.SoonOrDefined)
+		return prepare(ctx, c.waiter, objects, options, skipHooks(parseReference), c.kinds.WaitUnlessDefined)
 	case UntilGone:
-		inputs, err := prepare(ctx, c.waiter, objects, options, skippingHooks(parseReference), c.kinds.UnlessCRDGone)
+		inputs, err := prepare(ctx, c.waiter, objects, options, skipHooks(parseReference), c.kinds.FindForDeletion)
 		if err != nil {
 			return nil, err
 		}
@@ -117,8 +117,8 @@ func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstru
 	return nil, invalid("there is no goal %d to wait for", options.Until)
 }
 
-// reach blocks until the object is ready, or only until it exists.
-func reach(ctx context.Context, waiter *await.Client, ref await.Ref, goal Goal, options []await.Option) (await.Result, error) {
+// awaitGoal blocks until the object is ready, or only until it exists.
+func awaitGoal(ctx context.Context, waiter *await.Client, ref await.Ref, goal Goal, options []await.Option) (await.Result, error) {
 	if goal == UntilReady {
 		return waiter.For(ctx, ref, options...)
 	}
@@ -129,24 +129,25 @@ func reach(ctx context.Context, waiter *await.Client, ref await.Ref, goal Goal, 
 	return result, err
 }
 
-// reachOrLeave is reach, except that the object's deletion ends it with no error.
-func reachOrLeave(ctx context.Context, waiter *await.Client, task *batch.Task, ref await.Ref, goal Goal, options []await.Option,
-) (result await.Result, left bool, err error) {
-	present, leave := context.WithCancelCause(ctx)
-	defer leave(nil)
-	result, err = reach(present, waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
+// awaitUnlessDeleted is awaitGoal, except that the object's deletion ends it with no error.
+func awaitUnlessDeleted(ctx context.Context, waiter *await.Client, task *batch.Task, ref await.Ref, goal Goal, options []await.Option,
+) (result await.Result, deleted bool, err error) {
+	whilePresent, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	result, err = awaitGoal(whilePresent, waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
 		task.Show(progress)
 		if progress.State == awaiters.Terminating || progress.State == awaiters.Missing {
-			leave(errLeft)
+			cancel(errDeleted)
 		}
 	})))
-	if !errors.Is(err, context.Canceled) || !errors.Is(context.Cause(present), errLeft) {
+	if !errors.Is(err, context.Canceled) || !errors.Is(context.Cause(whilePresent), errDeleted) {
 		return result, false, err
 	}
 	state := awaiters.Gone
 	if result.State == awaiters.Terminating {
 		// A StatefulSet can replace a pod only once its name is free.
-		if owner := metav1.GetControllerOf(result.Object); owner == nil || owner.Kind != "StatefulSet" {
+		owner := metav1.GetControllerOf(result.Object)
+		if owner == nil || owner.Kind != "StatefulSet" {
 			state = awaiters.Terminating
 		} else if result, err := waiter.Delete(ctx, result.Object, options...); err != nil {
 			return result, false, err

@@ -32,7 +32,7 @@ type WriteOptions struct {
 	// unknown kind is then not waited for.
 	DryRun bool
 	// Create refuses, with [ErrExists], an object that exists and in which the field
-	// manager owns nothing. So a retry adopts its own object, and no stranger's.
+	// manager owns nothing. So a retry adopts its own object, but never someone else's.
 	Create bool
 	// Imported says that this is the first write to an object that the host has imported.
 	// The object leaves the release or Pulumi stack that it was in, and a Secret keeps the
@@ -66,9 +66,9 @@ type Written struct {
 // A chart's hook for a deletion, a rollback or a test is not created, since that would run
 // it: the error is [await.ErrInvalid].
 func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured, options WriteOptions) (Written, error) {
-	find := c.kinds.Soon
+	find := c.kinds.WaitFor
 	if options.DryRun {
-		find = c.kinds.Now
+		find = c.kinds.Find
 	}
 	ctx, common := redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, manifest)
 	in, err := prepareOne(ctx, c.waiter, manifest, common, core.ParseManifest, find)
@@ -79,7 +79,8 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 	if err != nil {
 		return Written{}, err
 	}
-	if hook := hooks.NotForDeploy(in.Manifest); hook != "" && in.Live == nil {
+	hook := hooks.NotForDeploy(in.Manifest)
+	if hook != "" && in.Live == nil {
 		return Written{}, core.Invalid(in.Ref, "it is marked %s, so a deploy must not run it: leave it out, or remove the annotation", hook)
 	}
 	request := options.request(in)
@@ -145,7 +146,7 @@ type RemoveOptions struct {
 // [await.Client.Delete], or nil if the object is already gone.
 func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {
 	ctx, common := redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, object)
-	in, err := prepareOne(ctx, c.waiter, object, common, core.Parse, c.kinds.IfServed)
+	in, err := prepareOne(ctx, c.waiter, object, common, core.Parse, c.kinds.FindIfServed)
 	if err != nil {
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func Get(object *unstructured.Unstructured, key string) string {
 
 // Set sets one annotation of an object. Unlike SetAnnotations, it leaves the others as they are, nulls included.
 func Set(object *unstructured.Unstructured, key, value string) {
-	if all := status.Map(object.Object, "metadata", "annotations"); all != nil {
+	all := status.Map(object.Object, "metadata", "annotations")
+	if all != nil {
 		all[key] = value
 	} else {
 		object.SetAnnotations(map[string]string{key: value})

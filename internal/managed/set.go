@@ -28,7 +28,8 @@ func All(object *unstructured.Unstructured) (all Set) {
 // that some were applied in another API version than the object's, where their paths may differ.
 func AppliedBy(object *unstructured.Unstructured, managers ...string) (owned Set, otherVersion bool) {
 	for _, entry := range applied(object) {
-		if manager, _ := entry["manager"].(string); slices.Contains(managers, manager) {
+		manager, _ := entry["manager"].(string)
+		if slices.Contains(managers, manager) {
 			owned = owned.withEntry(entry)
 			otherVersion = otherVersion || entry["apiVersion"] != object.GetAPIVersion()
 		}
@@ -49,7 +50,8 @@ func LikelyApplier(object *unstructured.Unstructured, manifest map[string]any) s
 }
 
 func (s Set) withEntry(entry map[string]any) Set {
-	if fields := status.Map(entry, "fieldsV1"); len(fields) > 0 { // no manager owns an object as a whole
+	fields := status.Map(entry, "fieldsV1")
+	if len(fields) > 0 { // no manager owns an object as a whole
 		return s.with(fields)
 	}
 	return s

@@ -66,7 +66,8 @@ func (b *Batch) Run(ctx context.Context, tasks []*Task, steps []core.Step, stopA
 				}
 			}
 			slots.Each(len(step.Objects), func(n int, freeSlot func()) {
-				if i := step.Objects[n]; !stopped() {
+				i := step.Objects[n]
+				if !stopped() {
 					tasks[i].Record(do(core.WithRetryHook(ctx, tasks[i].retryHook(freeSlot)), i))
 				}
 			})
@@ -98,7 +99,7 @@ func (b *Batch) Finish(ctx context.Context, err error) (items []core.Item, _ err
 			t.update(func(item *core.Item) { item.Done, item.Unfinished = true, true })
 		}
 		if t.item.Unfinished && err == nil {
-			err = core.Ended(ctx)
+			err = core.ContextError(ctx)
 		}
 		items = append(items, t.item)
 	}

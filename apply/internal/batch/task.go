@@ -24,7 +24,7 @@ type Task struct {
 // Wait is a blocking call of the waiter, bound to its object.
 type Wait = func(context.Context, ...await.Option) (await.Result, error)
 
-// Outcome is what came of the requests about one object.
+// Outcome is the result of the requests about one object.
 type Outcome struct {
 	// Ref is set if discovery may have changed it.
 	Ref             await.Ref
@@ -40,7 +40,8 @@ type Outcome struct {
 // Failure returns the Outcome of a request that failed.
 func Failure(err error) Outcome {
 	outcome := Outcome{Err: err}
-	if e := (*core.Error)(nil); errors.As(err, &e) {
+	var e *core.Error
+	if errors.As(err, &e) {
 		outcome.Result.Message = e.Message
 	}
 	if !errors.Is(err, context.Canceled) {
@@ -68,7 +69,7 @@ func (t *Task) Record(outcome Outcome) {
 			defer t.waiting.Done()
 			result, err := wait(ctx, append(slices.Clip(options), await.OnProgress(t.Show))...)
 			t.finish(result, err)
-			return result, err // by which the group stops its other waits
+			return result, err // an error makes the group stop its other waits
 		})
 	case outcome.Err != nil:
 		b.requestFailed.Store(true)
@@ -135,8 +136,8 @@ func (t *Task) update(change func(*core.Item)) {
 	defer t.batch.mu.Unlock()
 	change(&t.item)
 	for _, warning := range t.warnings {
-		if shown := t.item.Result.Warnings; !slices.Contains(shown, warning) {
-			t.item.Result.Warnings = append(slices.Clip(shown), warning)
+		if !slices.Contains(t.item.Result.Warnings, warning) {
+			t.item.Result.Warnings = append(slices.Clip(t.item.Result.Warnings), warning)
 		}
 	}
 	if t.batch.onProgress != nil {

@@ -78,10 +78,11 @@ func dropGeneratedSelector(job *unstructured.Unstructured) {
 // ShallowCopy copies the top level, the metadata and the annotations.
 func ShallowCopy(object *unstructured.Unstructured) *unstructured.Unstructured {
 	top := maps.Clone(object.Object)
-	if metadata := maps.Clone(status.Map(top, "metadata")); metadata != nil {
+	if metadata, ok := top["metadata"].(map[string]any); ok {
+		metadata = maps.Clone(metadata)
 		top["metadata"] = metadata
-		if annotations := maps.Clone(status.Map(metadata, "annotations")); annotations != nil {
-			metadata["annotations"] = annotations
+		if annotations, ok := metadata["annotations"].(map[string]any); ok {
+			metadata["annotations"] = maps.Clone(annotations)
 		}
 	}
 	return &unstructured.Unstructured{Object: top}

@@ -36,7 +36,7 @@ type Error struct {
 	// [await.ErrTimeout] or [context.Canceled].
 	Reason  error
 	Message string
-	// Conflicts is set with ErrConflict. The message names them too, but no way out.
+	// Conflicts is set with ErrConflict. The message names them too, but suggests no remedy.
 	Conflicts []Conflict
 	// Uncertain says that a write was sent and not answered, so it may have been stored.
 	Uncertain bool
@@ -100,13 +100,13 @@ func Invalid(ref await.Ref, format string, args ...any) error {
 	return &Error{Ref: ref, Reason: await.ErrInvalid, Message: secret.Redactor{}.Line(fmt.Sprintf(format, args...))}
 }
 
-// Ended returns the error of a call whose context is over.
-func Ended(ctx context.Context) *Error {
+// ContextError returns the error of a call whose context is over.
+func ContextError(ctx context.Context) *Error {
 	if errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
 		return Interrupted.New(await.ErrTimeout, "the deadline passed")
 	}
 	return Interrupted.New(context.Canceled, "cancelled")
 }
 
-// Some lists the first few items, for a message.
-func Some(items []string) string { return text.List(items, 5) }
+// FirstFew lists up to five items, for a message.
+func FirstFew(items []string) string { return text.List(items, 5) }

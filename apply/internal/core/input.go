@@ -62,7 +62,8 @@ func Parse(object *unstructured.Unstructured, namespace string) (Input, error) {
 		return Input{}, Invalid(await.Ref{}, "no object was given")
 	}
 	object = ShallowCopy(object)
-	if given := status.Field(object.Object, "metadata", "namespace"); given == nil || given == "" {
+	given := status.Field(object.Object, "metadata", "namespace")
+	if given == nil || given == "" {
 		object.SetNamespace(cmp.Or(namespace, metav1.NamespaceDefault))
 	}
 	ref, problems := await.RefOf(object), wellformed.Problems(object.Object, "")
@@ -124,7 +125,8 @@ func (in Input) Manager(chosen string) string {
 	return cmp.Or(in.Settings.FieldManager, chosen, DefaultManager)
 }
 
-// WithResource returns a copy whose manifest has only what the resource takes.
+// WithResource returns a copy with the Resource set. It drops the namespace of a cluster-wide
+// kind, and the status of a kind that has a status subresource.
 func (in Input) WithResource(resource kube.Resource) Input {
 	in.Resource = resource
 	if !resource.Namespaced {
@@ -154,16 +156,17 @@ func (in Input) WithAnnotation(key, value string) Input {
 }
 
 // Hash identifies the manifest's content. It leaves out a Secret's values, which
-// could be guessed from it, and what discovery may yet change.
+// could be guessed from it, and the namespace and status, which [Input.WithResource] may drop.
 func (in Input) Hash() (string, error) {
 	content := WithoutServerFields(in.Manifest)
 	content.SetNamespace("")
 	delete(content.Object, "status")
-	if data := maps.Clone(status.Map(content.Object, "data")); data != nil && in.IsSecret() {
-		for key := range data {
-			data[key] = ""
+	if data, ok := content.Object["data"].(map[string]any); ok && in.IsSecret() {
+		blank := maps.Clone(data)
+		for key := range blank {
+			blank[key] = ""
 		}
-		content.Object["data"] = data
+		content.Object["data"] = blank
 	}
 	encoded, err := json.Marshal(content.Object)
 	if err != nil {

@@ -5,7 +5,7 @@ import "github.com/kubeawait/kubeawait/await"
 // Action is what was done to an object. Package apply names the values.
 type Action string
 
-// Item is where one object stands.
+// Item is the report on one object.
 type Item struct {
 	// Index is the item's place in the report.
 	Index int
@@ -27,7 +27,7 @@ type Item struct {
 	// Done says that the item will not change again.
 	Done bool
 	// Unfinished says that another object's failure, or the end of the context,
-	// stopped or forestalled the work on this one. Err is then nil.
+	// stopped or prevented the work on this one. Err is then nil.
 	Unfinished bool
 	// Err is why this object failed or, for Status, is not ready or is outdated.
 	Err error

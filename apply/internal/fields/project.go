@@ -32,14 +32,16 @@ func project(manifest, wanted, live any) any {
 		manifest, isGiven := manifest.(map[string]any)
 		wanted, isWanted := wanted.(map[string]any)
 		if isGiven && isWanted {
-			if projected := Project(manifest, wanted, live); !Equal(projected, manifest) {
+			projected := Project(manifest, wanted, live)
+			if !Equal(projected, manifest) {
 				return projected
 			}
 		}
 	case []any:
 		manifest, _ := manifest.([]any)
 		wanted, _ := wanted.([]any)
-		if projected := projectList(manifest, wanted, live); projected != nil && !Equal(projected, manifest) {
+		projected := projectList(manifest, wanted, live)
+		if projected != nil && !Equal(projected, manifest) {
 			return projected
 		}
 	}
@@ -48,9 +50,9 @@ func project(manifest, wanted, live any) any {
 
 // projectList returns nil if it cannot tell which elements belong together.
 func projectList(manifest, wanted, live []any) (projected []any) {
-	if named(manifest) && named(wanted) && named(live) {
+	if hasUniqueNames(manifest) && hasUniqueNames(wanted) && hasUniqueNames(live) {
 		for _, element := range live {
-			given, want := namesake(manifest, element), namesake(wanted, element)
+			given, want := withSameName(manifest, element), withSameName(wanted, element)
 			switch {
 			case given != nil:
 				projected = append(projected, project(given, want, element))
@@ -68,8 +70,8 @@ func projectList(manifest, wanted, live []any) (projected []any) {
 	return projected
 }
 
-// named reports whether each element has a name of its own.
-func named(list []any) bool {
+// hasUniqueNames reports whether each element has a name of its own.
+func hasUniqueNames(list []any) bool {
 	seen := map[string]bool{"": true}
 	for _, element := range list {
 		if seen[nameOf(element)] {
@@ -80,7 +82,7 @@ func named(list []any) bool {
 	return true
 }
 
-func namesake(list []any, element any) any {
+func withSameName(list []any, element any) any {
 	if i := slices.IndexFunc(list, func(other any) bool { return nameOf(other) == nameOf(element) }); i >= 0 {
 		return list[i]
 	}
@@ -103,7 +105,8 @@ func Overlay(manifest, live any) any {
 		if live, ok := live.(map[string]any); ok {
 			merged := map[string]any{}
 			for _, key := range Keys(manifest, live) {
-				if value := Overlay(manifest[key], live[key]); value != nil {
+				value := Overlay(manifest[key], live[key])
+				if value != nil {
 					merged[key] = value
 				}
 			}

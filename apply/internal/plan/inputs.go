@@ -13,7 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// Link returns the inputs with their Definer set. It reads the caller's objects, since an input may be a mere reference.
+// Link returns the inputs with their Definer set. It reads the caller's objects, since an input may be only a reference.
 func Link(inputs []core.Input, objects []*unstructured.Unstructured) []core.Input {
 	specOf := func(in *core.Input) map[string]any { return status.Map(objects[in.Position].Object, "spec") }
 	definers := map[schema.GroupVersionKind]*core.Input{}
@@ -68,10 +68,11 @@ func Distinct(inputs []core.Input) (unique []core.Input, _ error) {
 		case first == nil:
 			seen[core.KeyOf(in.Ref)] = in.Manifest
 			unique = append(unique, in)
-		case hooks.NotForDeploy(first)+hooks.NotForDeploy(in.Manifest) != "": // to be deleted, for which the name will do
+		case hooks.NotForDeploy(first)+hooks.NotForDeploy(in.Manifest) != "": // only a deletion keeps hooks, and it needs only the name
 		default:
-			if paths := fields.Diff(first.Object, in.Manifest.Object); paths != nil {
-				return nil, core.Invalid(in.Ref, "it is given twice, with different %s", core.Some(paths))
+			paths := fields.Diff(first.Object, in.Manifest.Object)
+			if paths != nil {
+				return nil, core.Invalid(in.Ref, "it is given twice, with different %s", core.FirstFew(paths))
 			}
 		}
 	}

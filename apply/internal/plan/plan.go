@@ -54,13 +54,13 @@ func Apply(inputs []core.Input, chosen []int) []core.Step {
 }
 
 // Delete returns the steps that delete the chosen inputs, in the reverse order of writing.
-// If an object's live CRD or APIService is among those going, now or later, the object is
+// If an object's live CRD or APIService is in going, to be deleted now or later, the object is
 // gone before the rest is touched: it may need the operator or server that came with it.
 func Delete(inputs []core.Input, chosen, going []int) []core.Step {
 	defined := map[schema.GroupKind]bool{} // with no kind for an APIService
 	for _, i := range going {
-		if live := inputs[i].Live; live != nil {
-			kind, ok := definedKind(inputs[i], status.Map(live.Object, "spec"))
+		if inputs[i].Live != nil {
+			kind, ok := definedKind(inputs[i], status.Map(inputs[i].Live.Object, "spec"))
 			defined[kind] = defined[kind] || ok
 		}
 	}

@@ -14,22 +14,22 @@ import (
 
 // Expectation is what a release expects of one object. The zero value is for an object that is checked without one.
 type Expectation struct {
-	// Listed says that the object comes from the inventory, which stands in for its manifest.
-	Listed bool
+	// FromInventory says that no manifest was given for the object, so its entry stands in for one.
+	FromInventory bool
 	// Writers is [inventory.Entry.Writers] for a manifest that the inventory lists.
 	Writers  func(live *unstructured.Unstructured) []string
 	Warnings []string
-	// Stale is why the release as a whole is outdated, if it is.
-	Stale string
+	// WhyReleaseOutdated is why the release as a whole is outdated, if it is.
+	WhyReleaseOutdated string
 
 	release *Release
-	entry   inventory.Entry // if it is Listed
-	// surplus is why the object should no longer be in the release, if it should not.
-	surplus string
+	entry   inventory.Entry // set with FromInventory
+	// whyUnwanted is why the object should no longer be in the release, if it should not.
+	whyUnwanted string
 }
 
 // Expect returns the given inputs and then those of the inventory that count beside them, with an Expectation for each.
-// If the given ones are mere references, they need not be the whole release.
+// If the given ones are only references, they need not be the whole release.
 func (r *Release) Expect(ctx context.Context, given []core.Input, version string, references bool) ([]core.Input, []Expectation, error) {
 	base := Expectation{release: r}
 	inv, err := r.load(ctx)
@@ -37,14 +37,14 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 	case err != nil:
 		return nil, nil, err
 	case inv == nil:
-		base.Stale = fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.Store.Ref.Namespace)
+		base.WhyReleaseOutdated = fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.ConfigMap.Ref.Namespace)
 	case inv.Deleted():
-		base.Stale, inv = fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name), nil
+		base.WhyReleaseOutdated, inv = fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name), nil
 	case version != "" && version != inv.Version:
-		base.Stale = fmt.Sprintf("the release is at version %q, not %q", inv.Version, version)
+		base.WhyReleaseOutdated = fmt.Sprintf("the release is at version %q, not %q", inv.Version, version)
 	}
 	if inv == nil && len(given) == 0 {
-		return nil, nil, &core.Error{Reason: core.ErrOutdated, Message: base.Stale}
+		return nil, nil, &core.Error{Reason: core.ErrOutdated, Message: base.WhyReleaseOutdated}
 	}
 	if inv == nil || len(given) > 0 && references {
 		inv = &inventory.Inventory{}
@@ -72,19 +72,19 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 	}
 	for i, in := range listed {
 		e := base
-		e.Listed, e.entry = true, others[i]
+		e.FromInventory, e.entry = true, others[i]
 		switch {
 		case !e.entry.Retired && !hasManifests:
-		case annotations.Get(in.Live, annotations.Release) != r.id: // it is gone or another's
+		case annotations.Get(in.Live, annotations.Release) != r.id: // it is gone, or belongs to another release
 			continue
 		case e.entry.Retired && inv.Pruning != "":
-			e.surplus = "the last apply ended before it had pruned"
+			e.whyUnwanted = "the last apply ended before it had pruned"
 		case e.entry.Retired:
 			e.Warnings = []string{"the last apply did not list it"}
 		case in.Live.GetGenerateName() != "": // its manifest has no name, and so cannot be given
 			continue
 		default:
-			e.surplus = "the release holds it, and the manifests do not"
+			e.whyUnwanted = "the release holds it, and the manifests do not"
 		}
 		given, expected = append(given, in), append(expected, e)
 	}
@@ -94,7 +94,7 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 // WhyOutdated says why the live object is not what was applied, going by its annotations, if it is not.
 func (e Expectation) WhyOutdated(in core.Input) (why string, err error) {
 	entry := e.entry
-	if !e.Listed && in.Live != nil {
+	if !e.FromInventory && in.Live != nil {
 		entry.Hash, err = in.Hash()
 	}
 	hash, owner := annotations.Get(in.Live, annotations.Hash), annotations.Get(in.Live, annotations.Release)
@@ -103,10 +103,10 @@ func (e Expectation) WhyOutdated(in core.Input) (why string, err error) {
 	case err != nil:
 	case in.Live == nil:
 		why = "it does not exist"
-	case e.Stale != "":
-		why = e.Stale
-	case e.surplus != "":
-		why = e.surplus
+	case e.WhyReleaseOutdated != "":
+		why = e.WhyReleaseOutdated
+	case e.whyUnwanted != "":
+		why = e.whyUnwanted
 	case entry.Retired: // no manifest asks for it, so no apply could bring it up to date
 	case hash != "" && !isHash:
 		why = fmt.Sprintf("its %s annotation says %q", annotations.Hash, hash)

@@ -21,8 +21,8 @@ type Cluster struct {
 	Clock   clock.Clock
 	FindAll func(context.Context, []core.Input) ([]core.Input, error) // in any version, and if served
 	Kinds   interface {
-		Now(context.Context, core.Input) (core.Input, error)
-		Namespaced(context.Context) ([]kube.Resource, error)
+		Find(context.Context, core.Input) (core.Input, error)
+		NamespacedResources(context.Context) ([]kube.Resource, error)
 	}
 	Reader interface {
 		Read(_ context.Context, _ core.Input, optional bool) (core.Input, error)
@@ -38,9 +38,9 @@ type Cluster struct {
 
 // Release is a named set of applied objects. It holds no state.
 type Release struct {
-	// Store is the ConfigMap that holds the inventory.
-	Store   core.Input
-	cluster Cluster
+	// ConfigMap holds the inventory.
+	ConfigMap core.Input
+	cluster   Cluster
 	// id is "namespace/name", as in the annotation of the release's objects.
 	name, id string
 }
@@ -54,17 +54,17 @@ func New(cluster Cluster, name, namespace string) (*Release, error) {
 	configMap := await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: inventory.Name(name)}.Object()
 	configMap.SetLabels(map[string]string{"app.kubernetes.io/managed-by": "kubeawait", annotations.Release: name})
 	store, err := core.Parse(configMap, namespace)
-	return &Release{Store: store, cluster: cluster, name: name, id: store.Ref.Namespace + "/" + name}, err
+	return &Release{ConfigMap: store, cluster: cluster, name: name, id: store.Ref.Namespace + "/" + name}, err
 }
 
-// IsHome reports whether an object is the Namespace that holds the inventory.
-func (r *Release) IsHome(in core.Input) bool {
-	return in.Kind() == core.Namespace && in.Ref.Name == r.Store.Ref.Namespace
+// IsOwnNamespace reports whether an object is the Namespace that holds the inventory.
+func (r *Release) IsOwnNamespace(in core.Input) bool {
+	return in.Kind() == core.Namespace && in.Ref.Name == r.ConfigMap.Ref.Namespace
 }
 
 // load returns nil if the release has no inventory.
 func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
-	store, err := r.cluster.Kinds.Now(ctx, r.Store)
+	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
 	if err == nil {
 		store, err = r.cluster.Reader.Read(ctx, store, false)
 	}
@@ -84,7 +84,7 @@ func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
 
 // edit changes the stored inventory, and may call change more than once. An inventory that ends up empty is deleted.
 func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.Inventory)) error {
-	store, err := r.cluster.Kinds.Now(ctx, r.Store)
+	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.
 	})
 }
 
-// find returns an input for each entry.
+// find returns an input for each entry, with its kind resolved.
 func (r *Release) find(ctx context.Context, entries []inventory.Entry) ([]core.Input, error) {
 	inputs := make([]core.Input, len(entries))
 	for i, entry := range entries {

@@ -19,12 +19,12 @@ import (
 // then Finish. It looks at the cluster before each round, since what has gone may have been all
 // that needed another object. Namespaces and CRDs come once nothing else can go.
 //
-// It never takes what an overlapping apply writes, and needs no lock and no clock for that:
+// It never deletes what an overlapping apply writes, and needs no lock and no clock for that:
 //
 //  1. It reads the objects, and then puts a new token in their entries.
 //  2. An apply that registers such an entry writes the token into the object. So its
 //     write changes the object, even if the manifest is the same.
-//  3. It deletes only the very version that it has judged.
+//  3. It deletes with the resourceVersion that it has judged as a precondition.
 //
 // An apply that registered before the first step finds the token when it ends, and fails.
 type Removal struct {
@@ -32,13 +32,13 @@ type Removal struct {
 	// prunedBy is the id of the Run that prunes, or empty for a deletion.
 	prunedBy string
 	dryRun   bool
-	// read is the inventory that the removal goes by, and began the time before its objects were read.
-	read  *inventory.Inventory
-	began time.Time
+	// inventory is the one that the removal started from, and began the time before its objects were read.
+	inventory *inventory.Inventory
+	began     time.Time
 	// staying are the release's objects that are not up for removal.
 	staying    []keep.Object
 	candidates []candidate
-	// absent are the retired entries that leave a prune nothing to delete.
+	// absent are the retired entries whose objects are gone, or were just written under another API group.
 	absent []inventory.Entry
 }
 
@@ -46,9 +46,9 @@ type candidate struct {
 	input core.Input
 	entry inventory.Entry
 	kept  keep.Reason
-	// pending says that it may yet go, and requested that it was in an earlier round.
+	// pending says that it may still be deleted, and requested that an earlier round has deleted it.
 	pending, requested bool
-	// spared says that it was free to go, until someone else wrote to it.
+	// spared says that it would have been deleted, but someone else wrote to it meanwhile.
 	spared bool
 }
 
@@ -64,7 +64,7 @@ func (c candidate) describe() keep.Object {
 func (r *Release) newCandidate(in core.Input, entry inventory.Entry, prune bool) candidate {
 	c := candidate{input: in, entry: entry}
 	if in.Live != nil {
-		c.kept = keep.Removal{Release: r.id, Prune: prune}.Alone(c.describe())
+		c.kept = keep.Removal{Release: r.id, Prune: prune}.OwnReason(c.describe())
 		c.pending = !c.kept.Stays()
 	}
 	return c
@@ -76,7 +76,7 @@ func (r *Release) Delete(ctx context.Context, dryRun bool) (*Removal, error) {
 	if err != nil || inv == nil {
 		return nil, err
 	}
-	removal := &Removal{release: r, dryRun: dryRun, read: inv}
+	removal := &Removal{release: r, dryRun: dryRun, inventory: inv}
 	inputs, err := r.read(ctx, inv.Entries)
 	for i, in := range inputs {
 		removal.candidates = append(removal.candidates, r.newCandidate(in, inv.Entries[i], false))
@@ -84,17 +84,17 @@ func (r *Release) Delete(ctx context.Context, dryRun bool) (*Removal, error) {
 	return removal, err
 }
 
-// TerminatingHome returns the release's own Namespace, if an earlier deletion has left it
+// TerminatingNamespace returns the release's own Namespace, if an earlier deletion has left it
 // terminating. The inventory goes with the Namespace's contents, long before it.
-func (r *Release) TerminatingHome(ctx context.Context) ([]core.Input, error) {
-	home, err := r.read(ctx, []inventory.Entry{{Ref: await.Ref{APIVersion: "v1", Kind: core.Namespace.Kind, Name: r.Store.Ref.Namespace}}})
+func (r *Release) TerminatingNamespace(ctx context.Context) ([]core.Input, error) {
+	namespace, err := r.read(ctx, []inventory.Entry{{Ref: await.Ref{APIVersion: "v1", Kind: core.Namespace.Kind, Name: r.ConfigMap.Ref.Namespace}}})
 	if core.Forbidden.Has(err) { // then this role did not delete it either
 		return nil, nil
 	}
-	if err != nil || annotations.Get(home[0].Live, annotations.Release) != r.id || home[0].Live.GetDeletionTimestamp() == nil {
+	if err != nil || annotations.Get(namespace[0].Live, annotations.Release) != r.id || namespace[0].Live.GetDeletionTimestamp() == nil {
 		return nil, err
 	}
-	return home, nil
+	return namespace, nil
 }
 
 // Inputs returns the candidates for removal. The other methods name them by their index.
@@ -105,10 +105,10 @@ func (r *Removal) Inputs() (inputs []core.Input) {
 	return inputs
 }
 
-// WhyKept says why a candidate stays, if by what is known so far it does.
+// WhyKept says why a candidate stays. It is empty if no reason is known so far.
 func (r *Removal) WhyKept(i int) string { return r.candidates[i].kept.Why }
 
-// Start takes the Inputs back with their settings, and puts the token in the entries of those that may go.
+// Start takes the Inputs, now with their settings, and puts a new token in the entries of the pending ones.
 func (r *Removal) Start(ctx context.Context, inputs []core.Input) error {
 	var going, registered []inventory.Entry
 	for i, in := range inputs {
@@ -122,7 +122,7 @@ func (r *Removal) Start(ctx context.Context, inputs []core.Input) error {
 	}
 	token := rand.String(8)
 	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
-		registered = append(registered, inv.RegisteredSince(r.read)...)
+		registered = append(registered, inv.RegisteredSince(r.inventory)...)
 		inv.MarkForDeletion(token, slices.DeleteFunc(slices.Clone(going), inventory.Index(registered).Has))
 	})
 	taken := inventory.Index(registered)
@@ -141,7 +141,7 @@ func (r *Removal) Next(ctx context.Context) (round, pending []int, err error) {
 		}
 	}
 	if pending != nil {
-		round, err = r.free(ctx, pending)
+		round, err = r.nextRound(ctx, pending)
 	}
 	for _, i := range round {
 		r.candidates[i].pending, r.candidates[i].requested = false, true
@@ -149,22 +149,22 @@ func (r *Removal) Next(ctx context.Context) (round, pending []int, err error) {
 	return round, pending, err
 }
 
-// free judges the pending candidates, and returns those that may go first.
-func (r *Removal) free(ctx context.Context, pending []int) ([]int, error) {
+// nextRound judges the pending candidates, and returns those to delete first.
+func (r *Removal) nextRound(ctx context.Context, pending []int) ([]int, error) {
 	known, objects := r.known()
-	// sift returns the free candidates, in two parts.
-	sift := func(last func(core.Input) bool) (later, now []int) {
-		for n, reason := range known.Sift(objects)[:len(pending)] {
+	// judge returns the candidates that nothing keeps: those that must come last, and the others.
+	judge := func(last func(core.Input) bool) (later, now []int) {
+		for n, reason := range known.Reasons(objects)[:len(pending)] {
 			r.candidates[pending[n]].kept = reason
 		}
 		_, free := core.Partition(pending, func(i int) bool { return r.candidates[i].kept.Stays() })
 		return core.Partition(free, func(i int) bool { return last(r.candidates[i].input) })
 	}
-	known, err := r.release.withUsers(ctx, known, objects[:len(pending)])
+	known, err := r.release.withWorkloads(ctx, known, objects[:len(pending)])
 	if err != nil {
 		return nil, err
 	}
-	later, now := sift(func(in core.Input) bool { return in.Kind() == core.Namespace || in.Kind() == core.CRD })
+	later, now := judge(func(in core.Input) bool { return in.Kind() == core.Namespace || in.Kind() == core.CRD })
 	if len(now) > 0 || len(later) == 0 {
 		return now, nil
 	}
@@ -181,10 +181,10 @@ func (r *Removal) free(ctx context.Context, pending []int) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, entry := range inv.RegisteredSince(r.read) {
-		known.Staying = append(known.Staying, r.release.listed(entry.Ref), r.release.listed(r.release.Store.Ref))
+	for _, entry := range inv.RegisteredSince(r.inventory) {
+		known.Staying = append(known.Staying, r.release.listed(entry.Ref), r.release.listed(r.release.ConfigMap.Ref))
 	}
-	later, now = sift(r.release.IsHome) // the inventory's namespace takes the inventory along
+	later, now = judge(r.release.IsOwnNamespace) // deleting that Namespace deletes the inventory too
 	if len(now) > 0 {
 		return now, nil
 	}
@@ -197,7 +197,7 @@ func (r *Removal) known() (keep.Removal, []keep.Object) {
 	var pending, kept []keep.Object
 	for _, c := range r.candidates {
 		if c.spared {
-			known.Staying = append(known.Staying, c.describe(), r.release.listed(r.release.Store.Ref))
+			known.Staying = append(known.Staying, c.describe(), r.release.listed(r.release.ConfigMap.Ref))
 		}
 		switch {
 		case c.pending:
@@ -207,7 +207,7 @@ func (r *Removal) known() (keep.Removal, []keep.Object) {
 		case c.requested && !c.spared:
 			gone := c.describe()
 			gone.Terminating = true
-			known.Around = append(known.Around, gone)
+			known.Others = append(known.Others, gone)
 		}
 	}
 	return known, append(pending, kept...)
@@ -216,7 +216,7 @@ func (r *Removal) known() (keep.Removal, []keep.Object) {
 // listed returns an object that is known only from the inventory, as the filters take it.
 func (r *Release) listed(ref await.Ref) keep.Object { return keep.Listed(ref, r.id) }
 
-// Delete asks for the deletion of a candidate, and returns the version that it applied to. That has no Live if
+// Delete asks for the deletion of a candidate, and returns it as last read. Its Live is nil if
 // the object was gone. If the object is spared after all, Delete says why. Calls for different candidates may overlap.
 func (r *Removal) Delete(ctx context.Context, i int) (_ core.Input, whySpared string, _ error) {
 	const tries, taken = 100, "a later apply has claimed it"
@@ -240,7 +240,8 @@ func (r *Removal) Delete(ctx context.Context, i int) (_ core.Input, whySpared st
 			return now, "", nil
 		}
 		c.input = now
-		if reason := r.release.newCandidate(now, c.entry, r.prunedBy != "").kept; reason.Stays() {
+		reason := r.release.newCandidate(now, c.entry, r.prunedBy != "").kept
+		if reason.Stays() {
 			c.spared = true
 			return now, reason.Why, nil
 		}
@@ -256,13 +257,13 @@ func (r *Removal) Finish(ctx context.Context) error {
 	case r.prunedBy != "":
 		return r.finishPrune(ctx)
 	}
-	// A later deletion must know all that stays, or it could take a Namespace with a kept object in it.
-	again := slices.ContainsFunc(r.candidates, func(c candidate) bool { return c.kept.Kind == keep.ForNow })
+	// A later deletion must know all that stays, or it could delete a Namespace with a kept object in it.
+	mayRetry := slices.ContainsFunc(r.candidates, func(c candidate) bool { return c.kept.Kind == keep.ForNow })
 	var dropped, retired []inventory.Entry
 	for _, c := range r.candidates {
 		switch {
 		case c.spared:
-		case again && c.kept.Stays():
+		case mayRetry && c.kept.Stays():
 			retired = append(retired, c.entry)
 		default:
 			dropped = append(dropped, c.entry)
@@ -284,12 +285,13 @@ func (r *Removal) Finish(ctx context.Context) error {
 func (r *Removal) finishPrune(ctx context.Context) error {
 	dropped := slices.Clone(r.absent)
 	for _, c := range r.candidates {
-		if stillOurs := c.spared || c.kept.Stays() && c.kept.Kind != keep.NotOurs; !stillOurs {
+		stillOurs := c.spared || c.kept.Stays() && c.kept.Kind != keep.NotOurs
+		if !stillOurs {
 			dropped = append(dropped, c.entry)
 		}
 	}
-	dropped = slices.DeleteFunc(dropped, func(entry inventory.Entry) bool { return entry.Pending(r.began) })
-	if len(dropped) == 0 && r.read.Pruning != r.prunedBy {
+	dropped = slices.DeleteFunc(dropped, func(entry inventory.Entry) bool { return entry.MayStillBeWritten(r.began) })
+	if len(dropped) == 0 && r.inventory.Pruning != r.prunedBy {
 		return nil
 	}
 	return r.release.edit(ctx, false, func(inv *inventory.Inventory) {

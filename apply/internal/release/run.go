@@ -20,14 +20,14 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// Options are those of package apply that bear on a Run.
+// Options are those of package apply that affect a Run.
 type Options struct {
 	Version, FieldManager        string
 	Prune, TakeOwnership, DryRun bool
 	EmptySources                 []string
 }
 
-// Run is one apply of a release: Register, then Mark and Record for each object, then Complete
+// Run is one apply of a release: Register, then Annotate and Record for each object, then Complete
 // and Verify. Calls for different objects may overlap.
 type Run struct {
 	release *Release
@@ -36,7 +36,7 @@ type Run struct {
 	entries []inventory.Entry
 	// indexOf finds an input's entry by its Position.
 	indexOf map[int]int
-	// written has, if there is to be a prune, what it must know of each entry's object.
+	// written describes each entry's object as it was written. Only a prune needs it.
 	written []keep.Object
 }
 
@@ -57,7 +57,7 @@ func (r *Release) Begin(ctx context.Context, inputs []core.Input, options Option
 	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}}
 	for _, i := range active {
 		in := inputs[i]
-		if core.KeyOf(in.Ref) == core.KeyOf(r.Store.Ref) {
+		if core.KeyOf(in.Ref) == core.KeyOf(r.ConfigMap.Ref) {
 			return nil, core.Invalid(in.Ref, "it is the release's own inventory: leave it out")
 		}
 		hash, err := in.Hash()
@@ -91,14 +91,15 @@ func (r *Run) Register(ctx context.Context) error {
 // Entry returns what the inventory says of an input.
 func (r *Run) Entry(in core.Input) inventory.Entry { return r.entries[r.indexOf[in.Position]] }
 
-// Mark returns the input with the release's annotations. An object that someone else created is marked
-// as borrowed, so that no release deletes it: in the write itself, since afterwards nothing would show it.
-func (r *Run) Mark(ctx context.Context, in core.Input) (_ core.Input, warnings []string, err error) {
+// Annotate returns the input with the release's annotations. An object that someone else created is annotated as
+// borrowed, so that no release deletes it. That must be in the first write, which hides who created the object.
+func (r *Run) Annotate(ctx context.Context, in core.Input) (_ core.Input, warnings []string, err error) {
 	entry, live := r.Entry(in), in.Live
 	in = in.WithAnnotation(annotations.Release, r.release.id).
 		WithAnnotation(annotations.Hash, entry.Hash).
 		WithAnnotation(annotations.DeletionToken, entry.Token)
-	if owner := annotations.Get(live, annotations.Release); owner != "" && owner != r.release.id {
+	owner := annotations.Get(live, annotations.Release)
+	if owner != "" && owner != r.release.id {
 		warnings = append(warnings, secret.Line(ctx, "taken over from the release "+owner))
 	}
 	if in.Unreadable && !r.options.TakeOwnership {
@@ -128,9 +129,9 @@ func (r *Run) appliedByUs(live *unstructured.Unstructured, entry inventory.Entry
 	return len(evidence.Writers(live)) > 0 || sameManager && annotations.Get(live, annotations.PulumiClaim) == ""
 }
 
-// KeepMarks is [Run.Mark] for an apply that names no release. The object stays in the one
+// PreserveAnnotations is [Run.Annotate] for an apply that names no release. The object stays in the one
 // that it is in, or nothing would ever prune it.
-func KeepMarks(in core.Input) (core.Input, error) {
+func PreserveAnnotations(in core.Input) (core.Input, error) {
 	for _, key := range []string{annotations.Release, annotations.DeletionToken} {
 		in = in.WithAnnotation(key, annotations.Get(in.Live, key))
 	}
@@ -158,18 +159,18 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 	}
 }
 
-// Complete records that the writes are over, also if another run has undone some.
+// Complete records that the writes are over, even if another run has undone some.
 func (r *Run) Complete(ctx context.Context) error {
 	var lost error
 	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
-		lost = cmp.Or(lost, r.intact(inv))
+		lost = cmp.Or(lost, r.checkNotSuperseded(inv))
 		inv.Complete(r.entries)
 	})
 	return cmp.Or(err, lost)
 }
 
-// intact is nil unless another run has set out to remove what this one registered.
-func (r *Run) intact(inv *inventory.Inventory) error {
+// checkNotSuperseded is an error if another run has begun to delete an object that this one registered.
+func (r *Run) checkNotSuperseded(inv *inventory.Inventory) error {
 	var names []string
 	for _, entry := range inv.Lost(r.entries) {
 		names = append(names, entry.String())
@@ -177,8 +178,8 @@ func (r *Run) intact(inv *inventory.Inventory) error {
 	if names == nil {
 		return nil
 	}
-	message := "this apply was superseded: another run pruned or deleted " + core.Some(names) + " of the release " + r.release.name + " meanwhile"
-	return &core.Error{Reason: await.ErrSuperseded, Message: message}
+	lost := core.FirstFew(names) + " of the release " + r.release.name
+	return &core.Error{Reason: await.ErrSuperseded, Message: "this apply was superseded: another run pruned or deleted " + lost + " meanwhile"}
 }
 
 // Verify reads the inventory afresh once the objects are ready, for what other runs have done
@@ -189,7 +190,7 @@ func (r *Run) Verify(ctx context.Context) (*Removal, error) {
 	}
 	inv, err := r.release.load(ctx)
 	if err == nil && !r.options.DryRun {
-		err = r.intact(inv)
+		err = r.checkNotSuperseded(inv)
 	}
 	if err != nil || inv == nil || !r.options.Prune {
 		return nil, err
@@ -202,16 +203,16 @@ func (r *Run) Verify(ctx context.Context) (*Removal, error) {
 
 // prune returns the removal of what the inventory has retired.
 func (r *Run) prune(ctx context.Context, inv *inventory.Inventory) (*Removal, error) {
-	removal := &Removal{release: r.release, prunedBy: r.id, dryRun: r.options.DryRun, read: inv, began: r.release.cluster.Clock.Now()}
+	removal := &Removal{release: r.release, prunedBy: r.id, dryRun: r.options.DryRun, inventory: inv, began: r.release.cluster.Clock.Now()}
 	written := map[types.UID]bool{}
 	for _, object := range r.written {
-		if object.Name != "" { // or else a dry run could not be made
+		if object.Name != "" { // it is empty if the server could not check the dry run
 			removal.staying, written[object.UID] = append(removal.staying, object), true
 		}
 	}
 	ours := inventory.Index(r.entries)
 	retired, listed := core.Partition(inv.Entries, func(entry inventory.Entry) bool { return entry.Retired && !ours.Has(entry) })
-	removal.staying = append(removal.staying, r.release.listed(r.release.Store.Ref))
+	removal.staying = append(removal.staying, r.release.listed(r.release.ConfigMap.Ref))
 	for _, entry := range listed {
 		removal.staying = append(removal.staying, r.release.listed(entry.Ref))
 	}
@@ -249,5 +250,5 @@ func (r *Run) refuseEmptySources(ctx context.Context) error {
 		return err
 	}
 	return core.Invalid(await.Ref{}, "no objects in %s, and the prune would delete %s: restore the contents if a download or a "+
-		"template failed, or else leave that out of the input", core.Some(r.options.EmptySources), core.Some(pruned))
+		"template failed, or else leave that out of the input", core.FirstFew(r.options.EmptySources), core.FirstFew(pruned))
 }

@@ -19,8 +19,8 @@ import (
 
 var (
 	pods, configMaps = core.V1("", "pods", "Pod"), core.V1("", "configmaps", "ConfigMap")
-	// users are the resources whose objects may need another to start, workloads before their pods.
-	users = []kube.Resource{
+	// workloads are the resources whose objects may need a ConfigMap or the like to start. Owners come before their pods.
+	workloads = []kube.Resource{
 		core.V1("apps", "deployments", "Deployment"), core.V1("apps", "statefulsets", "StatefulSet"), core.V1("apps", "daemonsets", "DaemonSet"),
 		core.V1("batch", "cronjobs", "CronJob"), core.V1("batch", "jobs", "Job"), core.V1("apps", "replicasets", "ReplicaSet"), pods,
 	}
@@ -36,16 +36,16 @@ func (c Cluster) describeAll(ctx context.Context, listings ...core.Listing) ([]k
 	return slices.Concat(found...), errs
 }
 
-// withUsers adds the pods and workloads that may need a candidate, as far as the role sees them.
-func (r *Release) withUsers(ctx context.Context, known keep.Removal, candidates []keep.Object) (keep.Removal, error) {
+// withWorkloads adds the pods and workloads that may need a candidate, as far as RBAC lets us list them.
+func (r *Release) withWorkloads(ctx context.Context, known keep.Removal, candidates []keep.Object) (keep.Removal, error) {
 	var listings []core.Listing
 	for _, namespace := range known.PodNamespaces(candidates) {
-		for _, resource := range users {
+		for _, resource := range workloads {
 			listings = append(listings, core.Listing{Resource: resource, Namespace: namespace})
 		}
 	}
 	found, errs := r.cluster.describeAll(ctx, listings...)
-	known.Around, known.PodsHidden = slices.Concat(known.Around, found), map[string]bool{}
+	known.Others, known.PodsHidden = slices.Concat(known.Others, found), map[string]bool{}
 	for i, err := range errs {
 		switch {
 		case err == nil:
@@ -58,7 +58,7 @@ func (r *Release) withUsers(ctx context.Context, known keep.Removal, candidates 
 	return known, nil
 }
 
-// withContents adds what the Namespaces and CRDs hold, or else why that cannot be told.
+// withContents adds what the Namespaces and CRDs hold, or else why that cannot be listed.
 func (r *Release) withContents(ctx context.Context, known keep.Removal, containers []core.Input) (keep.Removal, error) {
 	found, errs := core.Map(containers, func(in core.Input) ([]keep.Object, error) {
 		if in.Kind() != core.CRD {
@@ -66,7 +66,7 @@ func (r *Release) withContents(ctx context.Context, known keep.Removal, containe
 		}
 		return r.cluster.instances(ctx, status.Map(in.Live.Object, "spec"))
 	})
-	served := sync.OnceValues(func() ([]kube.Resource, error) { return r.cluster.Kinds.Namespaced(ctx) })
+	served := sync.OnceValues(func() ([]kube.Resource, error) { return r.cluster.Kinds.NamespacedResources(ctx) })
 	inventories := sync.OnceValues(func() ([]keep.Object, error) { return r.otherReleases(ctx) })
 	known.ContentsHidden = map[core.Key]string{}
 	for i, in := range containers {
@@ -78,9 +78,9 @@ func (r *Release) withContents(ctx context.Context, known keep.Removal, containe
 		}
 	}
 	if ctx.Err() != nil {
-		return known, core.Ended(ctx)
+		return known, core.ContextError(ctx)
 	}
-	known.Around = slices.Concat(known.Around, slices.Concat(found...))
+	known.Others = slices.Concat(known.Others, slices.Concat(found...))
 	return known, nil
 }
 
@@ -110,9 +110,10 @@ func (c Cluster) instances(ctx context.Context, spec map[string]any) ([]keep.Obj
 	resource.Resource, _ = status.Field(spec, "names", "plural").(string)
 	resource.Kind, _ = status.Field(spec, "names", "kind").(string)
 	versions, _ := spec["versions"].([]any)
-	for _, version := range versions {
+	for _, item := range versions {
+		version := status.Map(item)
 		// The stored version needs no conversion webhook, which may have gone with the release.
-		if version := status.Map(version); version["served"] == true && (resource.Version == "" || version["storage"] == true) {
+		if version["served"] == true && (resource.Version == "" || version["storage"] == true) {
 			resource.Version, _ = version["name"].(string)
 		}
 	}

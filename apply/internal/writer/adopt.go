@@ -33,13 +33,13 @@ func (w Writer) Adopt(ctx context.Context, in core.Input, options Options) error
 			return err
 		}
 	}
-	// A release or a Pulumi stack would still delete it by these. The write removes only those of its own field manager.
-	marks := []string{annotations.Release, annotations.Hash, annotations.DeletionToken, annotations.Borrowed}
+	// With these annotations, a release or a Pulumi stack could still delete it. The write removes only those of its own field manager.
+	keys := []string{annotations.Release, annotations.Hash, annotations.DeletionToken, annotations.Borrowed}
 	if annotations.Get(in.Manifest, annotations.PulumiClaim) == "" {
-		marks = append(marks, annotations.PulumiClaim, annotations.PulumiHolders)
+		keys = append(keys, annotations.PulumiClaim, annotations.PulumiHolders)
 	}
 	removed := map[string]any{}
-	for _, key := range marks {
+	for _, key := range keys {
 		if annotations.Get(in.Live, key) != "" {
 			removed[key] = nil
 		}

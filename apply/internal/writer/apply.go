@@ -23,7 +23,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// schemaLag is how long the API server may go by a CRD's earlier schema.
+// schemaLag is how long the API server may still use a CRD's earlier schema.
 const schemaLag = 5 * time.Second
 
 var dryRunAll = []string{metav1.DryRunAll}
@@ -50,7 +50,7 @@ type Applied struct {
 	Warnings []string
 }
 
-// Apply writes the manifest. Beforehand it sees to it that the right manager owns the
+// Apply writes the manifest. First it makes sure that the right manager owns the
 // live object's fields, since that decides which of them the write removes.
 func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (applied Applied, err error) {
 	if in.Generated && in.Live != nil {
@@ -81,7 +81,7 @@ func (w Writer) takeAndApply(ctx context.Context, in core.Input, options Options
 		return w.patch(ctx, in, in.Manifest, request)
 	}
 
-	// A dry run also goes ahead of a change of owners, so that a refused write changes nothing.
+	// Before changing who owns the fields, make a dry run, so that a refused write changes nothing.
 	manifest, dryManifest, dryRun := in.Manifest, in.Manifest, request
 	dryRun.FieldManager, dryRun.DryRun = owner, dryRunAll
 	if keepReplicas {
@@ -170,9 +170,9 @@ func (w Writer) patch(ctx context.Context, in core.Input,
 	dryRun := len(request.DryRun) > 0
 	again := func(err error, elapsed time.Duration) bool {
 		switch {
-		case apierrors.IsNotFound(err) && !notFound.MatchString(err.Error()): // the kind is just coming, or has just gone
+		case apierrors.IsNotFound(err) && !notFound.MatchString(err.Error()): // the CRD has just been created, or deleted
 			w.cluster.Discovery.Forget(in.Ref.GroupVersionKind())
-			return elapsed < catchUp || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
+			return elapsed < gracePeriod || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
 		case in.Definer != nil && !dryRun && ViolatesSchema(err):
 			return elapsed < schemaLag
 		}
@@ -186,7 +186,8 @@ func (w Writer) patch(ctx context.Context, in core.Input,
 		uncertain = uncertain || sent && !dryRun && mayBeStored(err)
 		return err
 	})
-	if e := (*core.Error)(nil); errors.As(err, &e) {
+	var e *core.Error
+	if errors.As(err, &e) {
 		e.Uncertain = uncertain
 	}
 	return object, err

@@ -31,8 +31,8 @@ func (w Writer) Compare(ctx context.Context, in core.Input, options Options) (c 
 		if err != nil || in.Live == nil {
 			return Comparison{}, err
 		}
-		if served := in.Live.GetAPIVersion(); served != in.Ref.APIVersion {
-			message := "the cluster serves it as " + served + ", and not as " + in.Ref.APIVersion
+		if in.Live.GetAPIVersion() != in.Ref.APIVersion {
+			message := "the cluster serves it as " + in.Live.GetAPIVersion() + ", and not as " + in.Ref.APIVersion
 			return Comparison{Live: in.Live}, &core.Error{Ref: in.Ref, Reason: core.ErrUnknownKind, Message: message}
 		}
 		dry, err := w.Apply(ctx, in, options)
@@ -49,7 +49,7 @@ func (w Writer) Compare(ctx context.Context, in core.Input, options Options) (c 
 		}
 		c.Wanted = writable(in, dry.Object)
 		replicas, hasReplicas := status.Map(c.Actual, "spec")["replicas"]
-		if spec := status.Map(c.Wanted, "spec"); spec != nil && hasReplicas && autoscaled(in.Live) {
+		if spec, ok := c.Wanted["spec"].(map[string]any); ok && hasReplicas && autoscaled(in.Live) {
 			spec["replicas"] = replicas
 		}
 		// A dry run answers with the version that it began from. If that is not the

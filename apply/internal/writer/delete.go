@@ -15,11 +15,12 @@ import (
 )
 
 // Delete asks for the deletion of the live object, and reports whether it was there to delete.
-// Another object of its name does not count, and with sameVersion, nor does another version of it.
+// The UID is a precondition and, with sameVersion, so is the resourceVersion. If one fails, the answer is false.
 func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (requested bool, _ error) {
 	propagation := cmp.Or(in.Settings.Propagation, metav1.DeletePropagationForeground)
 	options := metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(string(in.Live.GetUID()))}
-	if version := in.Live.GetResourceVersion(); sameVersion && version != "" {
+	version := in.Live.GetResourceVersion()
+	if sameVersion && version != "" {
 		options.Preconditions.ResourceVersion = &version
 	}
 	err := w.request(ctx, in, transientForWrite, func(ctx context.Context) error {

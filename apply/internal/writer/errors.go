@@ -21,22 +21,22 @@ import (
 	"github.com/kubeawait/kubeawait/retry"
 )
 
-// The API server tells these apart only in words.
+// The API server tells these apart only by its message.
 var (
 	// A 403 from RBAC, and not from admission.
-	unauthorized = regexp.MustCompile(`cannot \w+ (resource|path) "|attempting to grant RBAC permissions`)
+	deniedByRBAC = regexp.MustCompile(`cannot \w+ (resource|path) "|attempting to grant RBAC permissions`)
 	// A 500 that is the object's own fault, and so is not transient.
 	malformed = regexp.MustCompile(`failed to (create typed (patch|live) object|convert new object|create manager)|` +
 		`request is too large|larger than max|admission webhook ".*" denied`)
 	// A 403 that a controller is about to fix, as in a new namespace.
-	premature = regexp.MustCompile(`error looking up service account|status unknown for quota|` +
+	deniedForNow = regexp.MustCompile(`error looking up service account|status unknown for quota|` +
 		`no PriorityClass with name|not yet ready to handle request`)
-	manager = regexp.MustCompile(`^conflict with "((?:[^"\\]|\\.)*)"`)
-	scaler  = regexp.MustCompile(`with "([^"]*)" with subresource "scale"`)
+	conflictManager = regexp.MustCompile(`^conflict with "((?:[^"\\]|\\.)*)"`)
+	conflictScaler  = regexp.MustCompile(`with "([^"]*)" with subresource "scale"`)
 	// A NotFound that is about an object, such as the namespace, and not about the resource.
 	notFound = regexp.MustCompile(`"([^"]*)" not found`)
 	// A whole structure, as JSON or as Go prints it, that would crowd out why it is refused.
-	echoed = regexp.MustCompile(`Invalid value: \S*[{\[].{80,}?[}\]]: `)
+	echoedValue = regexp.MustCompile(`Invalid value: \S*[{\[].{80,}?[}\]]: `)
 )
 
 func never(error, time.Duration) bool { return false }
@@ -45,22 +45,22 @@ func transient(err error, _ time.Duration) bool { return retry.Transient(err) }
 
 // untilServed retries transient errors and, for the grace period, an unknown kind.
 func untilServed(err error, elapsed time.Duration) bool {
-	return retry.Transient(err) || meta.IsNoMatchError(err) && elapsed < catchUp
+	return retry.Transient(err) || meta.IsNoMatchError(err) && elapsed < gracePeriod
 }
 
-// unlessBroken is transient, but gives up on an API that keeps failing, as one does whose
+// unlessBroken retries transient errors, but gives up on an API that keeps failing, as one does whose
 // own server or conversion webhook is down.
 func unlessBroken(err error, elapsed time.Duration) bool {
 	broken := apierrors.IsServiceUnavailable(err) || apierrors.IsInternalError(err)
-	return retry.Transient(err) && (!broken || elapsed < catchUp)
+	return retry.Transient(err) && (!broken || elapsed < gracePeriod)
 }
 
 func transientForWrite(err error, elapsed time.Duration) bool {
 	if apierrors.IsForbidden(err) {
-		return elapsed < catchUp && premature.MatchString(err.Error())
+		return elapsed < gracePeriod && deniedForNow.MatchString(err.Error())
 	}
 	if apierrors.IsConflict(err) {
-		return elapsed < catchUp && conflictsOf(err) == nil // a concurrent write, and no conflict of field managers
+		return elapsed < gracePeriod && conflictsOf(err) == nil // a concurrent write, and no conflict of field managers
 	}
 	return retry.Transient(err) && !malformed.MatchString(err.Error())
 }
@@ -83,15 +83,15 @@ func (c connection) explain(ctx context.Context, in core.Input, err error, aband
 	case errors.As(err, &e):
 		return e
 	}
-	e = &core.Error{Reason: core.ErrRefused, Message: echoed.ReplaceAllString(err.Error(), "")}
+	e = &core.Error{Reason: core.ErrRefused, Message: echoedValue.ReplaceAllString(err.Error(), "")}
 	if apierrors.IsInvalid(err) {
 		e = core.FailedValidation.New(e.Reason, e.Message)
 	}
 	var status apierrors.APIStatus
 	answered, ended := errors.As(err, &status), ctx.Err() != nil
 	switch {
-	case ended && errors.Is(core.Ended(ctx), context.Canceled):
-		e = core.Ended(ctx)
+	case ended && errors.Is(core.ContextError(ctx), context.Canceled):
+		e = core.ContextError(ctx)
 	case abandoned:
 		e.Reason = context.Canceled
 	case meta.IsNoMatchError(err):
@@ -102,14 +102,14 @@ func (c connection) explain(ctx context.Context, in core.Input, err error, aband
 	case !c.cluster.Reached():
 		return &core.Error{Reason: await.ErrUnobservable, Message: in.Redact(ctx, "cannot reach the cluster: "+e.Message)}
 	case ended && interrupted(ctx, err.Error()):
-		e = core.Ended(ctx)
+		e = core.ContextError(ctx)
 	case !answered:
 		e.Reason = await.ErrUnobservable
 	case ended && retry.Transient(err):
 		e.Reason = await.ErrTimeout
 	case conflictsOf(err) != nil:
 		e = explainConflicts(ctx, err)
-	case status.Status().Code == http.StatusForbidden && (unauthorized.MatchString(e.Message) || apierrors.IsUnexpectedServerError(err)):
+	case status.Status().Code == http.StatusForbidden && (deniedByRBAC.MatchString(e.Message) || apierrors.IsUnexpectedServerError(err)):
 		e = core.Forbidden.New(await.ErrUnobservable, e.Message)
 	case retry.Transient(err) && !malformed.MatchString(e.Message):
 		e.Reason = await.ErrUnobservable
@@ -132,7 +132,8 @@ func conflictsOf(err error) (conflicts []core.Conflict) {
 	for _, cause := range status.Status().Details.Causes {
 		if cause.Type == metav1.CauseTypeFieldManagerConflict {
 			owner := cause.Message
-			if match := manager.FindStringSubmatch(owner); match != nil {
+			match := conflictManager.FindStringSubmatch(owner)
+			if match != nil {
 				owner = match[1]
 			}
 			conflicts = append(conflicts, core.Conflict{Manager: owner, Field: cause.Field})
@@ -152,15 +153,16 @@ func explainConflicts(ctx context.Context, err error) *core.Error {
 		for _, conflict := range group {
 			owned = append(owned, conflict.Field)
 		}
-		parts = append(parts, fmt.Sprintf("%q owns %s", group[0].Manager, core.Some(owned)))
+		parts = append(parts, fmt.Sprintf("%q owns %s", group[0].Manager, core.FirstFew(owned)))
 	}
-	if match := scaler.FindStringSubmatch(err.Error()); match != nil && !isKubectl(match[1]) {
+	match := conflictScaler.FindStringSubmatch(err.Error())
+	if match != nil && !isKubectl(match[1]) {
 		parts = append(parts, "an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling")
 	}
 	return &core.Error{Reason: core.ErrConflict, Message: strings.Join(parts, "; "), Conflicts: conflicts}
 }
 
-// MissingNames returns the names of the objects for want of which a write was refused.
+// MissingNames returns the names of the missing objects, such as a namespace, that a refusal mentions.
 func MissingNames(err error) (names []string) {
 	if errors.Is(err, core.ErrRefused) {
 		for _, match := range notFound.FindAllStringSubmatch(err.Error(), -1) {

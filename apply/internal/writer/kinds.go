@@ -41,22 +41,22 @@ func (f Finder) FindAll(ctx context.Context, inputs []core.Input) ([]core.Input,
 	})
 }
 
-// Now is the Finder for a kind that must be served already.
-func (k Kinds) Now(ctx context.Context, in core.Input) (core.Input, error) {
+// Find is the Finder for a kind that must be served already.
+func (k Kinds) Find(ctx context.Context, in core.Input) (core.Input, error) {
 	return k.find(ctx, in, k.cluster.Discovery.Resolve, transient)
 }
 
-// Soon is the Finder for a kind whose CRD may have just been created.
-func (k Kinds) Soon(ctx context.Context, in core.Input) (core.Input, error) {
+// WaitFor is the Finder for a kind whose CRD may have just been created. It retries for the grace period.
+func (k Kinds) WaitFor(ctx context.Context, in core.Input) (core.Input, error) {
 	return k.find(ctx, in, k.cluster.Discovery.Resolve, untilServed)
 }
 
-// SoonOrDefined is [Kinds.Soon], except that a kind with a Definer need not be served yet.
-func (k Kinds) SoonOrDefined(ctx context.Context, in core.Input) (core.Input, error) {
+// WaitUnlessDefined is [Kinds.WaitFor], except that a kind with a Definer need not be served yet.
+func (k Kinds) WaitUnlessDefined(ctx context.Context, in core.Input) (core.Input, error) {
 	if in.Definer == nil {
-		return k.Soon(ctx, in)
+		return k.WaitFor(ctx, in)
 	}
-	serverDown := false // as that of an APIService may be until the inputs are applied
+	serverDown := false // an APIService's server may be down until the inputs are applied
 	in, err := k.find(ctx, in, k.cluster.Discovery.Resolve, func(err error, _ time.Duration) bool {
 		serverDown = retry.Transient(err) && in.Definer.Kind() == core.APIService && k.cluster.Reached()
 		return retry.Transient(err) && !serverDown
@@ -67,8 +67,8 @@ func (k Kinds) SoonOrDefined(ctx context.Context, in core.Input) (core.Input, er
 	return in, err
 }
 
-// IfServed is the Finder for an object that may exist in any version of its kind, or not at all.
-func (k Kinds) IfServed(ctx context.Context, in core.Input) (core.Input, error) {
+// FindIfServed is the Finder for an object that may exist in any version of its kind, or not at all.
+func (k Kinds) FindIfServed(ctx context.Context, in core.Input) (core.Input, error) {
 	in, err := k.find(ctx, in, k.cluster.ResolveAnyVersion, transient)
 	if errors.Is(err, core.ErrUnknownKind) {
 		return in, nil
@@ -76,14 +76,14 @@ func (k Kinds) IfServed(ctx context.Context, in core.Input) (core.Input, error) 
 	return in, err
 }
 
-// UnlessCRDGone is [Kinds.IfServed], except that an unknown kind which cannot be a custom one is taken for a typo.
-func (k Kinds) UnlessCRDGone(ctx context.Context, in core.Input) (core.Input, error) {
-	in, err := k.IfServed(ctx, in)
+// FindForDeletion is [Kinds.FindIfServed], except that an unknown kind which cannot be a custom one is taken for a typo.
+func (k Kinds) FindForDeletion(ctx context.Context, in core.Input) (core.Input, error) {
+	in, err := k.FindIfServed(ctx, in)
 	mayBeCustom := !resources.BuiltIn(in.Kind().Group) && strings.Contains(in.Kind().Group, ".")
 	if err != nil || in.Served() || mayBeCustom {
 		return in, err
 	}
-	return k.Now(ctx, in)
+	return k.Find(ctx, in)
 }
 
 type resolver func(context.Context, schema.GroupVersionKind) (kube.Resource, error)
@@ -104,8 +104,8 @@ func (k Kinds) find(ctx context.Context, in core.Input, resolve resolver, again 
 	return found, err
 }
 
-// Named finds a kind by any name that kubectl takes.
-func (k Kinds) Named(ctx context.Context, name string) (found kube.Resource, _ error) {
+// FindByName finds a kind by any name that kubectl takes.
+func (k Kinds) FindByName(ctx context.Context, name string) (found kube.Resource, _ error) {
 	word, qualifier, qualified := strings.Cut(strings.ToLower(name), ".")
 	err := k.retry(ctx, untilServed, func(ctx context.Context) (err error) {
 		if !qualified { // most names are found without the list of groups
@@ -167,9 +167,9 @@ func (k Kinds) search(ctx context.Context, word string, versions ...schema.Group
 	return kube.Resource{}, cmp.Or(cmp.Or(errs...), error(&meta.NoKindMatchError{}))
 }
 
-// Namespaced returns all resources that the deletion of a Namespace would empty, but for
-// Events. With an error, which is the request's own, some are missing.
-func (k Kinds) Namespaced(ctx context.Context) (all []kube.Resource, _ error) {
+// NamespacedResources returns all resources that the deletion of a Namespace would empty, except
+// Events. If there is an error, the list is incomplete.
+func (k Kinds) NamespacedResources(ctx context.Context) (all []kube.Resource, _ error) {
 	var versions []schema.GroupVersion
 	err := k.retry(ctx, unlessBroken, func(ctx context.Context) (err error) {
 		versions, err = k.cluster.Discovery.GroupVersions(ctx)

@@ -15,10 +15,10 @@ import (
 
 const (
 	pageSize = 200
-	// listFrom is the fewest objects of one kind in one namespace that are worth a list.
-	listFrom = 8
-	// listWaste is the most objects that a list may bring for each that is wanted.
-	listWaste = 4
+	// minObjectsToList is the fewest objects of one kind in one namespace that are worth a list.
+	minObjectsToList = 8
+	// maxListedPerWanted is the most objects that a list may bring for each that is wanted.
+	maxListedPerWanted = 4
 )
 
 type page = unstructured.UnstructuredList
@@ -47,7 +47,7 @@ func (r Reader) Read(ctx context.Context, in core.Input, optional bool) (core.In
 	return in, err
 }
 
-// Retry makes any read about an object, and retries its transient errors.
+// Retry runs the caller's own read of an object, and retries its transient errors.
 func (r Reader) Retry(ctx context.Context, in core.Input, read func(context.Context) error) error {
 	return r.request(ctx, in, transient, read)
 }
@@ -57,7 +57,8 @@ func (r Reader) ReadAll(ctx context.Context, inputs []core.Input, chosen []int, 
 	read := slices.Clone(inputs)
 	groups := core.GroupBy(chosen, func(i int) core.Listing { return listingOf(read[i]) })
 	unlisted, _ := core.Map(groups, func(group []int) ([]int, error) {
-		if first := read[group[0]]; len(group) < listFrom || !first.Served() || first.IsSecret() {
+		first := read[group[0]]
+		if len(group) < minObjectsToList || !first.Served() || first.IsSecret() {
 			return group, nil
 		}
 		return r.fillFromList(ctx, read, group), nil
@@ -82,7 +83,7 @@ func (r Reader) fillFromList(ctx context.Context, read []core.Input, group []int
 	for _, i := range group {
 		wanted[read[i].Ref.Name] = i
 	}
-	budget := int64(listWaste * len(group))
+	budget := int64(maxListedPerWanted * len(group))
 	_ = r.pages(ctx, listingOf(read[group[0]]), min(pageSize, budget), never, func(p *page) bool {
 		for _, item := range p.Items {
 			if i, ok := wanted[item.GetName()]; ok {
@@ -108,7 +109,8 @@ func (r Reader) Select(ctx context.Context, in core.Input, labels string, visit 
 	return r.explain(ctx, in, r.pages(ctx, listing, pageSize, transient, eachItem(visit)), false)
 }
 
-// List visits objects that the caller did not ask for. So it gives up on a broken API, and a kind that is no longer served has none.
+// List visits objects that the user did not name, such as a Namespace's contents. So it gives up
+// on a broken API, and a kind that is no longer served is no error.
 func (r Reader) List(ctx context.Context, listing core.Listing, visit func(*unstructured.Unstructured)) error {
 	err := r.pages(ctx, listing, pageSize, unlessBroken, eachItem(visit))
 	if r.kindRemoved(ctx, listing.Resource, err) {

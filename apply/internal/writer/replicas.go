@@ -54,7 +54,7 @@ func scaledBy(autoscaler *unstructured.Unstructured, namespace string) core.Key 
 // The server removes a field that its only owner drops, and the default is one pod.
 func (a *Autoscalers) keepsReplicas(ctx context.Context, reader Reader, in core.Input, manager string) (bool, error) {
 	replicas, given := status.Map(in.Manifest.Object, "spec")["replicas"]
-	null := given && in.Live != nil // as a template leaves it
+	null := given && in.Live != nil // "replicas:" with no value, as a template may leave it
 	resets := replicas == nil && (null || slices.Contains(managed.Appliers(in.Live, "spec", "replicas"), manager))
 	if !resets {
 		return false, nil

@@ -18,11 +18,12 @@ import (
 
 const (
 	longestBackOff = 2 * time.Second // between two tries; the last must still begin within kube.FirstContact
-	// catchUp is how long the cluster is given to serve a new kind, or to set up a new namespace.
-	catchUp = kube.UnknownKindGrace
+	// gracePeriod is how long the cluster is given to serve a new kind, or to set up a new namespace.
+	gracePeriod = kube.UnknownKindGrace
 )
 
-// New returns the three views of a connection. With interactive, the first request may wait for a person to log in.
+// New returns a Kinds, a Reader and a Writer that share one connection.
+// With interactive, the first request may wait for a person to log in.
 func New(cluster *kube.Cluster, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
 	c := connection{cluster, clock, interactive}
 	return Kinds{c}, Reader{c}, Writer{c}
@@ -34,7 +35,7 @@ type connection struct {
 	interactive bool
 }
 
-// retryRule says whether to try again, so long after the first try began.
+// retryRule says whether to try again. elapsed is the time since the first try began.
 type retryRule func(err error, elapsed time.Duration) bool
 
 // request makes a request about one object, subject to the context's [core.RetryHook], and explains its error.
@@ -50,7 +51,7 @@ func (c connection) request(ctx context.Context, in core.Input, again retryRule,
 	return c.explain(ctx, in, err, abandoned)
 }
 
-// retry sees to it that no request hangs. It returns the request's own error.
+// retry sends a request, with a time limit on each try. It returns the error as client-go gave it.
 func (c connection) retry(ctx context.Context, again retryRule, send func(context.Context) error) error {
 	began := c.clock.Now()
 	_, hasDeadline := ctx.Deadline()

@@ -12,7 +12,7 @@ import (
 
 // Inventory lists all that a release may have written.
 type Inventory struct {
-	// Version is the caller's word for what the last apply deployed.
+	// Version is the caller's label for what the last apply deployed.
 	Version string `json:"version,omitempty"`
 	// Pruning is the Run of the last apply, if it was to prune and has not done so.
 	Pruning string  `json:"pruning,omitempty"`
@@ -22,7 +22,7 @@ type Inventory struct {
 // Entry is one object.
 type Entry struct {
 	await.Ref
-	// Hash is that of the manifest, less a Secret's values.
+	// Hash is that of the manifest, without a Secret's values.
 	Hash string `json:"hash"`
 	// Secret marks a Secret whose manifest holds values, and ResourceVersion is the
 	// one that its write gave it.
@@ -38,7 +38,7 @@ type Entry struct {
 	// Token identifies the last run that set out to delete the object. It stays
 	// for as long as the entry does, since that run may yet send its request.
 	Token string `json:"fence,omitempty"`
-	// Manager is the field manager of the last apply that listed the object. Release 0.1.0
+	// Manager is the field manager of the last apply that listed the object. kubeawait 0.1.0
 	// did not record it. Until that apply's write is recorded, Former has those before it.
 	Manager string   `json:"manager,omitempty"`
 	Former  []string `json:"former,omitempty"`
@@ -145,9 +145,9 @@ func (inv *Inventory) Deleted() bool {
 	return !slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return !entry.Retired })
 }
 
-// Pending reports whether an apply, if it still lives, may yet write the object.
+// MayStillBeWritten reports whether an apply, if it is still running, may yet write the object.
 // Then its absence proves nothing.
-func (e Entry) Pending(now time.Time) bool { return e.Until >= now.Unix() }
+func (e Entry) MayStillBeWritten(now time.Time) bool { return e.Until >= now.Unix() }
 
 // Places finds entries by their objects' identities.
 type Places map[core.Key]int

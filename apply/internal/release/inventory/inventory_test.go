@@ -26,7 +26,7 @@ func entriesOf(run string, names ...string) (entries []Entry) {
 
 func summary(inv *Inventory) (lines []string) {
 	for _, e := range inv.Entries {
-		lines = append(lines, fmt.Sprintf("%s by %s retired=%t pending=%t", e.Name, e.Run, e.Retired, e.Pending(time.Unix(50, 0))))
+		lines = append(lines, fmt.Sprintf("%s by %s retired=%t pending=%t", e.Name, e.Run, e.Retired, e.MayStillBeWritten(time.Unix(50, 0))))
 	}
 	return lines
 }

@@ -20,7 +20,7 @@ var (
 
 func (s *scene) reasonFor(candidate *Object) Reason {
 	reason := s.firstReason(ownFilters, candidate)
-	if reason.Stays() || candidate.Terminating { // it goes whoever needs it, and must be awaited
+	if reason.Stays() || candidate.Terminating { // a terminating object goes even if it is needed, and must be awaited
 		return reason
 	}
 	return s.firstReason(dependencyFilters, candidate)
@@ -28,7 +28,8 @@ func (s *scene) reasonFor(candidate *Object) Reason {
 
 func (s *scene) firstReason(filters []filter, candidate *Object) Reason {
 	for _, filter := range filters {
-		if reason := filter(s, candidate); reason.Stays() {
+		reason := filter(s, candidate)
+		if reason.Stays() {
 			return reason
 		}
 	}
@@ -72,7 +73,8 @@ func needed(s *scene, o *Object) Reason {
 // grantsRights keeps the bindings of a service account that stays only because it is needed.
 func grantsRights(s *scene, o *Object) Reason {
 	for _, subject := range o.subjects {
-		if account := s.byKey[subject]; s.reasons[account].cause != nil {
+		account := s.byKey[subject]
+		if s.reasons[account].cause != nil {
 			return s.becauseOf(account, "still needs it")
 		}
 	}
@@ -84,7 +86,7 @@ func mayBeNeeded(s *scene, o *Object) Reason {
 	if !s.PodsHidden[o.Namespace] || !usedByPods[o.kind()] {
 		return Reason{}
 	}
-	return s.becauseOf(s.heldBackIn[o.Namespace], "may have pods of an earlier revision that need it, and the role may not list pods")
+	return s.becauseOf(s.oldPodsKeptIn[o.Namespace], "may have pods of an earlier revision that need it, and the role may not list pods")
 }
 
 func ownsWhatStays(s *scene, o *Object) Reason {

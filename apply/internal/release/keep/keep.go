@@ -17,9 +17,9 @@ type Removal struct {
 	Prune bool
 	// Staying are the release's objects that are not up for removal.
 	Staying []Object
-	// Around are other objects in the cluster. Of two with one name, the first counts.
-	Around []Object
-	// PodsHidden has the namespaces whose pods the role may not list.
+	// Others are the other known objects in the cluster. Of two with one name, the first counts.
+	Others []Object
+	// PodsHidden has the namespaces whose pods RBAC does not let us list.
 	PodsHidden map[string]bool
 	// ContentsHidden says, for a Namespace or CRD, why what it holds could not be listed.
 	ContentsHidden map[core.Key]string
@@ -30,7 +30,7 @@ type Reason struct {
 	Why  string
 	Kind Kind
 
-	cause *Object // the object for whose sake it stays, if there is one
+	cause *Object // the object because of which it stays, if there is one
 }
 
 // Kind sorts the reasons by what becomes of the object later.
@@ -39,29 +39,30 @@ type Kind int
 const (
 	// NotOurs means that the release has no right to delete the object.
 	NotOurs Kind = iota + 1
-	// OnPurpose means that it stays by its user's choice, or for the sake of one that does.
+	// OnPurpose means that it stays by its user's choice, or because of an object that does.
 	OnPurpose
-	// ForNow means that a later run may well find it free to go.
+	// ForNow means that a later run may be able to delete it.
 	ForNow
 )
 
 // Stays reports whether there is a reason.
 func (r Reason) Stays() bool { return r.Kind != 0 }
 
-// Alone judges a candidate by its own marks and owner, whatever else is in the cluster.
-func (r Removal) Alone(candidate Object) Reason {
+// OwnReason judges a candidate by its own marks and owner, whatever else is in the cluster.
+func (r Removal) OwnReason(candidate Object) Reason {
 	return (&scene{Removal: r}).firstReason(ownFilters, &candidate)
 }
 
-// Sift returns a Reason for each candidate.
-func (r Removal) Sift(candidates []Object) []Reason {
+// Reasons returns a Reason for each candidate.
+func (r Removal) Reasons(candidates []Object) []Reason {
 	s := newScene(r, candidates)
 	// An object that stays may keep others, and those keep more.
 	for more := true; more; {
 		s.index()
 		more = false
 		for i := range candidates {
-			if candidate := &candidates[i]; !s.reasons[candidate].Stays() {
+			candidate := &candidates[i]
+			if !s.reasons[candidate].Stays() {
 				s.reasons[candidate] = s.reasonFor(candidate)
 				more = more || s.reasons[candidate].Stays()
 			}
@@ -75,7 +76,8 @@ func (r Removal) Sift(candidates []Object) []Reason {
 }
 
 // PodNamespaces returns the namespaces whose pods and workloads may need a candidate. For a
-// class that is "", which means all, and those that matter most if the role may not list all.
+// PriorityClass or RuntimeClass that is "", meaning all. In case RBAC forbids that list, it
+// then adds the namespaces in which the release's own workloads keep old pods.
 func (r Removal) PodNamespaces(candidates []Object) []string {
 	var namespaces []string
 	classes := false
@@ -85,7 +87,7 @@ func (r Removal) PodNamespaces(candidates []Object) []string {
 		}
 	}
 	for _, object := range r.Staying {
-		if classes && object.heldBack {
+		if classes && object.keepsOldPods {
 			namespaces = append(namespaces, object.Namespace)
 		}
 	}

@@ -71,7 +71,7 @@ func theirs(t *testing.T, texts ...string) (objects []Object) {
 // kept returns "name: why" for each candidate that stays.
 func kept(removal Removal, candidates []Object) (lines []string) {
 	removal.Release = release
-	for i, reason := range removal.Sift(candidates) {
+	for i, reason := range removal.Reasons(candidates) {
 		if reason.Stays() {
 			lines = append(lines, candidates[i].Name+": "+reason.Why)
 		}
@@ -124,7 +124,7 @@ func TestACopiedAnnotationIsNoEvidence(t *testing.T) {
 		{child, "kubeawait", metav1.ManagedFieldsOperationApply, false},
 		{plain, "team", metav1.ManagedFieldsOperationApply, false},
 	} {
-		reason := Removal{Release: release}.Alone(Describe(writtenBy(t, parse(t, c.object), c.manager, c.operation)))
+		reason := Removal{Release: release}.OwnReason(Describe(writtenBy(t, parse(t, c.object), c.manager, c.operation)))
 		assert.Equal(t, c.stays, reason.Kind == NotOurs, "%+v", c)
 	}
 }
@@ -146,7 +146,7 @@ func TestWhatAPodNeeds(t *testing.T) {
 		`containers: [], imagePullSecrets: [{name: x}], serviceAccountName: x`:         "Secret ServiceAccount",
 	} {
 		var needed []string
-		for i, reason := range (Removal{Release: release, Around: theirs(t, "Pod p spec: {"+spec+"}")}).Sift(candidates) {
+		for i, reason := range (Removal{Release: release, Others: theirs(t, "Pod p spec: {"+spec+"}")}).Reasons(candidates) {
 			if reason.Stays() {
 				needed = append(needed, candidates[i].Kind)
 			}
@@ -283,7 +283,7 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			assert.Equal(t, c.want, kept(Removal{Staying: ours(t, c.staying...), Around: theirs(t, c.around...)}, ours(t, c.candidates...)))
+			assert.Equal(t, c.want, kept(Removal{Staying: ours(t, c.staying...), Others: theirs(t, c.around...)}, ours(t, c.candidates...)))
 		})
 	}
 }
@@ -291,12 +291,12 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 func TestOrphanedPodsStillNeedTheirConfiguration(t *testing.T) {
 	candidates := ours(t, "ConfigMap old", "StatefulSet db")
 	candidates[1].Orphans = true
-	assert.Equal(t, []string{"old: Pod app/a still needs it"}, kept(Removal{Around: theirs(t, "Pod a "+ownedBy("db")+uses)}, candidates))
+	assert.Equal(t, []string{"old: Pod app/a still needs it"}, kept(Removal{Others: theirs(t, "Pod a "+ownedBy("db")+uses)}, candidates))
 }
 
 func TestADryRunCountsOnlyThePodsThatTheWriteWouldLeave(t *testing.T) {
 	for workload, stays := range map[string]bool{"StatefulSet db": false, canary: true, "StatefulSet db spec: {updateStrategy: {type: OnDelete}}": true} {
-		removal := Removal{Prune: true, Staying: []Object{DescribeDryRun(parse(t, workload))}, Around: theirs(t, "Pod db-0 "+ownedBy("db")+uses)}
+		removal := Removal{Prune: true, Staying: []Object{DescribeDryRun(parse(t, workload))}, Others: theirs(t, "Pod db-0 "+ownedBy("db")+uses)}
 		assert.Equal(t, stays, kept(removal, ours(t, "ConfigMap old")) != nil, workload)
 	}
 }

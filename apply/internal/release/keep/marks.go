@@ -43,8 +43,8 @@ var marks = []mark{
 // keepMark returns the mark that keeps the object, if one does. Our own annotation
 // overrides the others, and a value of it that makes no sense keeps the object.
 func (o *Object) keepMark(pruning bool) string {
-	if value := o.annotations[keepKey]; value != "" {
-		values, err := settings.Parse(settings.Layers{Annotations: map[string]string{keepKey: value}})
+	if o.annotations[keepKey] != "" {
+		values, err := settings.Parse(settings.Layers{Annotations: map[string]string{keepKey: o.annotations[keepKey]}})
 		if err == nil && values.Keep != nil && !*values.Keep {
 			return ""
 		}
@@ -59,7 +59,8 @@ func (o *Object) keepMark(pruning bool) string {
 	return ""
 }
 
-// in takes a value as a list, and in any letter case, as the most lenient of the tools do.
+// in reports whether the mark is set. It reads the value as a comma-separated list, in any letter case,
+// as the most lenient of the tools do.
 func (m mark) in(metadata map[string]string) bool {
 	return slices.ContainsFunc(strings.Split(metadata[m.key], ","), func(value string) bool {
 		return strings.EqualFold(strings.TrimSpace(value), m.value)

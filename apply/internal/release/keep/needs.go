@@ -36,7 +36,8 @@ func (o *Object) readNeeds(content map[string]any) {
 	spec := content["spec"]
 	switch o.kind().String() {
 	case "Pod":
-		if phase := textAt(content, "status", "phase"); phase != string(corev1.PodSucceeded) && phase != string(corev1.PodFailed) {
+		phase := textAt(content, "status", "phase")
+		if phase != string(corev1.PodSucceeded) && phase != string(corev1.PodFailed) {
 			o.readPod(spec)
 		}
 	case "CronJob.batch":
@@ -58,7 +59,7 @@ func (o *Object) readNeeds(content map[string]any) {
 		}
 		partition, _ := status.Number(status.Field(spec, "updateStrategy", "rollingUpdate", "partition"))
 		paused, onDelete := status.Field(spec, "paused") == true, textAt(spec, "updateStrategy", "type") == "OnDelete"
-		o.heldBack = o.kind().Group == "apps" && (partition > 0 || paused || onDelete)
+		o.keepsOldPods = o.kind().Group == "apps" && (partition > 0 || paused || onDelete)
 	}
 }
 
@@ -102,7 +103,8 @@ func (o *Object) readPod(spec any) {
 }
 
 func (o *Object) readVolume(volume corev1.PersistentVolume) {
-	if csi := volume.Spec.CSI; csi != nil {
+	csi := volume.Spec.CSI
+	if csi != nil {
 		for _, secret := range []*corev1.SecretReference{csi.ControllerPublishSecretRef, csi.NodeStageSecretRef, csi.NodePublishSecretRef} {
 			if secret != nil {
 				o.need(secretKind, secret.Namespace, secret.Name)

@@ -33,8 +33,8 @@ type Object struct {
 	optional            []core.Key // what its pods use if it is there
 	subjects            []core.Key // the service accounts of a binding
 	boundPVC            *await.Ref // if it is a bound volume
-	// heldBack says that it is a workload whose pods do not all follow its template.
-	heldBack bool
+	// keepsOldPods says that it is a paused, partitioned or OnDelete workload, whose pods may be of an earlier revision.
+	keepsOldPods bool
 	// rollsOut says that it is a workload whose present pods are about to be replaced.
 	rollsOut bool
 }
@@ -61,7 +61,7 @@ func Describe(live *unstructured.Unstructured) Object {
 // ones, and count only where the real write would leave them.
 func DescribeDryRun(answer *unstructured.Unstructured) Object {
 	o := Describe(answer)
-	o.rollsOut = o.kind().Group == "apps" && o.Kind != "ReplicaSet" && !o.heldBack
+	o.rollsOut = o.kind().Group == "apps" && o.Kind != "ReplicaSet" && !o.keepsOldPods
 	return o
 }
 
@@ -76,9 +76,9 @@ func (o *Object) kind() schema.GroupKind { return o.GroupVersionKind().GroupKind
 
 // otherOwner names the release or stack that the object is part of, unless that is ours.
 func (o *Object) otherOwner(ours string) string {
-	release := o.annotations[annotations.Release]
-	if name := o.labels[annotations.Release]; o.Kind == "ConfigMap" && o.Name == inventory.Name(name) {
-		release = o.Namespace + "/" + name
+	release, label := o.annotations[annotations.Release], o.labels[annotations.Release]
+	if o.Kind == "ConfigMap" && o.Name == inventory.Name(label) {
+		release = o.Namespace + "/" + label
 	}
 	switch {
 	case release == ours:

@@ -22,12 +22,12 @@ type scene struct {
 
 	going map[*Object]bool // remembers the answers of goes
 
-	// Each of these gives the first object that stays and fits the name.
-	neededBy    map[core.Key]*Object
-	dependentOf map[types.UID]*Object
-	instanceOf  map[schema.GroupKind]*Object
-	heldBackIn  map[string]*Object
-	protectedIn map[string]*Object
+	// These indexes hold only objects that stay, and for each key the first.
+	neededBy      map[core.Key]*Object
+	dependentOf   map[types.UID]*Object
+	instanceOf    map[schema.GroupKind]*Object
+	oldPodsKeptIn map[string]*Object
+	protectedIn   map[string]*Object
 }
 
 func newScene(removal Removal, candidates []Object) *scene {
@@ -43,8 +43,8 @@ func newScene(removal Removal, candidates []Object) *scene {
 		s.add(&removal.Staying[i])
 		s.reasons[&removal.Staying[i]] = Reason{Kind: ForNow}
 	}
-	for i := range removal.Around {
-		s.add(&removal.Around[i])
+	for i := range removal.Others {
+		s.add(&removal.Others[i])
 	}
 	for _, volume := range candidates {
 		if volume.boundPVC != nil { // the PVC may be unknown, or known from before it was bound
@@ -55,7 +55,7 @@ func newScene(removal Removal, candidates []Object) *scene {
 	return s
 }
 
-// add passes over an object that is known already. One that has since been made anew
+// add ignores an object that is known already. One that has since been created
 // under the name of a deleted one is another object.
 func (s *scene) add(o *Object) {
 	known := s.byKey[o.key()]
@@ -72,8 +72,8 @@ func (s *scene) add(o *Object) {
 func (s *scene) index() {
 	s.going = map[*Object]bool{}
 	s.neededBy, s.dependentOf, s.instanceOf = map[core.Key]*Object{}, map[types.UID]*Object{}, map[schema.GroupKind]*Object{}
-	s.heldBackIn, s.protectedIn = map[string]*Object{}, map[string]*Object{}
-	protected := map[*Object]bool{} // those for whose sake another stays
+	s.oldPodsKeptIn, s.protectedIn = map[string]*Object{}, map[string]*Object{}
+	protected := map[*Object]bool{} // the release's objects, and those because of which one stays
 	containers := map[schema.GroupKind]bool{}
 	for o, reason := range s.reasons {
 		protected[o], protected[reason.cause], containers[o.defines] = true, true, true
@@ -90,8 +90,8 @@ func (s *scene) index() {
 				setOnce(s.dependentOf, owner, o)
 			}
 		}
-		if o.heldBack {
-			setOnce(s.heldBackIn, o.Namespace, o)
+		if o.keepsOldPods {
+			setOnce(s.oldPodsKeptIn, o.Namespace, o)
 		}
 		setOnce(s.instanceOf, o.kind(), o)
 		if protected[o] || containers[o.kind()] || o.otherOwner(s.Release) != "" || o.Borrowed || o.keepMark(s.Prune) != "" {
@@ -107,13 +107,13 @@ func setOnce[K comparable](index map[K]*Object, key K, o *Object) {
 }
 
 // needs returns what an object that stays would miss. To drop an optional ConfigMap is a way
-// to change a workload, so that counts only for pods which are held back from such a change.
+// to change a workload, so that counts only for pods that their workload will not update.
 func (s *scene) needs(o *Object) []core.Key {
 	needs := o.needs
 	if volume, bound := s.volumes[o]; bound {
 		needs = append(slices.Clip(needs), volume)
 	}
-	if o.Kind == "Pod" && (s.owner(o).heldBack || s.owner(s.owner(o)).heldBack) {
+	if o.Kind == "Pod" && (s.owner(o).keepsOldPods || s.owner(s.owner(o)).keepsOldPods) {
 		needs = slices.Concat(needs, o.optional)
 	}
 	return needs
@@ -152,21 +152,22 @@ func (s *scene) goes(o *Object) bool {
 		owner := s.byUID[uid]
 		if owner == nil || owner.Orphans || !owner.rollsOut && !s.goes(owner) {
 			outlasted = true
-			// Below its partition, a StatefulSet makes a pod anew from the same revision.
-			comesBack = comesBack || owner != nil && owner.heldBack && owner.Kind == "StatefulSet"
+			// Below its partition, a StatefulSet recreates a pod from the same revision.
+			comesBack = comesBack || owner != nil && owner.keepsOldPods && owner.Kind == "StatefulSet"
 		}
 	}
 	s.going[o] = !outlasted || o.Terminating && !comesBack
 	return s.going[o]
 }
 
-// becauseOf returns the reason to stay for another object's sake, or none for nil.
+// becauseOf returns the reason to stay because of another object, or none for nil.
 func (s *scene) becauseOf(cause *Object, predicate string) Reason {
 	if cause == nil {
 		return Reason{}
 	}
 	name := cause.String()
-	if owner := cause.otherOwner(s.Release); owner != "" {
+	owner := cause.otherOwner(s.Release)
+	if owner != "" {
 		name += " of " + owner
 	}
 	reason := Reason{Why: name + " " + predicate, Kind: ForNow, cause: cause}
