@@ -3,6 +3,7 @@ package terraform
 import (
 	"fmt"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
@@ -27,21 +28,27 @@ var (
 // stranger is the field manager of what the tests write themselves.
 const stranger = "someone-else"
 
-// get returns an object of the stack's namespace, or nil.
-func (s *stack) get(resource schema.GroupVersionResource, name string) *unstructured.Unstructured {
-	s.t.Helper()
-	object, err := cluster.Dynamic.Resource(resource).Namespace(s.namespace).Get(s.t.Context(), name, metav1.GetOptions{})
+// A namespaceClient reads and edits a stack's objects in the cluster, without tofu.
+type namespaceClient struct {
+	t         *testing.T
+	namespace string
+}
+
+// get returns an object, or nil.
+func (c namespaceClient) get(resource schema.GroupVersionResource, name string) *unstructured.Unstructured {
+	c.t.Helper()
+	object, err := cluster.Dynamic.Resource(resource).Namespace(c.namespace).Get(c.t.Context(), name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil
 	}
-	require.NoError(s.t, err)
+	require.NoError(c.t, err)
 	return object
 }
 
 // field returns a field of the object named app as text, or "" if either is absent.
-func (s *stack) field(resource schema.GroupVersionResource, path string) string {
-	s.t.Helper()
-	if object := s.get(resource, "app"); object != nil {
+func (c namespaceClient) field(resource schema.GroupVersionResource, path string) string {
+	c.t.Helper()
+	if object := c.get(resource, "app"); object != nil {
 		if value, found, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...); found {
 			return fmt.Sprint(value)
 		}
@@ -50,44 +57,44 @@ func (s *stack) field(resource schema.GroupVersionResource, path string) string 
 }
 
 // uid returns that of the object named app.
-func (s *stack) uid(resource schema.GroupVersionResource) types.UID {
-	s.t.Helper()
-	object := s.get(resource, "app")
-	require.NotNil(s.t, object, "%s/app does not exist", resource.Resource)
+func (c namespaceClient) uid(resource schema.GroupVersionResource) types.UID {
+	c.t.Helper()
+	object := c.get(resource, "app")
+	require.NotNil(c.t, object, "%s/app does not exist", resource.Resource)
 	return object.GetUID()
 }
 
 // image returns that of the first container of the workload named app.
-func (s *stack) image(resource schema.GroupVersionResource) string {
-	containers, _, _ := unstructured.NestedSlice(s.get(resource, "app").Object, "spec", "template", "spec", "containers")
+func (c namespaceClient) image(resource schema.GroupVersionResource) string {
+	containers, _, _ := unstructured.NestedSlice(c.get(resource, "app").Object, "spec", "template", "spec", "containers")
 	return containers[0].(map[string]any)["image"].(string)
 }
 
-func (s *stack) create(resource schema.GroupVersionResource, manifest string) {
-	s.t.Helper()
+func (c namespaceClient) create(resource schema.GroupVersionResource, manifest string) {
+	c.t.Helper()
 	object := &unstructured.Unstructured{}
-	require.NoError(s.t, yaml.Unmarshal([]byte(manifest), &object.Object))
-	_, err := cluster.Dynamic.Resource(resource).Namespace(s.namespace).Create(s.t.Context(), object, metav1.CreateOptions{FieldManager: stranger})
-	require.NoError(s.t, err)
+	require.NoError(c.t, yaml.Unmarshal([]byte(manifest), &object.Object))
+	_, err := cluster.Dynamic.Resource(resource).Namespace(c.namespace).Create(c.t.Context(), object, metav1.CreateOptions{FieldManager: stranger})
+	require.NoError(c.t, err)
 }
 
-func (s *stack) patch(resource schema.GroupVersionResource, name, patch string, subresource ...string) {
-	s.t.Helper()
-	_, err := cluster.Dynamic.Resource(resource).Namespace(s.namespace).
-		Patch(s.t.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: stranger}, subresource...)
-	require.NoError(s.t, err)
+func (c namespaceClient) patch(resource schema.GroupVersionResource, name, patch string, subresource ...string) {
+	c.t.Helper()
+	_, err := cluster.Dynamic.Resource(resource).Namespace(c.namespace).
+		Patch(c.t.Context(), name, types.MergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: stranger}, subresource...)
+	require.NoError(c.t, err)
 }
 
-func (s *stack) remove(resource schema.GroupVersionResource, name string) {
-	s.t.Helper()
-	require.NoError(s.t, cluster.Dynamic.Resource(resource).Namespace(s.namespace).Delete(s.t.Context(), name, metav1.DeleteOptions{}))
+func (c namespaceClient) remove(resource schema.GroupVersionResource, name string) {
+	c.t.Helper()
+	require.NoError(c.t, cluster.Dynamic.Resource(resource).Namespace(c.namespace).Delete(c.t.Context(), name, metav1.DeleteOptions{}))
 }
 
 // pods describes the pods that are not terminating: each is its image if it is ready, and else its phase.
-func (s *stack) pods() []string {
-	s.t.Helper()
-	list, err := cluster.Client.CoreV1().Pods(s.namespace).List(s.t.Context(), metav1.ListOptions{})
-	require.NoError(s.t, err)
+func (c namespaceClient) pods() []string {
+	c.t.Helper()
+	list, err := cluster.Client.CoreV1().Pods(c.namespace).List(c.t.Context(), metav1.ListOptions{})
+	require.NoError(c.t, err)
 	var all []string
 	for _, pod := range list.Items {
 		state := string(pod.Status.Phase)
@@ -104,10 +111,10 @@ func (s *stack) pods() []string {
 }
 
 // unblockPods gives the pods of a workload with held = true a node to run on.
-func (s *stack) unblockPods() {
-	patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: "open"}}}`, s.namespace)
-	_, err := cluster.Client.CoreV1().Nodes().Patch(s.t.Context(), "node-1", types.MergePatchType, patch, metav1.PatchOptions{})
-	require.NoError(s.t, err)
+func (c namespaceClient) unblockPods() {
+	patch := fmt.Appendf(nil, `{"metadata": {"labels": {%q: "open"}}}`, c.namespace)
+	_, err := cluster.Client.CoreV1().Nodes().Patch(c.t.Context(), "node-1", types.MergePatchType, patch, metav1.PatchOptions{})
+	require.NoError(c.t, err)
 }
 
 // until polls on the test's own goroutine, so that done may call require.

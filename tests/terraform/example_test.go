@@ -28,12 +28,12 @@ func TestOutsideProviders(t *testing.T) {
 			s.install("example.com/example/example", s.dir)
 
 			s.set("kubeconfig", cluster.Kubeconfig).set("image", sandbox.ImageSlow).applies()
-			assert.Equal(t, []string{sandbox.ImageSlow}, s.pods())
+			assert.Equal(t, []string{sandbox.ImageSlow}, s.cluster.pods())
 			s.plansNothing()
 			s.set("image", sandbox.ImageCrashLoop).fails(sandbox.CrashLog)
 			s.plans(inPlace)
 			s.destroys()
-			assert.Nil(t, s.get(deployments, "app"))
+			assert.Nil(t, s.cluster.get(deployments, "app"))
 		})
 	}
 }

@@ -22,9 +22,9 @@ const inPlace = "0 to add, 1 to change, 0 to destroy"
 func TestFailedUpdateIsNeitherForgottenNorStuck(t *testing.T) {
 	s := newStack(t, "workload")
 	s.set("image", sandbox.ImageSlow).applies()
-	assert.Equal(t, []string{sandbox.ImageSlow}, s.pods())
+	assert.Equal(t, []string{sandbox.ImageSlow}, s.cluster.pods())
 	assert.True(t, s.state()["app"].Attributes.Confirmed)
-	uid := s.uid(deployments)
+	uid := s.cluster.uid(deployments)
 	s.plansNothing()
 
 	s.set("image", sandbox.ImageCrashLoop).fails(sandbox.CrashLog, "revert the configuration")
@@ -34,72 +34,72 @@ func TestFailedUpdateIsNeitherForgottenNorStuck(t *testing.T) {
 	// Neither the stored change nor a refresh turns the next run green.
 	s.refreshes()
 	s.fails(inPlace, sandbox.CrashLog)
-	assert.Equal(t, sandbox.ImageCrashLoop, s.image(deployments))
+	assert.Equal(t, sandbox.ImageCrashLoop, s.cluster.image(deployments))
 
 	// A revert is a change, even to a run that does not look at the cluster first.
 	s.set("image", sandbox.ImageSlow).startApply("-refresh=false").ends(0, inPlace)
-	assert.Equal(t, sandbox.ImageSlow, s.image(deployments))
-	assert.Equal(t, []string{sandbox.ImageSlow}, s.pods())
-	assert.Equal(t, uid, s.uid(deployments))
+	assert.Equal(t, sandbox.ImageSlow, s.cluster.image(deployments))
+	assert.Equal(t, []string{sandbox.ImageSlow}, s.cluster.pods())
+	assert.Equal(t, uid, s.cluster.uid(deployments))
 	s.plansNothing()
 
 	s.destroys()
-	assert.Nil(t, s.get(deployments, "app"))
-	assert.Empty(t, s.pods())
+	assert.Nil(t, s.cluster.get(deployments, "app"))
+	assert.Empty(t, s.cluster.pods())
 }
 
 func TestRevertAfterALateRecovery(t *testing.T) {
 	s := newStack(t, "workload")
 	s.applies()
 	s.set("image", sandbox.ImageHealthyV2).set("held", true).set("timeout", "5s").fails("timed out")
-	s.unblockPods()
-	s.until("it recovered", func() bool { return slices.Equal(s.pods(), []string{sandbox.ImageHealthyV2}) })
+	s.cluster.unblockPods()
+	s.until("it recovered", func() bool { return slices.Equal(s.cluster.pods(), []string{sandbox.ImageHealthyV2}) })
 	s.refreshes()
 
 	s.set("image", sandbox.ImageHealthy).set("held", false).set("timeout", nil).applies(inPlace)
-	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
+	assert.Equal(t, []string{sandbox.ImageHealthy}, s.cluster.pods())
 }
 
 func TestFailedCreationOfADeploymentIsReplaced(t *testing.T) {
 	s := newStack(t, "workload")
 	s.set("image", sandbox.ImageNotFound).fails("cannot be pulled", "tainted")
 	assert.Equal(t, "tainted", s.state()["app"].Status)
-	uid := s.uid(deployments)
+	uid := s.cluster.uid(deployments)
 
 	s.set("image", sandbox.ImageHealthy).applies("1 added, 0 changed, 1 destroyed")
-	assert.NotEqual(t, uid, s.uid(deployments))
-	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
+	assert.NotEqual(t, uid, s.cluster.uid(deployments))
+	assert.Equal(t, []string{sandbox.ImageHealthy}, s.cluster.pods())
 }
 
 func TestFailedCreationOfAStatefulSetDestroysNothing(t *testing.T) {
 	s := newStack(t, "workload")
 	s.set("kind", "StatefulSet").set("held", true).set("timeout", "5s").fails("timed out", "left out of the state")
 	assert.Empty(t, s.state())
-	uid := s.uid(statefulSets)
+	uid := s.cluster.uid(statefulSets)
 
-	s.unblockPods()
+	s.cluster.unblockPods()
 	s.set("timeout", nil).applies("1 added, 0 changed, 0 destroyed")
-	assert.Equal(t, uid, s.uid(statefulSets))
-	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
+	assert.Equal(t, uid, s.cluster.uid(statefulSets))
+	assert.Equal(t, []string{sandbox.ImageHealthy}, s.cluster.pods())
 
 	s.set("image", sandbox.ImageHealthyV2).applies(inPlace)
-	assert.Equal(t, []string{sandbox.ImageHealthyV2}, s.pods())
+	assert.Equal(t, []string{sandbox.ImageHealthyV2}, s.cluster.pods())
 	s.plansNothing()
 }
 
 func TestJob(t *testing.T) {
 	s := newStack(t, "job")
 	s.set("image", sandbox.ImageJobFails).fails(sandbox.CrashLog)
-	assert.Equal(t, "1", s.field(jobs, "status.failed"))
+	assert.Equal(t, "1", s.cluster.field(jobs, "status.failed"))
 	s.set("image", sandbox.ImageHealthy).applies()
-	assert.Equal(t, "1", s.field(jobs, "status.succeeded"))
-	uid := s.uid(jobs)
+	assert.Equal(t, "1", s.cluster.field(jobs, "status.succeeded"))
+	uid := s.cluster.uid(jobs)
 	s.plansNothing()
 
 	s.set("image", sandbox.ImageHealthyV2).applies("must be replaced")
-	assert.NotEqual(t, uid, s.uid(jobs))
-	assert.Equal(t, sandbox.ImageHealthyV2, s.image(jobs))
-	assert.Equal(t, "1", s.field(jobs, "status.succeeded"))
+	assert.NotEqual(t, uid, s.cluster.uid(jobs))
+	assert.Equal(t, sandbox.ImageHealthyV2, s.cluster.image(jobs))
+	assert.Equal(t, "1", s.cluster.field(jobs, "status.succeeded"))
 }
 
 func TestInterruptedWaitIsTakenUpAgain(t *testing.T) {
@@ -117,16 +117,16 @@ func TestInterruptedWaitIsTakenUpAgain(t *testing.T) {
 
 	s.set("kind", "StatefulSet").set("held", true)
 	interrupt("create.log", "cancelled")
-	uid := s.uid(statefulSets)
-	s.unblockPods()
+	uid := s.cluster.uid(statefulSets)
+	s.cluster.unblockPods()
 	s.applies()
-	assert.Equal(t, []string{sandbox.ImageHealthy}, s.pods())
+	assert.Equal(t, []string{sandbox.ImageHealthy}, s.cluster.pods())
 
 	s.set("image", sandbox.ImageNeverReady)
 	interrupt("update.log", "cancelled")
-	assert.Equal(t, sandbox.ImageNeverReady, s.image(statefulSets))
+	assert.Equal(t, sandbox.ImageNeverReady, s.cluster.image(statefulSets))
 	s.plans(inPlace, "ready = false -> (known after apply)")
-	assert.Equal(t, uid, s.uid(statefulSets))
+	assert.Equal(t, uid, s.cluster.uid(statefulSets))
 }
 
 func TestRevertOfAnUnansweredWrite(t *testing.T) {
@@ -151,21 +151,21 @@ func TestRevertOfAnUnansweredWrite(t *testing.T) {
 	s.write("lossy", []byte(`{apiVersion: v1, kind: Config, current-context: c,
   clusters: [{name: c, cluster: {server: "`+lossy.URL+`"}}], contexts: [{name: c, context: {cluster: c}}]}`))
 	s.set("colour", "red").set("timeout", "5s").startApply("-refresh=false").ends(1, "may have stored the write")
-	assert.Equal(t, "red", s.field(configMaps, "data.colour"))
+	assert.Equal(t, "red", s.cluster.field(configMaps, "data.colour"))
 
 	s.env = nil
 	s.set("colour", "blue").set("timeout", nil).startApply("-refresh=false").ends(0, inPlace)
-	assert.Equal(t, "blue", s.field(configMaps, "data.colour"))
+	assert.Equal(t, "blue", s.cluster.field(configMaps, "data.colour"))
 }
 
 func TestBlockedDeletionStaysInTheState(t *testing.T) {
 	s := newStack(t, "config")
 	s.set("timeout", "5s").applies()
-	s.patch(configMaps, "app", `{"metadata": {"finalizers": ["example.com/backup"]}}`)
+	s.cluster.patch(configMaps, "app", `{"metadata": {"finalizers": ["example.com/backup"]}}`)
 	s.startApply("-destroy").ends(1, "example.com/backup")
 	assert.Contains(t, s.state(), "app")
 
-	s.patch(configMaps, "app", `{"metadata": {"finalizers": null}}`)
+	s.cluster.patch(configMaps, "app", `{"metadata": {"finalizers": null}}`)
 	s.destroys()
 	assert.Empty(t, s.state())
 }

@@ -46,6 +46,7 @@ type stack struct {
 	t         *testing.T
 	dir       string
 	namespace string
+	cluster   namespaceClient
 	// vars and env last from step to step.
 	vars map[string]any
 	env  []string
@@ -56,6 +57,7 @@ func newStack(t *testing.T, name string) *stack {
 	t.Helper()
 	t.Parallel()
 	s := &stack{t: t, dir: t.TempDir(), namespace: cluster.Namespace(t)}
+	s.cluster = namespaceClient{t: t, namespace: s.namespace}
 	s.vars = map[string]any{"namespace": s.namespace}
 	s.copy("common.tf", "common.tf")
 	s.copy(name+".tf", "main.tf")

@@ -13,22 +13,22 @@ func TestIgnoredValuesStayAsTheClusterHasThem(t *testing.T) {
 	holds := func(key string, want map[string]string) {
 		t.Helper()
 		for name, value := range want {
-			data, _ := s.get(secrets, name).Object["data"].(map[string]any)
+			data, _ := s.cluster.get(secrets, name).Object["data"].(map[string]any)
 			assert.Equal(t, encoded(value), data[key], "%s of %s", key, name)
 		}
 	}
 	rotate := func(password string) {
 		for _, name := range []string{"whole", "key", "inline"} {
-			s.patch(secrets, name, `{"stringData": {"password": "`+password+`"}}`)
+			s.cluster.patch(secrets, name, `{"stringData": {"password": "`+password+`"}}`)
 		}
 	}
 	s.applies()
 
-	s.patch(deployments, "app", `{"spec": {"replicas": 3}}`, "scale")
+	s.cluster.patch(deployments, "app", `{"spec": {"replicas": 3}}`, "scale")
 	s.set("release", "2").set("password", "second").set("image", sandbox.ImageHealthyV2).applies("0 destroyed")
-	assert.Equal(t, "2", s.field(deployments, "spec.template.metadata.labels.release"))
-	assert.Equal(t, "3", s.field(deployments, "spec.replicas"))
-	assert.Equal(t, sandbox.ImageHealthy, s.image(deployments))
+	assert.Equal(t, "2", s.cluster.field(deployments, "spec.template.metadata.labels.release"))
+	assert.Equal(t, "3", s.cluster.field(deployments, "spec.replicas"))
+	assert.Equal(t, sandbox.ImageHealthy, s.cluster.image(deployments))
 	holds("password", map[string]string{"whole": "first", "key": "first", "inline": "first", "all": "first", "sealed": "first"})
 	holds("release", map[string]string{"key": "2", "output": "2"})
 
@@ -40,6 +40,6 @@ func TestIgnoredValuesStayAsTheClusterHasThem(t *testing.T) {
 	// A refresh masks the inline value, and the configuration drops the others.
 	s.set("release", "4").set("password", nil).applies()
 	holds("password", map[string]string{"whole": "rotated", "key": "rotated", "inline": "rotated", "all": "first"})
-	assert.Equal(t, "3", s.field(deployments, "spec.replicas"))
+	assert.Equal(t, "3", s.cluster.field(deployments, "spec.replicas"))
 	s.plansNothing()
 }

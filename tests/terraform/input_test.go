@@ -40,7 +40,7 @@ func TestBadInputIsRefusedAtItsAttribute(t *testing.T) {
 func TestBadSettingThatWasUnknownIsRefusedBeforeTheWrite(t *testing.T) {
 	s := newStack(t, "late")
 	s.fails("terraform_data.setting: Creation complete", "kubeawait.io/timeout")
-	assert.Nil(t, s.get(configMaps, "app"))
+	assert.Nil(t, s.cluster.get(configMaps, "app"))
 }
 
 func TestEmptyConnectionReachesNoOtherCluster(t *testing.T) {
@@ -49,5 +49,5 @@ func TestEmptyConnectionReachesNoOtherCluster(t *testing.T) {
 	s.set("config_path", nil)
 	s.env = []string{"KUBE_CONFIG_PATH="}
 	s.fails("KUBE_CONFIG_PATH is empty") // and so does KUBECONFIG
-	assert.Nil(t, s.get(configMaps, "app"))
+	assert.Nil(t, s.cluster.get(configMaps, "app"))
 }

@@ -13,11 +13,11 @@ func TestNewFieldManagerTakesOverTheFields(t *testing.T) {
 	data, managers := values{"a": "1", "b": "1", "c": "1", "d": "1", "e": "1"}, values{"provider": "first"}
 	only := func(manager, want string) {
 		t.Helper()
-		entries := s.get(configMaps, "app").GetManagedFields()
+		entries := s.cluster.get(configMaps, "app").GetManagedFields()
 		if assert.Len(t, entries, 1) {
 			assert.Equal(t, manager, entries[0].Manager)
 		}
-		assert.Equal(t, want, s.field(configMaps, "data"))
+		assert.Equal(t, want, s.cluster.field(configMaps, "data"))
 	}
 	s.set("data", data).set("managers", managers).applies()
 

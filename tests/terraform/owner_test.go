@@ -12,11 +12,11 @@ import (
 )
 
 // marks writes the ConfigMap app as a release or a Pulumi stack does.
-func (s *stack) marks(manager, annotation string) {
-	s.t.Helper()
-	object := corev1.ConfigMap("app", s.namespace).WithAnnotations(map[string]string{annotation: "shop/web"}).WithData(map[string]string{"colour": "blue"})
-	_, err := cluster.Client.CoreV1().ConfigMaps(s.namespace).Apply(s.t.Context(), object, metav1.ApplyOptions{FieldManager: manager})
-	require.NoError(s.t, err)
+func (c namespaceClient) marks(manager, annotation string) {
+	c.t.Helper()
+	object := corev1.ConfigMap("app", c.namespace).WithAnnotations(map[string]string{annotation: "shop/web"}).WithData(map[string]string{"colour": "blue"})
+	_, err := cluster.Client.CoreV1().ConfigMaps(c.namespace).Apply(c.t.Context(), object, metav1.ApplyOptions{FieldManager: manager})
+	require.NoError(c.t, err)
 }
 
 func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
@@ -26,8 +26,8 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t, "config")
-			s.marks(c.manager, c.annotation)
-			uid, id := s.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.namespace+",name=app"
+			s.cluster.marks(c.manager, c.annotation)
+			uid, id := s.cluster.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.namespace+",name=app"
 			s.fails("it belongs to "+c.owner, "tofu import kubeawait_object.NAME "+id)
 
 			// The first apply writes, although the manifest is just what the import read.
@@ -35,12 +35,12 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 			s.edit("tomap({ colour = var.colour })", "{ colour = var.colour }")
 			s.start("import", "kubeawait_object.app", id).ends(0)
 			s.applies(inPlace)
-			assert.Empty(t, s.get(configMaps, "app").GetAnnotations(), "its former owner would still delete it")
+			assert.Empty(t, s.cluster.get(configMaps, "app").GetAnnotations(), "its former owner would still delete it")
 			s.edit("create_before_destroy = false", "create_before_destroy = true")
 			s.startApply("-replace=kubeawait_object.app").ends(0, "1 added, 0 changed, 1 destroyed")
-			assert.Equal(t, uid, s.uid(configMaps))
+			assert.Equal(t, uid, s.cluster.uid(configMaps))
 			s.destroys()
-			assert.Nil(t, s.get(configMaps, "app"))
+			assert.Nil(t, s.cluster.get(configMaps, "app"))
 		})
 	}
 }
@@ -48,10 +48,10 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 func TestObjectThatAReleaseTookIsNeitherWrittenNorDestroyed(t *testing.T) {
 	s := newStack(t, "config")
 	s.applies()
-	s.marks(apply.DefaultFieldManager, "kubeawait.io/release")
+	s.cluster.marks(apply.DefaultFieldManager, "kubeawait.io/release")
 	s.set("colour", "red").fails("belongs to the release shop/web now", "tofu import")
 	s.startApply("-destroy").ends(0, "was not deleted", "the release shop/web")
-	assert.Equal(t, "blue", s.field(configMaps, "data.colour"))
+	assert.Equal(t, "blue", s.cluster.field(configMaps, "data.colour"))
 	assert.Empty(t, s.state())
 }
 
@@ -64,7 +64,7 @@ func TestSecretImportedFromAReleaseKeepsItsValues(t *testing.T) {
 	s.start("import", "kubeawait_object.app", "apiVersion=v1,kind=Secret,namespace="+s.namespace+",name=app").ends(0)
 	for _, data := range []map[string]string{nil, {"user": "shop"}, nil} {
 		s.set("data", data).applies("1 to change, 0 to destroy")
-		assert.Equal(t, encoded("only-copy"), s.field(secrets, "data.password"))
-		assert.Equal(t, encoded("\xff"), s.field(secrets, "data.binary"))
+		assert.Equal(t, encoded("only-copy"), s.cluster.field(secrets, "data.password"))
+		assert.Equal(t, encoded("\xff"), s.cluster.field(secrets, "data.binary"))
 	}
 }

@@ -26,21 +26,21 @@ func TestSecretData(t *testing.T) {
 	s := newStack(t, "secret")
 	s.env = []string{"TF_LOG_PROVIDER=trace", "TF_LOG_PATH=provider.log"}
 	shown := s.set("data", map[string]string{"password": first}).applies()
-	assert.Equal(t, encoded(first), s.field(secrets, "data.password"))
+	assert.Equal(t, encoded(first), s.cluster.field(secrets, "data.password"))
 	assert.Equal(t, map[string]string{"password": first}, s.state()["copy"].Attributes.SecretData)
 	s.plansNothing()
 
-	s.patch(secrets, "app", `{"stringData": {"password": "`+rotated+`", "theirs": "kept"},
+	s.cluster.patch(secrets, "app", `{"stringData": {"password": "`+rotated+`", "theirs": "kept"},
 		"metadata": {"annotations": {"kubectl.kubernetes.io/last-applied-configuration": "`+rotated+`"}}}`)
 	shown += s.fails(inPlace, stranger)
 	shown += s.set("data", map[string]string{"password": second}).set("force", true).applies()
-	assert.Equal(t, encoded(second), s.field(secrets, "data.password"))
+	assert.Equal(t, encoded(second), s.cluster.field(secrets, "data.password"))
 	for _, resource := range s.state() {
 		shown += string(resource.Attributes.Object)
 	}
 
 	shown += s.set("data", nil).applies(inPlace)
-	assert.Equal(t, "map[theirs:"+encoded("kept")+"]", s.field(secrets, "data"))
+	assert.Equal(t, "map[theirs:"+encoded("kept")+"]", s.cluster.field(secrets, "data"))
 	assert.Equal(t, map[string]string{"theirs": "kept"}, s.state()["app"].Attributes.SecretData)
 	s.plansNothing()
 
@@ -52,25 +52,25 @@ func TestSecretValuesInTheManifest(t *testing.T) {
 	const first, rotated = "first-passw0rd", "rotated-passw0rd"
 	s := newStack(t, "secret")
 	shown := s.set("inline", first).applies("Move them to secret_data")
-	assert.Equal(t, encoded(first), s.field(secrets, "data.inline"))
+	assert.Equal(t, encoded(first), s.cluster.field(secrets, "data.inline"))
 	s.plansNothing()
 
-	s.patch(secrets, "app", `{"stringData": {"inline": "`+rotated+`"}}`)
+	s.cluster.patch(secrets, "app", `{"stringData": {"inline": "`+rotated+`"}}`)
 	s.refreshes()
 	shown += s.set("force", true).applies(inPlace)
-	assert.Equal(t, encoded(first), s.field(secrets, "data.inline"))
+	assert.Equal(t, encoded(first), s.cluster.field(secrets, "data.inline"))
 	hides(t, shown, first, rotated)
 }
 
 func TestImportedSecret(t *testing.T) {
 	const password = "first-passw0rd"
 	s := newStack(t, "secret")
-	s.create(secrets, `{apiVersion: v1, kind: Secret, immutable: true, stringData: {password: `+password+`},
+	s.cluster.create(secrets, `{apiVersion: v1, kind: Secret, immutable: true, stringData: {password: `+password+`},
 		metadata: {name: app, annotations: {kubectl.kubernetes.io/last-applied-configuration: `+password+`}}}`)
-	uid := s.uid(secrets)
+	uid := s.cluster.uid(secrets)
 	s.write("import.tf", []byte("import {\n  to = kubeawait_object.app\n  id = \"apiVersion=v1,kind=Secret,name=app\"\n}\n"))
 	hides(t, s.set("data", map[string]string{"password": password}).applies("1 imported"), password)
-	assert.Equal(t, uid, s.uid(secrets))
+	assert.Equal(t, uid, s.cluster.uid(secrets))
 	s.plansNothing()
 }
 
@@ -88,7 +88,7 @@ func TestNoPlanShowsASensitiveVariable(t *testing.T) {
 	shown += s.start("plan", "-detailed-exitcode").ends(0)
 	shown += s.start("plan", "-refresh-only").ends(0)
 	shown += s.startApply("-destroy", "-refresh=false").ends(0, "2 destroyed")
-	assert.Nil(t, s.get(deployments, "app"))
+	assert.Nil(t, s.cluster.get(deployments, "app"))
 	hides(t, shown, first, second)
 }
 

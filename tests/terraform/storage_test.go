@@ -9,12 +9,12 @@ import (
 func TestLargerDiskReplacesAStatefulSetOnlyOnRequest(t *testing.T) {
 	s := newStack(t, "claims")
 	s.applies()
-	uid := s.uid(statefulSets)
+	uid := s.cluster.uid(statefulSets)
 
 	s.set("size", "2Gi").fails(inPlace, "cannot change spec.volumeClaimTemplates", "patch pvc data-app-0", "--cascade=orphan", "-replace")
-	assert.Equal(t, uid, s.uid(statefulSets))
+	assert.Equal(t, uid, s.cluster.uid(statefulSets))
 	s.set("size", "1Gi").plansNothing()
 
 	s.set("size", "2Gi").startApply("-replace=kubeawait_object.app").ends(0, "1 added, 0 changed, 1 destroyed")
-	assert.Contains(t, s.field(statefulSets, "spec.volumeClaimTemplates"), "storage:2Gi")
+	assert.Contains(t, s.cluster.field(statefulSets, "spec.volumeClaimTemplates"), "storage:2Gi")
 }

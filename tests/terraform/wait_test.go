@@ -15,25 +15,25 @@ func TestWaitFeedsAnotherResource(t *testing.T) {
 	s.env = []string{"TF_LOG_PROVIDER=info", "TF_LOG_PATH=provider.log"}
 	run := s.startApply()
 	s.until("the wait began", func() bool { return strings.Contains(s.read("provider.log"), "state=Missing") })
-	s.create(services, `{apiVersion: v1, kind: Service, metadata: {name: gateway}, spec: {type: LoadBalancer, ports: [{port: 80}]}}`)
+	s.cluster.create(services, `{apiVersion: v1, kind: Service, metadata: {name: gateway}, spec: {type: LoadBalancer, ports: [{port: 80}]}}`)
 	s.until("the wait saw it", func() bool { return strings.Contains(s.read("provider.log"), "state=Progressing") })
-	s.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": [{"hostname": "one.example"}]}}}`, "status")
+	s.cluster.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": [{"hostname": "one.example"}]}}}`, "status")
 	run.ends(0)
-	assert.Equal(t, "one.example", s.field(configMaps, "data.address"))
+	assert.Equal(t, "one.example", s.cluster.field(configMaps, "data.address"))
 	s.plansNothing()
 
-	s.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": [{"hostname": "two.example"}]}}}`, "status")
+	s.cluster.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": [{"hostname": "two.example"}]}}}`, "status")
 	s.applies(inPlace)
-	assert.Equal(t, "two.example", s.field(configMaps, "data.address"))
+	assert.Equal(t, "two.example", s.cluster.field(configMaps, "data.address"))
 
 	// A new trigger awaits again, and its failure is remembered.
-	s.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": null}}}`, "status")
+	s.cluster.patch(services, "gateway", `{"status": {"loadBalancer": {"ingress": null}}}`, "status")
 	s.plansNothing()
 	s.set("revision", 2).set("timeout", "2s").fails("timed out")
 	s.plans("kubeawait_wait.gateway will be updated in-place")
 
 	s.destroys()
-	assert.NotNil(t, s.get(services, "gateway"))
+	assert.NotNil(t, s.cluster.get(services, "gateway"))
 }
 
 func TestFailedWaitTaintsOnlyItself(t *testing.T) {
@@ -41,12 +41,12 @@ func TestFailedWaitTaintsOnlyItself(t *testing.T) {
 	s.set("image", sandbox.ImageCrashLoop).fails(sandbox.CrashLog)
 	assert.Equal(t, "tainted", s.state()["ready"].Status)
 	assert.Empty(t, s.state()["app"].Status)
-	uid := s.uid(deployments)
+	uid := s.cluster.uid(deployments)
 	s.plans("kubeawait_wait.ready is tainted", "1 to add, 0 to change, 1 to destroy")
 
 	s.set("image", sandbox.ImageHealthy).applies()
 	s.set("image", sandbox.ImageSlow).applies("replace_triggered_by")
-	assert.Equal(t, []string{sandbox.ImageSlow}, s.pods())
-	assert.Equal(t, uid, s.uid(deployments))
+	assert.Equal(t, []string{sandbox.ImageSlow}, s.cluster.pods())
+	assert.Equal(t, uid, s.cluster.uid(deployments))
 	s.plansNothing()
 }
