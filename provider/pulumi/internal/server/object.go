@@ -28,10 +28,12 @@ func (o objects) resource(s state) lifecycle.Resource {
 	either := func(key resource.PropertyKey) string {
 		return cmp.Or(text(s.inputs[key]), text(o.config.properties[key]))
 	}
+	manifest, ref := manifestOf(s.inputs), s.ref
+	ref.APIVersion = cmp.Or(manifest.GetAPIVersion(), ref.APIVersion) // an Update cannot change the one in the ID
 	return lifecycle.Resource{
-		Manifest: manifestOf(s.inputs), Settings: settingsIn(s.inputs),
+		Manifest: manifest, Settings: settingsIn(s.inputs),
 		FieldManager: either("fieldManager"), Force: either("forceConflicts") == "true",
-		Holder: s.holder, Ref: s.ref, UID: toObject(s.object).GetUID(), Imported: s.imported, WaitFailed: s.waitFailed,
+		Holder: s.holder, Ref: ref, UID: toObject(s.object).GetUID(), Imported: s.imported, WaitFailed: s.waitFailed,
 	}
 }
 

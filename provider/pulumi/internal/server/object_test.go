@@ -23,12 +23,19 @@ func settings(colour string) string {
 	return `"manifest": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "settings"}, "data": {"colour": "` + colour + `"}}`
 }
 
-// serving returns a provider whose cluster holds the ConfigMaps settings and released and the Secret login,
-// and lets patch answer writes.
+// serving returns a provider whose cluster holds the ConfigMaps settings and released, the Secret login and
+// the Widget gear in any version, and lets patch answer writes.
 func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 	cluster := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
+		version, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/apis/example.com/"), "/")
 		switch {
+		case version != "" && path == "":
+			fmt.Fprintf(w, `{"kind": "APIResourceList", "groupVersion": "example.com/%s",
+				"resources": [{"name": "widgets", "kind": "Widget"}]}`, version)
+		case path == "widgets/gear":
+			fmt.Fprintf(w, `{"apiVersion": "example.com/%s", "kind": "Widget", "metadata": {"name": "gear",
+				"uid": "4", "resourceVersion": "1", "annotations": {"`+annotations.PulumiClaim+`": "ours"}}}`, version)
 		case r.URL.Path == "/api/v1":
 			fmt.Fprint(w, `{"kind": "APIResourceList", "groupVersion": "v1", "resources": [{"name": "configmaps", "kind": "ConfigMap", "namespaced": true},
 				{"name": "secrets", "kind": "Secret", "namespaced": true}]}`)
@@ -90,6 +97,15 @@ func TestRefreshWorksWithoutTheRightToPatch(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, settingsID, read.GetId())
 	assert.Equal(t, properties(t, "{"+settings("red")+"}").AsMap(), read.GetInputs().AsMap())
+}
+
+func TestRefreshReadsTheAPIVersionLastWritten(t *testing.T) {
+	read, err := serving(t, nil).Read(t.Context(), &rpc.ReadRequest{Urn: objectURN, Id: "apiVersion=example.com/v1,kind=Widget,name=gear",
+		Properties: properties(t, `{"__claim": "ours", "skip": true,
+			"manifest": {"apiVersion": "example.com/v2", "kind": "Widget", "metadata": {"name": "gear"}}}`)})
+	require.NoError(t, err)
+	assert.Equal(t, "apiVersion=example.com/v2,kind=Widget,name=gear", read.GetId())
+	assert.Equal(t, "example.com/v2", read.GetProperties().GetFields()[keyObject].GetStructValue().AsMap()["apiVersion"])
 }
 
 func TestImportLeavesOutOtherToolsCopiesOfASecret(t *testing.T) {
