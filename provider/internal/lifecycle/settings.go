@@ -22,7 +22,7 @@ func TakesList(name string) bool { return name == "wait-for" || name == "skip" }
 func (s Settings) Options() (options []await.Option) {
 	for name, value := range s {
 		var items []string
-		isList := TakesList(name) && json.Unmarshal([]byte(value), &items) == nil
+		isList := TakesList(name) && strings.HasPrefix(strings.TrimSpace(value), "[") && json.Unmarshal([]byte(value), &items) == nil
 		if isList && (name == "skip" || len(items) == 0) {
 			value = strings.Join(items, ",")
 		}

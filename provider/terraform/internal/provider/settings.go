@@ -47,7 +47,7 @@ func settingsIn(a attributes) lifecycle.Settings {
 		}
 		settings[setting.Name] = a.text(name)
 		if _, isList := toJSON(a[name]).([]any); isList {
-			list, _ := json.Marshal(a.list(name)) // strings always marshal
+			list, _ := json.Marshal(append([]string{}, a.list(name)...)) // an empty list must not become null
 			settings[setting.Name] = string(list)
 		}
 	}
