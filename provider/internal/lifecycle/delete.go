@@ -23,24 +23,26 @@ func (op Operation) Delete(ctx context.Context, r Resource, unchanged Unchanged)
 	handover := op.Client.lock(live.GetUID())
 	defer handover.Unlock()
 
+	if !host.RecordsHolders && host.owns(r, live) {
+		switch {
+		case handover.adopted:
+			return await.Result{}, nil
+		case handover.refused:
+			return await.Result{}, fmt.Errorf("%s was not deleted\nAnother resource of this run describes it, and could not take it over. "+
+				"To rename a resource, use a moved block", r.Ref)
+		}
+	}
 	shared := false
-	switch {
-	case host.RecordsHolders && len(holdersOf(live)) > 1:
+	if host.RecordsHolders && len(holdersOf(live)) > 1 {
 		// Another holder may have left while we waited for the lock. In a destroy, each would leave the object to the other.
 		live, err = op.Client.get(ctx, r.Ref)
 		shared = live != nil && host.owns(r, live) && len(holdersOf(live)) > 1
 		if shared {
 			err = op.removeHolder(ctx, r, live, unchanged)
 		}
-	case host.RecordsHolders || !host.owns(r, live):
-	case handover.adopted:
-		return await.Result{}, nil
-	case handover.refused:
-		err = fmt.Errorf("%s was not deleted\nAnother resource of this run describes it, and could not take it over. "+
-			"To rename a resource, use a moved block", r.Ref)
-	}
-	if live == nil || err != nil {
-		return await.Result{}, err
+		if live == nil || err != nil {
+			return await.Result{}, err
+		}
 	}
 	if reason := host.whyNotDelete(r, live, shared); reason != "" {
 		op.Warn(r.Ref.String()+" was not deleted", reason)
