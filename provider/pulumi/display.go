@@ -57,7 +57,8 @@ func (d *display) progress(p await.Progress) {
 			d.enqueue(message{severity: diag.Warning, text: warning})
 		}
 	}
-	if line := p.String(); line != "" && line != d.status {
+	line := p.String()
+	if line != "" && line != d.status {
 		d.status = line
 		d.queue = slices.DeleteFunc(d.queue, func(m message) bool { return m.status })
 		d.enqueue(message{severity: diag.Info, text: line, status: true})

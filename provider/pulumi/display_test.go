@@ -12,7 +12,8 @@ func TestSlowHostGetsEachWarningOnceAndTheLastStatus(t *testing.T) {
 	var sent []string
 	busy, free := make(chan struct{}, 1), make(chan struct{})
 	d := &display{send: func(m message) {
-		if sent = append(sent, m.text); len(sent) == 1 {
+		sent = append(sent, m.text)
+		if len(sent) == 1 {
 			busy <- struct{}{}
 			<-free
 		}

@@ -26,7 +26,8 @@ func diagnose(result await.Result, err error, next string) diag.Diagnostics {
 		return diags
 	}
 	summary, detail, _ := strings.Cut(err.Error(), "\n")
-	if failure := (*await.Error)(nil); errors.As(err, &failure) {
+	var failure *await.Error
+	if errors.As(err, &failure) {
 		// The host does not re-wrap these lines, since they are indented.
 		detail = strings.TrimPrefix(failure.Explain(), failure.Error())
 	}

@@ -48,7 +48,8 @@ func (c namespaceClient) get(resource schema.GroupVersionResource, name string) 
 // field returns a field of the object named app as text, or "" if either is absent.
 func (c namespaceClient) field(resource schema.GroupVersionResource, path string) string {
 	c.t.Helper()
-	if object := c.get(resource, "app"); object != nil {
+	object := c.get(resource, "app")
+	if object != nil {
 		if value, found, _ := unstructured.NestedFieldNoCopy(object.Object, strings.Split(path, ".")...); found {
 			return fmt.Sprint(value)
 		}

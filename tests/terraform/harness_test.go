@@ -30,7 +30,8 @@ func TestMain(m *testing.M) { os.Exit(run(m)) }
 func run(m *testing.M) int {
 	_ = flag.Set("test.parallel", "4") // the tests mostly wait; the command line still overrides this
 	var err error
-	if plugins, err = os.MkdirTemp("", "kubeawait-plugins-"); err == nil {
+	plugins, err = os.MkdirTemp("", "kubeawait-plugins-")
+	if err == nil {
 		defer os.RemoveAll(plugins)
 		err = race.Build("../../provider/terraform/cmd/terraform-provider-kubeawait", filepath.Join(plugins, "terraform-provider-kubeawait"))
 	}

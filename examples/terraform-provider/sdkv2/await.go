@@ -13,7 +13,8 @@ import (
 // awaited records how a wait ended, and explains a failure.
 func awaited(d *schema.ResourceData, err error) diag.Diagnostics {
 	diags := diag.FromErr(d.Set("ready", err == nil))
-	if failure := (*await.Error)(nil); errors.As(err, &failure) {
+	var failure *await.Error
+	if errors.As(err, &failure) {
 		return append(diags, diag.Diagnostic{Summary: "Not ready", Detail: failure.Explain()})
 	}
 	return append(diags, diag.FromErr(err)...)

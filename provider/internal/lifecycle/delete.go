@@ -44,7 +44,8 @@ func (op Operation) Delete(ctx context.Context, r Resource, unchanged Unchanged)
 			return await.Result{}, err
 		}
 	}
-	if reason := host.whyNotDelete(r, live, shared); reason != "" {
+	reason := host.whyNotDelete(r, live, shared)
+	if reason != "" {
 		op.Warn(r.Ref.String()+" was not deleted", reason)
 		return await.Result{}, nil
 	}
@@ -63,7 +64,8 @@ func (op Operation) Delete(ctx context.Context, r Resource, unchanged Unchanged)
 }
 
 func (h Host) whyNotDelete(r Resource, live *unstructured.Unstructured, shared bool) string {
-	switch owner := h.takenBy(live); {
+	owner := h.takenBy(live)
+	switch {
 	case owner != "" && !r.Imported:
 		return "it belongs to " + owner + " now"
 	case shared && lastWriter(live) == r.Holder:

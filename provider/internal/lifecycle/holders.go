@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"crypto/sha256"
@@ -30,10 +31,7 @@ func NewHolder(urn string) string {
 
 // holdersOf returns an object's holders, oldest first.
 func holdersOf(live *unstructured.Unstructured) []string {
-	if list := annotations.Get(live, annotations.PulumiHolders); list != "" {
-		return strings.Fields(list)
-	}
-	return strings.Fields(lastWriter(live))
+	return strings.Fields(cmp.Or(annotations.Get(live, annotations.PulumiHolders), lastWriter(live)))
 }
 
 func lastWriter(live *unstructured.Unstructured) string {

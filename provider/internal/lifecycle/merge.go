@@ -105,7 +105,8 @@ func (m merge) value(f field, keyFields map[string]any) (any, bool) {
 		}
 	case []any:
 		live, _ := f.live.([]any)
-		if list := f.owned.List(); len(list.Keys) > 0 && len(planned) > 0 {
+		list := f.owned.List()
+		if len(list.Keys) > 0 && len(planned) > 0 {
 			merged := m.mergedItems(f, list)
 			return merged, len(merged) > 0 || f.ours != nil || f.atomic
 		}

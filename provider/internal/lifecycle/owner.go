@@ -15,7 +15,8 @@ const aStack = "a Pulumi stack (see its annotation " + annotations.PulumiClaim +
 // OtherOwner names the release, or the other host's stack, that an object's annotations assign it to, or returns "".
 // An imported object that has one needs a write, or that owner could still delete it.
 func (h Host) OtherOwner(live *unstructured.Unstructured) string {
-	if release := annotations.Get(live, annotations.Release); release != "" {
+	release := annotations.Get(live, annotations.Release)
+	if release != "" {
 		return text.Line("the release " + release)
 	}
 	if !h.RecordsHolders && annotations.Get(live, annotations.PulumiClaim) != "" {
@@ -57,7 +58,8 @@ func (h Host) whyNotAdopt(live *unstructured.Unstructured) string {
 // owns reports whether a live object is the resource's, and not another of the same name.
 // One that was restored from a backup has another UID, but still lists its holders.
 func (h Host) owns(r Resource, live *unstructured.Unstructured) bool {
-	if holders := holdersOf(live); h.RecordsHolders && len(holders) > 0 {
+	holders := holdersOf(live)
+	if h.RecordsHolders && len(holders) > 0 {
 		return slices.Contains(holders, r.Holder)
 	}
 	return live.GetUID() == r.UID

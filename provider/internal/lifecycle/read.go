@@ -70,7 +70,8 @@ func imported(live *unstructured.Unstructured) (manifest *unstructured.Unstructu
 	}
 	dropHolders(manifest)
 	dropInvalidSettings(manifest)
-	if holders := holdersOf(live); len(holders) > 0 {
+	holders := holdersOf(live)
+	if len(holders) > 0 {
 		lastHolder = holders[len(holders)-1]
 	}
 	return manifest, lastHolder

@@ -34,7 +34,8 @@ func (s Settings) Options() (options []await.Option) {
 // Problems returns what is wrong with each setting. Field is its name.
 func (s Settings) Problems() (problems []Problem) {
 	for _, setting := range await.Settings() {
-		if reason := WhyInvalid(nil, Settings{setting.Name: s[setting.Name]}.Options()...); reason != "" {
+		reason := WhyInvalid(nil, Settings{setting.Name: s[setting.Name]}.Options()...)
+		if reason != "" {
 			problems = append(problems, Problem{Field: setting.Name, Reason: reason, Message: reason})
 		}
 	}

@@ -46,7 +46,8 @@ func (in Inputs) Problems() (problems []Problem) {
 
 	annotations := in.Manifest.GetAnnotations()
 	maps.DeleteFunc(annotations, func(_, value string) bool { return value == in.Unknown })
-	if reason := WhyInvalid(annotations); reason != "" {
+	reason := WhyInvalid(annotations)
+	if reason != "" {
 		problems = append(problems, Problem{"manifest.metadata.annotations", reason, reason, kind == "Secret"})
 	}
 

@@ -55,7 +55,8 @@ func (op Operation) writeNew(ctx context.Context, r Resource) (apply.Written, er
 	handover := op.Client.lock(live.GetUID())
 	defer handover.Unlock()
 	handover.refused = true // unless the write goes through
-	if reason := op.Client.Host.whyNotAdopt(live); reason != "" {
+	reason := op.Client.Host.whyNotAdopt(live)
+	if reason != "" {
 		return apply.Written{}, &apply.Error{Ref: await.RefOf(live), Reason: apply.ErrExists, Message: reason}
 	}
 	written, err := op.Client.Cluster.Write(ctx, manifest, options)
@@ -93,7 +94,8 @@ func (op Operation) Update(ctx context.Context, stored, planned Resource, ignore
 	if err != nil {
 		return Outcome{}, err
 	}
-	if owner := host.takenBy(live); owner != "" && !stored.Imported {
+	owner := host.takenBy(live)
+	if owner != "" && !stored.Imported {
 		return Outcome{}, &TakenError{Ref: ref, Owner: owner}
 	}
 

@@ -59,7 +59,8 @@ func (c *config) connect() (*lifecycle.Client, error) {
 // moves it. A change of the kubeconfig's does not: switching namespaces in a shell
 // must not replace a stack's objects.
 func (c *config) namespaceAfter(stored await.Ref, named bool) string {
-	if explicit := text(c.properties["namespace"]); explicit != "" {
+	explicit := text(c.properties["namespace"])
+	if explicit != "" {
 		return explicit
 	}
 	if named {
@@ -128,7 +129,8 @@ func (s *server) DiffConfig(ctx context.Context, req *rpc.DiffRequest) (*rpc.Dif
 	for _, key := range olds.Diff(news, resource.IsInternalPropertyKey).ChangedKeys() {
 		response.Changes = rpc.DiffResponse_DIFF_SOME
 		response.Diffs = append(response.Diffs, string(key))
-		if effect := replacingSettings[key]; effect != "" && news[key].ContainsUnknowns() {
+		effect := replacingSettings[key]
+		if effect != "" && news[key].ContainsUnknowns() {
 			_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, nil)
 			op.Warn("not known yet: " + string(key) + "; " + effect)
 			op.End()

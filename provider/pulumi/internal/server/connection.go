@@ -74,16 +74,17 @@ func (s surroundings) source(properties resource.PropertyMap) (source kubeconfig
 // load returns the connection and its default namespace.
 func (s surroundings) load(properties resource.PropertyMap) (*rest.Config, string, error) {
 	for _, key := range []resource.PropertyKey{"kubeconfig", "context", "namespace"} {
-		if value := revealed(properties[key]); value.HasValue() && strings.TrimSpace(text(value)) == "" {
+		value := revealed(properties[key])
+		if value.HasValue() && strings.TrimSpace(text(value)) == "" {
 			return nil, "", fmt.Errorf("the provider's %s is empty or not known yet", key)
 		}
 	}
 	source, name, err := s.source(properties)
-	switch context := source.Overrides.CurrentContext; {
+	switch {
 	case err != nil:
 		return nil, "", err
-	case name == "" && context != "":
-		return nil, "", fmt.Errorf("there is no kubeconfig to find context %q in: set kubeawait:kubeconfig or KUBECONFIG", context)
+	case name == "" && source.Overrides.CurrentContext != "":
+		return nil, "", fmt.Errorf("there is no kubeconfig to find context %q in: set kubeawait:kubeconfig or KUBECONFIG", source.Overrides.CurrentContext)
 	case name == "":
 		config, namespace, err := s.inCluster()
 		if errors.Is(err, rest.ErrNotInCluster) {

@@ -80,7 +80,8 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 		response.DetailedDiff[path] = &rpc.PropertyDiff{Kind: diffKinds[change.Kind]}
 	}
 	for _, path := range replace.paths {
-		if key, _, _ := strings.Cut(path, "."); !slices.Contains(response.Replaces, key) {
+		key, _, _ := strings.Cut(path, ".")
+		if !slices.Contains(response.Replaces, key) {
 			response.Replaces = append(response.Replaces, key)
 		}
 	}

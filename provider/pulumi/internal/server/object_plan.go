@@ -42,11 +42,13 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	// An imported manifest names its namespace whether or not the original did.
 	namespace := o.config.namespaceAfter(old.ref, before.GetNamespace() != "" && !old.imported)
 	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
-	if refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh"); refusal != nil {
+	refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
+	if refusal != nil {
 		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, "+
 			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice)}
 	}
-	if refusal := lifecycle.RefuseMove(change); refusal != nil {
+	refusal = lifecycle.RefuseMove(change)
+	if refusal != nil {
 		return replacement{refusal: fmt.Errorf("%s. %s", refusal.Summary, refusal.Advice)}
 	}
 	found, hasSecretData := apply.Replaces(change), old.inputs.HasValue(keySecretData) || news.HasValue(keySecretData)

@@ -55,7 +55,8 @@ func takeSecretData(refreshed *unstructured.Unstructured, inputs resource.Proper
 
 // secretDataOf returns secretData as an output, which is null for any other kind than Secret.
 func secretDataOf(object resource.PropertyValue) resource.PropertyValue {
-	if live := toObject(object); secret.Is(live) {
+	live := toObject(object)
+	if secret.Is(live) {
 		return hide(resource.NewPropertyValue(secret.TextData(live)))
 	}
 	return resource.NewNullProperty()
@@ -66,10 +67,10 @@ func secretDataOf(object resource.PropertyValue) resource.PropertyValue {
 func hideSecretValues(manifest resource.PropertyValue) resource.PropertyValue {
 	object := toObject(manifest)
 	var places [][]string
-	switch kind := object.GetKind(); {
+	switch {
 	case secret.Is(object):
 		places = secret.Places(object.Object)
-	case kind == "Secret" || kind == unknown:
+	case object.GetKind() == "Secret" || object.GetKind() == unknown:
 		places = [][]string{{"data"}, {"stringData"}}
 	}
 	for _, path := range places {
@@ -88,7 +89,8 @@ func hideAt(value resource.PropertyValue, path []string) resource.PropertyValue 
 		return value
 	}
 	fields := value.ObjectValue().Copy()
-	if member := fields[key]; member.IsObject() && (key == "data" || key == "stringData") {
+	member := fields[key]
+	if member.IsObject() && (key == "data" || key == "stringData") {
 		fields[key] = hideAllBut(member, nil)
 	} else {
 		fields[key] = hideAt(member, path[1:])

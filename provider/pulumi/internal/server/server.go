@@ -49,8 +49,8 @@ func (s *server) handler(urn string) (handler, error) {
 	if config == nil {
 		return nil, errors.New("the provider is not configured")
 	}
-	if urn := resource.URN(urn); urn.IsValid() {
-		switch urn.Type() {
+	if resource.URN(urn).IsValid() {
+		switch resource.URN(urn).Type() {
 		case objectType:
 			return objects{config, &s.program}, nil
 		case waitType:
@@ -113,7 +113,8 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	}
 	ignored := parseIgnored(req.GetIgnoreChanges())
 	ignored.reset(old.inputs, news)
-	if refusal := h.replaces(old, news).onlyOnRequest; refusal != nil {
+	refusal := h.replaces(old, news).onlyOnRequest
+	if refusal != nil {
 		_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
 		defer op.End()
 		return nil, op.Failed(refusal)

@@ -81,7 +81,8 @@ func (s state) outputs() resource.PropertyMap {
 	maps.Copy(outputs, s.inputs)
 	outputs[keyObject] = s.object
 	if !s.inputs.HasValue(keySecretData) {
-		if data := secretDataOf(s.object); data.HasValue() {
+		data := secretDataOf(s.object)
+		if data.HasValue() {
 			outputs[keySecretData], outputs[keyReadSecretData] = data, resource.NewBoolProperty(true)
 		}
 	}

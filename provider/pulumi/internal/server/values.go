@@ -19,7 +19,8 @@ var computed = resource.MakeComputed(resource.NewStringProperty(""))
 // text returns a setting in the words of an annotation: a string as it is, and a
 // boolean, number or list as JSON. What is absent or unknown is empty.
 func text(value resource.PropertyValue) string {
-	switch value := revealed(value); {
+	value = revealed(value)
+	switch {
 	case value.IsNull() || value.ContainsUnknowns():
 		return ""
 	case value.IsString():

@@ -162,8 +162,8 @@ func sourceOf(given map[string]string) (kubeconfig.Source, error) {
 		return source, fmt.Errorf("config_path or config_paths: %w", err)
 	}
 	paths := filepath.SplitList(given["config_paths"])
-	if path := given["config_path"]; path != "" {
-		paths = []string{path}
+	if given["config_path"] != "" {
+		paths = []string{given["config_path"]}
 	}
 	home, _ := os.UserHomeDir() // without one, a path under ~ is not found
 	for _, path := range paths {

@@ -82,7 +82,8 @@ func rewrite(change func(pair []byte) ([]byte, error), resources ...*tfprotov6.D
 			}
 		}
 		for _, name := range foldedAttributes {
-			if pair := members[name]; err == nil && len(pair) > 0 && msgpcode.IsFixedArray(pair[0]) {
+			pair := members[name]
+			if err == nil && len(pair) > 0 && msgpcode.IsFixedArray(pair[0]) {
 				members[name], err = change(pair)
 			}
 		}

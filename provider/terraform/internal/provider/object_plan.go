@@ -90,11 +90,13 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 		replacement = apply.Replaces(change)
 	}
 
-	if refusal := lifecycle.RefuseMove(change); refusal != nil && config["manifest"].IsKnown() {
+	refusal := lifecycle.RefuseMove(change)
+	if refusal != nil && config["manifest"].IsKnown() {
 		resp.Diagnostics.AddAttributeError(path.Root("manifest"), refusal.Summary, refusal.Advice)
 		return false
 	}
-	if refusal := lifecycle.RefuseReplacement(change, r.provider.connection(), rerun); refusal != nil {
+	refusal = lifecycle.RefuseReplacement(change, r.provider.connection(), rerun)
+	if refusal != nil {
 		// The host does not say whether -replace was given, and an error here would stop that too.
 		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+adviceFor(refusal))
 		return false
@@ -131,7 +133,8 @@ func adviceFor(refusal *lifecycle.Refusal) string {
 // kinds that their manifest rebuilds in full. An unknown namespace, or manifest,
 // rarely hides a change of such a field, except in what runs once.
 func replacesInDoubt(ref await.Ref, undecided []string) bool {
-	switch kind := ref.GroupVersionKind().GroupKind(); {
+	kind := ref.GroupVersionKind().GroupKind()
+	switch {
 	case kind.String() == "Job.batch", kind.String() == "Pod":
 		return len(undecided) > 0
 	case terraform.Disposable(kind), kind.String() == "ConfigMap", kind.String() == "Secret":

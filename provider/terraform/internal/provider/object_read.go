@@ -56,7 +56,8 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		state["secret_data"] = secretDataOf(found.Live)
 	}
 	setObject(state, found.Live)
-	if ready := found.Result.Err() == nil; !ready || !state.has("confirmed") {
+	ready := found.Result.Err() == nil
+	if !ready || !state.has("confirmed") {
 		state.set("confirmed", ready && found.Result.Confirmed)
 	}
 	resp.State.Raw = state.as(req.State.Raw)

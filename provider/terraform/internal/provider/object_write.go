@@ -36,7 +36,8 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	config, state, from := resourceOf(req.Config.Raw), resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
 	inputs, secretDataIsInput := plannedInputs(config, resourceOf(req.Plan.Raw), state, from)
-	if refusal := lifecycle.RefuseReplacement(r.change(inputs, state, from), r.provider.connection(), rerun); refusal != nil {
+	refusal := lifecycle.RefuseReplacement(r.change(inputs, state, from), r.provider.connection(), rerun)
+	if refusal != nil {
 		resp.Diagnostics.AddError(refusal.Summary, "Nothing was written. "+adviceFor(refusal))
 		return
 	}

@@ -61,7 +61,8 @@ func validateSettings(a attributes, diags *diag.Diagnostics) {
 		diags.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message)
 	}
 	for operation := range attributesOf(a["timeouts"]) {
-		if reason := lifecycle.WhyInvalid(nil, await.Timeout(timeout(a, operation))); reason != "" {
+		reason := lifecycle.WhyInvalid(nil, await.Timeout(timeout(a, operation)))
+		if reason != "" {
 			diags.AddAttributeError(path.Root("timeouts").AtName(operation), "Invalid timeout", reason)
 		}
 	}

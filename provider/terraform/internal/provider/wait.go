@@ -68,7 +68,8 @@ func target(a attributes, namespace string) await.Ref {
 // ModifyPlan leaves every change an update in place, which awaits again.
 func (waitResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	terraform.AwaitAgain(ctx, req, resp, "id", "object", "live", "confirmed", "secret_data")
-	if plan := resourceOf(resp.Plan.Raw); !plan.known("secret_data") {
+	plan := resourceOf(resp.Plan.Raw)
+	if !plan.known("secret_data") {
 		plan["secret_data"] = plannedSecretData(plan.text("kind"))
 		resp.Plan.Raw = plan.as(resp.Plan.Raw)
 	}
