@@ -38,9 +38,9 @@ func (objectResource) ValidateConfig(_ context.Context, req resource.ValidateCon
 	for _, problem := range inputs.Problems() {
 		name, _, _ := strings.Cut(problem.Field, ".")
 		if problem.Sensitive { // at the attribute, the host would quote its lines
-			resp.Diagnostics.AddError("Invalid "+name, problem.Message+".")
+			resp.Diagnostics.AddError("Invalid "+name, problem.Message)
 		} else {
-			resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message+".")
+			resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message)
 		}
 	}
 }

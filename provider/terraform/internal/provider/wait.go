@@ -55,7 +55,7 @@ func (waitResource) ValidateConfig(_ context.Context, req resource.ValidateConfi
 	refuseEmpty(config, &resp.Diagnostics, "api_version", "kind", "namespace", "name")
 	for _, problem := range lifecycle.RefProblems(target(config, "")) {
 		name := strings.Replace(problem.Field, "apiVersion", "api_version", 1)
-		resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, name+" "+problem.Reason+".")
+		resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, name+" "+problem.Reason)
 	}
 }
 
