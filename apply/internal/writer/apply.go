@@ -29,7 +29,10 @@ const schemaLag = 5 * time.Second
 var dryRunAll = []string{metav1.DryRunAll}
 
 // Writer applies and deletes objects. Each Input must have been read.
-type Writer struct{ connection }
+type Writer struct {
+	connection
+	reader Reader
+}
 
 // Options adjusts a server-side apply.
 type Options struct {
@@ -57,7 +60,7 @@ func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (appl
 		return applied, &core.Error{Ref: in.Ref, Reason: core.ErrRefused, Message: "the generated name is taken; try again"}
 	}
 	owner := currentOwner(in, options)
-	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, Reader{w.connection}, in, owner)
+	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, w.reader, in, owner)
 	if core.Forbidden.Has(err) {
 		keepReplicas = true
 		applied.Warnings = []string{"its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it"}

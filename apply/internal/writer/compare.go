@@ -27,7 +27,7 @@ func (w Writer) Compare(ctx context.Context, in core.Input, options Options) (c 
 	const tries = 5
 	options.Force, options.DryRun = true, true
 	for try := 1; ; try++ {
-		in, err = Reader{w.connection}.Read(ctx, in, false)
+		in, err = w.reader.Read(ctx, in, false)
 		if err != nil || in.Live == nil {
 			return Comparison{}, err
 		}

@@ -26,7 +26,7 @@ const (
 // With interactive, the first request may wait for a person to log in.
 func New(cluster *kube.Cluster, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
 	c := connection{cluster, clock, interactive}
-	return Kinds{c}, Reader{c}, Writer{c}
+	return Kinds{c}, Reader{c}, Writer{c, Reader{c}}
 }
 
 type connection struct {
