@@ -247,6 +247,10 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 			},
 			want: texts{"disk: it is marked helm.sh/resource-policy: keep", "data: PersistentVolume disk still needs it"},
 		},
+		"a kept volume keeps its driver's Secret": {
+			candidates: texts{"PersistentVolume disk spec: {csi: {nodeStageSecretRef: {namespace: app, name: login}}}, " + helmKeep, "Secret login"},
+			want:       texts{"disk: it is marked helm.sh/resource-policy: keep", "login: PersistentVolume disk still needs it"},
+		},
 		"the owner of a kept object": {
 			candidates: texts{"Widget sealed", "Secret key " + ownedBy("sealed", `annotations: {kubeawait.io/keep: "true"}`)},
 			want:       texts{"sealed: Secret app/key would go with it", "key: it is marked kubeawait.io/keep"},
@@ -269,6 +273,14 @@ func TestWhatStaysKeepsOthers(t *testing.T) {
 		"or Helm's record": {
 			candidates: texts{"Namespace app"}, around: texts{"Secret record metadata: {labels: {owner: helm, name: db}}"},
 			want: texts{"app: Secret app/record of the Helm release db would go with it"},
+		},
+		"or an object of Helm": {
+			candidates: texts{"Namespace app"}, around: texts{"Secret db metadata: {annotations: {meta.helm.sh/release-name: db}}"},
+			want: texts{"app: Secret app/db of the Helm release db would go with it"},
+		},
+		"or of a Pulumi stack": {
+			candidates: texts{"Namespace app"}, around: texts{"Secret db metadata: {annotations: {pulumi.kubeawait.io/claim: a1}}"},
+			want: texts{"app: Secret app/db of a Pulumi stack would go with it"},
 		},
 		"or what an earlier deletion kept": {
 			candidates: texts{"Namespace app"}, around: texts{"PersistentVolumeClaim data " + helmKeep},
