@@ -74,10 +74,54 @@ linters:
             - ${config-path}/clock/**
             - ${config-path}/retry/**
             - ${config-path}/manifest/**
+            - ${config-path}/internal/**
           deny:
             - {pkg: github.com/kubeawait/kubeawait/apply, desc: imports run from apply to await to awaiters}
             - {pkg: github.com/kubeawait/kubeawait/await$, desc: imports run from apply to await to awaiters}
             - {pkg: github.com/kubeawait/kubeawait/await/, desc: imports run from apply to await to awaiters}
+        below-awaiters:
+          files: ["${config-path}/internal/**", "${config-path}/clock/**", "${config-path}/retry/**"]
+          deny:
+            - {pkg: github.com/kubeawait/kubeawait/awaiters, desc: what every layer shares imports none of them}
+        no-kubeconfig-in-the-library:
+          files: ["${config-path}/apply/**", "${config-path}/await/**", "${config-path}/awaiters/**"]
+          deny:
+            - {pkg: github.com/kubeawait/kubeawait/internal/kubeconfig, desc: the host gives the connection}
+        # Only package await calls the engine's parts. They share only what is allowed here.
+        engine-parts:
+          list-mode: lax
+          files:
+            - ${config-path}/await/internal/**
+          allow:
+            - github.com/kubeawait/kubeawait/await/internal/object
+            - github.com/kubeawait/kubeawait/await/internal/wake
+            - github.com/kubeawait/kubeawait/await/internal/watch
+          deny:
+            - {pkg: github.com/kubeawait/kubeawait/await/internal/, desc: only package await calls the parts}
+        # The same goes for package apply.
+        apply-parts:
+          list-mode: lax
+          files:
+            - ${config-path}/apply/internal/**
+          allow:
+            - github.com/kubeawait/kubeawait/apply/internal/core
+            - github.com/kubeawait/kubeawait/apply/internal/fields
+            - github.com/kubeawait/kubeawait/apply/internal/release/
+          deny:
+            - {pkg: github.com/kubeawait/kubeawait/apply/internal/, desc: only package apply calls the parts}
+        pure-parts:
+          files:
+            - ${config-path}/await/internal/judge/**
+            - ${config-path}/await/internal/neighbours/**
+            - ${config-path}/await/internal/timers/**
+            - ${config-path}/apply/internal/plan/**
+            - ${config-path}/apply/internal/release/inventory/**
+            - ${config-path}/apply/internal/release/keep/**
+          deny:
+            - {pkg: context, desc: this part does no I/O}
+            - {pkg: k8s.io/client-go, desc: this part does no I/O}
+            - {pkg: github.com/kubeawait/kubeawait/await/internal/watch, desc: this part does no I/O}
+            - {pkg: github.com/kubeawait/kubeawait/clock, desc: this part is given the time}
 
   exclusions:
     presets: [std-error-handling]

@@ -112,7 +112,7 @@ var table = []setting{
 		example:    "50", parse: parseLogs,
 	},
 	{
-		Definition: Definition{Name: "keep", Values: "true or false", Help: "If true, pruning and deleting a release leave the object; if false, other tools' keep marks do not count, and pruning may take even a Namespace, CRD or claim."},
+		Definition: Definition{Name: "keep", Values: "true or false", Help: "If true, pruning and deleting a release leave the object; if false, other tools' keep marks do not count, and pruning may take even a Namespace, CRD or PVC."},
 		example:    "true", parse: boolean(func(v *Values, keep bool) { v.Keep = &keep }),
 	},
 }

@@ -69,6 +69,16 @@ func add(causes []awaiters.Cause, cause awaiters.Cause) []awaiters.Cause {
 	return append(causes, cause)
 }
 
+// eventsIn returns the events of a slow wait's snapshot.
+func eventsIn(s awaiters.Snapshot) (events []*corev1.Event) {
+	for _, object := range s.Related[resources.Events].Objects {
+		if event, ok := object.(*corev1.Event); ok && s.Slow {
+			events = append(events, event)
+		}
+	}
+	return events
+}
+
 func addsInformation(event *corev1.Event, causes []awaiters.Cause) bool {
 	if event.Type != corev1.EventTypeWarning {
 		return false

@@ -1,13 +1,16 @@
 package related
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
-	"github.com/kubeawait/kubeawait/await/internal/diagnose"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 const (
@@ -55,7 +58,7 @@ func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
 	s.Slow = w.slow
 	relations := w.relations
 	if w.slow {
-		relations = append(slices.Clip(relations), diagnose.WarningEvents(w.subjects))
+		relations = append(slices.Clip(relations), warningEvents(w.subjects))
 	} else if w.onlyWhenSlow {
 		relations = nil
 	}
@@ -79,6 +82,21 @@ func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
 		st.used = false
 	}
 	return s
+}
+
+// warningEvents selects the Warning events of the awaited object and of the subjects. It goes by UID,
+// so that those of an earlier object of the same name stay out.
+func warningEvents(subjects []awaiters.Subject) awaiters.Relation {
+	return awaiters.Relation{Resource: resources.Events, Role: awaiters.RoleDetail, Select: func(s awaiters.Snapshot) []awaiters.Selection {
+		namespace := cmp.Or(s.Live.GetNamespace(), metav1.NamespaceDefault) // where events on cluster-wide objects go
+		selections := []awaiters.Selection{{Namespace: namespace, Fields: "type=Warning", About: s.Live.GetUID()}}
+		for _, subject := range subjects {
+			if subject.UID != s.Live.GetUID() {
+				selections = append(selections, awaiters.Selection{Namespace: namespace, Fields: "type=Warning", About: subject.UID})
+			}
+		}
+		return selections
+	}}
 }
 
 // Follow takes from a verdict what else to watch. It reports whether another Sync would now show more,
