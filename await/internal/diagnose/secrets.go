@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/util/workqueue"
 
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
@@ -62,16 +62,10 @@ func (p podSecrets) of(ctx context.Context, name string) (secret.Redactor, error
 
 func (p podSecrets) readAll(ctx context.Context, names []string) error {
 	found, errs := make([]*unstructured.Unstructured, len(names)), make([]error, len(names))
-	var reads sync.WaitGroup
-	slots := make(chan struct{}, concurrentSecrets)
-	for i, name := range names {
-		slots <- struct{}{}
-		reads.Go(func() {
-			found[i], errs[i] = p.get(ctx, resources.Secrets, name)
-			<-slots
-		})
-	}
-	reads.Wait()
+	// With a context that never ends no Secret is skipped: each read reports the end of ctx itself.
+	workqueue.ParallelizeUntil(context.Background(), concurrentSecrets, len(names), func(i int) {
+		found[i], errs[i] = p.get(ctx, resources.Secrets, names[i])
+	})
 	for i, name := range names {
 		if errs[i] == nil {
 			p.read[name] = found[i]

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
 
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/clock"
 )
 
@@ -19,7 +20,7 @@ type watcher struct {
 	matches  func(*unstructured.Unstructured) bool
 	cancel   context.CancelFunc
 	queue    []queued // guarded by the server's mutex
-	offered  chan struct{}
+	offered  wake.Signal
 	events   chan watch.Event
 }
 
@@ -39,7 +40,7 @@ func (c client) Watch(ctx context.Context, options metav1.ListOptions) (watch.In
 	}
 	s := c.server
 	ctx, cancel := context.WithCancel(ctx)
-	w := &watcher{server: s, resource: c.resource.Resource, matches: matches, cancel: cancel, offered: make(chan struct{}, 1), events: make(chan watch.Event)}
+	w := &watcher{server: s, resource: c.resource.Resource, matches: matches, cancel: cancel, offered: wake.NewSignal(), events: make(chan watch.Event)}
 
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -72,10 +73,7 @@ func (w *watcher) offer(c change) {
 	}
 	event.Object = stamped(c.after, w.server.madeAt[c.after.GetResourceVersion()])
 	w.queue = append(w.queue, queued{w.server.Clock.Now().Add(w.server.lag[w.resource]), event})
-	select {
-	case w.offered <- struct{}{}:
-	default:
-	}
+	w.offered.Send()
 }
 
 func (w *watcher) deliver(ctx context.Context, st *store) {

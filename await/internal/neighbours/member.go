@@ -16,7 +16,7 @@ type Member struct {
 	registry  *Registry
 	namespace string
 	began     time.Time
-	changed   chan struct{}
+	changed   wake.Signal
 
 	role role
 	// mayUnblockOthers is false for what is no workload, and once the wait's own failure has
@@ -35,7 +35,7 @@ type mark struct {
 
 // Join returns the Member for a wait that began at that time.
 func (r *Registry) Join(namespace string, began time.Time, mayUnblockOthers bool) *Member {
-	return &Member{registry: r, namespace: namespace, began: began, mayUnblockOthers: mayUnblockOthers, changed: make(chan struct{}, 1)}
+	return &Member{registry: r, namespace: namespace, began: began, mayUnblockOthers: mayUnblockOthers, changed: wake.NewSignal()}
 }
 
 // Changed is signalled when a failure that was put off may have become final.

@@ -5,6 +5,8 @@ package neighbours
 import (
 	"sync"
 	"time"
+
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 )
 
 // Registry knows the waits of one Client, by namespace. It is safe for concurrent use, and the zero value is empty.
@@ -16,7 +18,7 @@ type Registry struct {
 
 type namespace struct {
 	starting int
-	curable  map[chan struct{}]bool // signalled when starting becomes zero, or stops being so
+	curable  map[wake.Signal]bool // signalled when starting becomes zero, or stops being so
 }
 
 // role is what a wait is to the others.
@@ -37,7 +39,7 @@ func (r *Registry) change(m *Member, to role) bool {
 	}
 	here := r.namespaces[m.namespace]
 	if here == nil {
-		here = &namespace{curable: map[chan struct{}]bool{}}
+		here = &namespace{curable: map[wake.Signal]bool{}}
 		r.namespaces[m.namespace] = here
 	}
 	before := here.starting
@@ -55,10 +57,7 @@ func (r *Registry) change(m *Member, to role) bool {
 	}
 	if (before == 0) != (here.starting == 0) {
 		for changed := range here.curable {
-			select {
-			case changed <- struct{}{}:
-			default:
-			}
+			changed.Send()
 		}
 	}
 	if here.starting == 0 && len(here.curable) == 0 {

@@ -26,7 +26,7 @@ const (
 type Watches struct {
 	hub       *watch.Hub
 	relations []awaiters.Relation
-	changed   []chan struct{}
+	changed   []wake.Signal
 	streams   map[watch.Key]*stream
 	gatherer  gatherer
 
@@ -47,7 +47,7 @@ type stream struct {
 
 // New returns Watches that watch nothing yet. Each relation's changes are signalled on the channel
 // at its position, or else on the last. With onlyWhenSlow, the relations do no more than explain a delay.
-func New(hub *watch.Hub, relations []awaiters.Relation, onlyWhenSlow bool, changed ...chan struct{}) *Watches {
+func New(hub *watch.Hub, relations []awaiters.Relation, onlyWhenSlow bool, changed ...wake.Signal) *Watches {
 	return &Watches{hub: hub, relations: relations, onlyWhenSlow: onlyWhenSlow, changed: changed, streams: map[watch.Key]*stream{}}
 }
 

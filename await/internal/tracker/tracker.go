@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/await/internal/object"
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/retry"
@@ -65,7 +66,7 @@ func (t *Tracker) Connect(ctx context.Context, onUnknownKind func()) (at Locatio
 }
 
 // Watch starts the object's watch, after Connect. Each change is signalled on changed. The caller closes it.
-func (t *Tracker) Watch(changed chan<- struct{}) *watch.Subscription {
+func (t *Tracker) Watch(changed wake.Signal) *watch.Subscription {
 	t.stream = t.source.Hub.Subscribe(t.query(), changed)
 	return t.stream
 }

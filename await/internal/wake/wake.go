@@ -1,8 +1,22 @@
-// Package wake combines the times at which the parts of a wait want it to look again.
+// Package wake has a wait look again: now, or at the earliest time that one of its parts asks for.
 // The zero time means that a part needs no further look.
 package wake
 
 import "time"
+
+// Signal wakes a goroutine that selects on it. Signals that have not been received count as one.
+type Signal chan struct{}
+
+// NewSignal returns a Signal that is not pending.
+func NewSignal() Signal { return make(Signal, 1) }
+
+// Send never blocks.
+func (s Signal) Send() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
 
 // At returns t if it is still to come, and otherwise the zero time.
 func At(now, t time.Time) time.Time {

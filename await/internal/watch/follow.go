@@ -50,7 +50,7 @@ func (s *stream) endWatch() {
 func (s *stream) watchEnded(err error, worked bool) {
 	s.hub.log.V(4).Info("watch ended", "resource", s.query.Resource.Resource, "namespace", s.query.Namespace, "error", err)
 	s.endWatch()
-	defer s.wake()
+	defer s.woken.Send()
 	if notAllowed(err) && s.access == untried {
 		s.access = mayOnlyList
 		s.signalAll()

@@ -7,6 +7,7 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/client-go/dynamic"
 
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
@@ -65,9 +66,8 @@ func (h *Hub) Use() (done func()) {
 	}
 }
 
-// Subscribe starts following a query, between Use and its done. Each change is
-// signalled on changed, which needs a buffer of one.
-func (h *Hub) Subscribe(q Query, changed chan<- struct{}) *Subscription {
+// Subscribe starts following a query, between Use and its done. Each change is signalled on changed.
+func (h *Hub) Subscribe(q Query, changed wake.Signal) *Subscription {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	sub := &Subscription{hub: h, query: q, changed: changed}
@@ -93,7 +93,7 @@ func (h *Hub) streamFor(q Query) *stream {
 	}
 	if g.streams[key.narrowing] == nil {
 		ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), h.log))
-		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), woken: make(chan struct{}, 1)}
+		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), woken: wake.NewSignal()}
 		g.streams[key.narrowing] = s
 		go s.run(ctx)
 	}
@@ -146,7 +146,7 @@ func (s *stream) wakeNarrow() {
 	}
 	for _, other := range s.group.streams {
 		if other != s {
-			other.wake()
+			other.woken.Send()
 		}
 	}
 }

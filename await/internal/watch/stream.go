@@ -6,6 +6,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -32,7 +33,7 @@ type stream struct {
 	key    Key
 	query  Query
 	cancel context.CancelFunc
-	woken  chan struct{}
+	woken  wake.Signal
 	store
 
 	phase    phase
@@ -100,13 +101,6 @@ func (s *stream) view() View {
 }
 
 func (s *stream) isWide() bool { return s.key.narrowing == narrowing{} }
-
-func (s *stream) wake() {
-	select {
-	case s.woken <- struct{}{}:
-	default:
-	}
-}
 
 func (s *stream) run(ctx context.Context) {
 	for ctx.Err() == nil {

@@ -7,6 +7,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
@@ -14,7 +15,7 @@ import (
 type Subscription struct {
 	hub     *Hub
 	query   Query
-	changed chan<- struct{}
+	changed wake.Signal
 
 	stream  *stream
 	term    term
@@ -85,7 +86,7 @@ func (sub *Subscription) requestRead(t time.Time) {
 		sub.signal()
 	case t.After(s.wanted):
 		s.wanted = t
-		s.wake()
+		s.woken.Send()
 	}
 }
 
@@ -102,7 +103,7 @@ func (sub *Subscription) RequestComplete(t time.Time) {
 	default:
 		s.listeners = append(s.listeners, sub)
 		if len(s.listeners) == 1 {
-			s.wake()
+			s.woken.Send()
 		}
 	}
 }
@@ -126,15 +127,10 @@ func (sub *Subscription) leave() {
 	case s.count > 0:
 	case s.isWide():
 		s.unused = sub.hub.clock.Now()
-		s.wake()
+		s.woken.Send()
 	default:
 		sub.hub.stop(s)
 	}
 }
 
-func (sub *Subscription) signal() {
-	select {
-	case sub.changed <- struct{}{}:
-	default:
-	}
-}
+func (sub *Subscription) signal() { sub.changed.Send() }
