@@ -109,7 +109,7 @@ func TestInterruptedWaitIsTakenUpAgain(t *testing.T) {
 		s.write(log, nil)
 		s.env = []string{"TF_LOG_PROVIDER=info", "TF_LOG_PATH=" + log}
 		run := s.startApply()
-		s.until("the wait began", func() bool { return strings.Contains(s.read(log), "StatefulSet "+s.namespace+"/app: ") })
+		s.until("the wait began", func() bool { return strings.Contains(s.read(log), "StatefulSet "+s.cluster.namespace+"/app: ") })
 		require.NoError(t, run.cmd.Process.Signal(os.Interrupt))
 		run.ends(1, says...)
 		s.env = nil

@@ -44,10 +44,9 @@ func run(m *testing.M) int {
 
 // A stack is a configuration with a state and a namespace of its own.
 type stack struct {
-	t         *testing.T
-	dir       string
-	namespace string
-	cluster   namespaceClient
+	t       *testing.T
+	dir     string
+	cluster namespaceClient
 	// vars and env last from step to step.
 	vars map[string]any
 	env  []string
@@ -57,9 +56,8 @@ type stack struct {
 func newStack(t *testing.T, name string) *stack {
 	t.Helper()
 	t.Parallel()
-	s := &stack{t: t, dir: t.TempDir(), namespace: cluster.Namespace(t)}
-	s.cluster = namespaceClient{t: t, namespace: s.namespace}
-	s.vars = map[string]any{"namespace": s.namespace}
+	s := &stack{t: t, dir: t.TempDir(), cluster: namespaceClient{t: t, namespace: cluster.Namespace(t)}}
+	s.vars = map[string]any{"namespace": s.cluster.namespace}
 	s.copy("common.tf", "common.tf")
 	s.copy(name+".tf", "main.tf")
 	s.install("kubeawait/kubeawait", plugins)

@@ -22,13 +22,13 @@ func TestImportedObjectsOutliveTheirOriginalManifests(t *testing.T) {
 	for _, resource := range program.Resources {
 		manifest := resource.Properties.Manifest
 		plural, _ := meta.UnsafeGuessKindToResource(manifest.GroupVersionKind())
-		_, err := cluster.Dynamic.Resource(plural).Namespace(s.namespace).Create(t.Context(), manifest, metav1.CreateOptions{FieldManager: stranger})
+		_, err := cluster.Dynamic.Resource(plural).Namespace(s.cluster.namespace).Create(t.Context(), manifest, metav1.CreateOptions{FieldManager: stranger})
 		require.NoError(t, err)
 	}
 
-	s.set("home", s.namespace).plans("6 to import, 1 to add, 6 to change, 0 to destroy")
+	s.set("home", s.cluster.namespace).plans("6 to import, 1 to add, 6 to change, 0 to destroy")
 	// The manifests name no namespace, and the provider's must not move them.
 	s.set("home", "elsewhere").fails("set metadata.namespace")
-	s.set("home", s.namespace).applies("6 imported, 1 added, 6 changed, 0 destroyed")
+	s.set("home", s.cluster.namespace).applies("6 imported, 1 added, 6 changed, 0 destroyed")
 	s.plansNothing()
 }

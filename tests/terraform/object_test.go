@@ -56,7 +56,7 @@ spec:
     - metadata: {name: data}
       spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}`)
 	uid := s.cluster.uid(statefulSets)
-	s.start("import", "kubeawait_object.app", "apiVersion=apps/v1,kind=StatefulSet,namespace="+s.namespace+",name=app").ends(0)
+	s.start("import", "kubeawait_object.app", "apiVersion=apps/v1,kind=StatefulSet,namespace="+s.cluster.namespace+",name=app").ends(0)
 
 	s.set("size", "2Gi").plans(inPlace, "cannot change spec.volumeClaimTemplates")
 	// The server takes the list of claim templates as one value, which its defaults make differ from ours.
@@ -92,7 +92,7 @@ func TestDrift(t *testing.T) {
 func TestPlanNeedsOnlyTheRightToRead(t *testing.T) {
 	s := newStack(t, "config")
 	s.applies()
-	reader := cluster.Account(t, s.namespace, sandbox.Rights{Namespace: []rbacv1.PolicyRule{
+	reader := cluster.Account(t, s.cluster.namespace, sandbox.Rights{Namespace: []rbacv1.PolicyRule{
 		{APIGroups: []string{""}, Resources: []string{"configmaps"}, Verbs: []string{"get"}},
 	}})
 	s.env = []string{"KUBE_CONFIG_PATH=" + reader.Kubeconfig}
@@ -131,9 +131,9 @@ func TestChangeOfIdentityReplaces(t *testing.T) {
 	assert.Nil(t, s.cluster.get(configMaps, "app"))
 	assert.NotNil(t, s.cluster.get(configMaps, "other"))
 
-	old := *s
-	s.namespace = cluster.Namespace(t)
-	s.set("namespace", s.namespace).applies("must be replaced")
+	old := s.cluster
+	s.cluster.namespace = cluster.Namespace(t)
+	s.set("namespace", s.cluster.namespace).applies("must be replaced")
 	assert.Nil(t, old.get(configMaps, "other"))
 	assert.NotNil(t, s.cluster.get(configMaps, "other"))
 }
@@ -154,7 +154,7 @@ func TestSuccessorKeepsTheObject(t *testing.T) {
 
 func TestPlanNeedsNoClusterAndNoDefinition(t *testing.T) {
 	s := newStack(t, "definition")
-	widgets := schema.GroupVersionResource{Group: s.namespace + ".example.com", Version: "v1", Resource: "widgets"}
+	widgets := schema.GroupVersionResource{Group: s.cluster.namespace + ".example.com", Version: "v1", Resource: "widgets"}
 	s.env = []string{"KUBE_CONFIG_PATH=" + s.dir + "/absent"}
 	s.set("kubeconfig", cluster.Kubeconfig).start("plan", "-out=plan").ends(0, "5 to add")
 	s.startApply("plan").ends(0)

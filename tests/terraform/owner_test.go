@@ -27,7 +27,7 @@ func TestObjectOfAnotherOwnerTakesAnImport(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newStack(t, "config")
 			s.cluster.marks(c.manager, c.annotation)
-			uid, id := s.cluster.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.namespace+",name=app"
+			uid, id := s.cluster.uid(configMaps), "apiVersion=v1,kind=ConfigMap,namespace="+s.cluster.namespace+",name=app"
 			s.fails("it belongs to "+c.owner, "tofu import kubeawait_object.NAME "+id)
 
 			// The first apply writes, although the manifest is just what the import read.
@@ -57,11 +57,11 @@ func TestObjectThatAReleaseTookIsNeitherWrittenNorDestroyed(t *testing.T) {
 
 func TestSecretImportedFromAReleaseKeepsItsValues(t *testing.T) {
 	s := newStack(t, "secret")
-	object := corev1.Secret("app", s.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": "shop/web"}).
+	object := corev1.Secret("app", s.cluster.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": "shop/web"}).
 		WithData(map[string][]byte{"password": []byte("only-copy"), "binary": {0xff}})
-	_, err := cluster.Client.CoreV1().Secrets(s.namespace).Apply(t.Context(), object, metav1.ApplyOptions{FieldManager: apply.DefaultFieldManager})
+	_, err := cluster.Client.CoreV1().Secrets(s.cluster.namespace).Apply(t.Context(), object, metav1.ApplyOptions{FieldManager: apply.DefaultFieldManager})
 	require.NoError(t, err)
-	s.start("import", "kubeawait_object.app", "apiVersion=v1,kind=Secret,namespace="+s.namespace+",name=app").ends(0)
+	s.start("import", "kubeawait_object.app", "apiVersion=v1,kind=Secret,namespace="+s.cluster.namespace+",name=app").ends(0)
 	for _, data := range []map[string]string{nil, {"user": "shop"}, nil} {
 		s.set("data", data).applies("1 to change, 0 to destroy")
 		assert.Equal(t, encoded("only-copy"), s.cluster.field(secrets, "data.password"))
