@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,20 +48,26 @@ func newObject(fields map[string]any, node *yaml.Node, file string) (Object, err
 	if object.GetKind() != "" && strings.HasPrefix(object.GetAPIVersion(), "kustomize.config.k8s.io/") {
 		return object, errorAt(node.Line, "a %s is %s", object.GetKind(), kustomizeInput)
 	}
-	for _, problem := range wellformed.Problems(fields, "") {
-		err := &Error{File: file, Line: find(node, problem.Path...).Line, Err: problem}
-		switch problem.Reason {
-		case wellformed.Missing:
-			err.Line = node.Line
-		case wellformed.NotString:
-			err.Err = fmt.Errorf("%s must be a string: put it in quotes", strings.Join(problem.Path, "."))
-		}
-		if preventsIdentifying(problem) {
-			return object, err
-		}
-		object.unwritable = cmp.Or(object.unwritable, err)
+	problems := wellformed.Problems(fields, "")
+	if i := slices.IndexFunc(problems, preventsIdentifying); i >= 0 {
+		return object, locate(problems[i], node, file)
+	}
+	if len(problems) > 0 {
+		object.unwritable = locate(problems[0], node, file)
 	}
 	return object, nil
+}
+
+// locate gives a problem the line of its field. That takes a search, so do not call it for each of many.
+func locate(problem *wellformed.Error, object *yaml.Node, file string) *Error {
+	err := &Error{File: file, Line: find(object, problem.Path...).Line, Err: problem}
+	switch problem.Reason {
+	case wellformed.Missing:
+		err.Line = object.Line
+	case wellformed.NotString:
+		err.Err = fmt.Errorf("%s must be a string: put it in quotes", strings.Join(problem.Path, "."))
+	}
+	return err
 }
 
 func preventsIdentifying(problem *wellformed.Error) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -206,6 +207,20 @@ func TestLimits(t *testing.T) {
 
 	_, err := manifest.Read(spaces{}, "endless")
 	assert.EqualError(t, err, "endless: the input is larger than the limit of 128 MiB")
+}
+
+func TestMalformedAnnotationsAreReadInLinearTime(t *testing.T) {
+	timeToRead := func(value string) time.Duration {
+		var text strings.Builder
+		text.WriteString(head + "  annotations:\n")
+		for i := range 30_000 {
+			fmt.Fprintf(&text, "    key-%05d: %s\n", i, value)
+		}
+		began := time.Now()
+		mustRead(t, text.String())
+		return time.Since(began)
+	}
+	assert.Less(t, timeToRead("1"), 15*timeToRead("one"))
 }
 
 func FuzzRead(f *testing.F) {
