@@ -12,7 +12,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/apply"
@@ -60,47 +59,9 @@ func (d deployer) ctx() context.Context {
 	return ctx
 }
 
-// object parses the inside of a YAML flow map, in which NS stands for the namespace.
+// object is [flowManifest], in which NS stands for the namespace.
 func (d deployer) object(format string, args ...any) *unstructured.Unstructured {
-	object := &unstructured.Unstructured{}
-	text := strings.ReplaceAll(fmt.Sprintf(format, args...), "NS", d.namespace)
-	require.NoError(d, yaml.Unmarshal([]byte("{"+text+"}"), &object.Object))
-	return object
-}
-
-func (d deployer) configMap(name, value string) *unstructured.Unstructured {
-	return d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: %s}, data: {key: %q}`, name, value)
-}
-
-func (d deployer) secret(name, password string) *unstructured.Unstructured {
-	return d.object(`apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {password: %q}`, name, password)
-}
-
-func (d deployer) deployment(name, image string) *unstructured.Unstructured {
-	return d.object(`apiVersion: apps/v1, kind: Deployment, metadata: {name: %[1]s}, spec: {replicas: 1, selector: {matchLabels: {app: %[1]s}},
-		template: {metadata: {labels: {app: %[1]s}}, spec: {containers: [{name: app, image: %[2]q,
-			readinessProbe: {tcpSocket: {port: 80}}, resources: {limits: {cpu: 1000m, memory: 0.5Gi}}}]}}}`, name, image)
-}
-
-func (d deployer) job(image string) *unstructured.Unstructured {
-	return d.object(`apiVersion: batch/v1, kind: Job, metadata: {name: job},
-		spec: {backoffLimit: 0, template: {spec: {restartPolicy: Never, containers: [{name: app, image: %q}]}}}`, image)
-}
-
-// definition returns a CRD, in a group of this test's own, whose objects have one field.
-func (d deployer) definition(field string) *unstructured.Unstructured {
-	return d.object(`apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: gadgets.NS.example.com},
-		spec: {group: NS.example.com, scope: Namespaced, names: {kind: Gadget, plural: gadgets, shortNames: [gdNS]}, versions: [{name: v1,
-			served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {%s: {type: integer}}}}}]}`, field)
-}
-
-func (d deployer) gadget(field string) *unstructured.Unstructured {
-	return d.object(`apiVersion: NS.example.com/v1, kind: Gadget, metadata: {name: gadget}, %s: 1`, field)
-}
-
-func (d deployer) annotated(object *unstructured.Unstructured, key, value string) *unstructured.Unstructured {
-	object.SetAnnotations(map[string]string{key: value})
-	return object
+	return flowManifest("%s", strings.ReplaceAll(fmt.Sprintf(format, args...), "NS", d.namespace))
 }
 
 // live returns the object as the cluster has it, or nil.

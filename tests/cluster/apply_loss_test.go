@@ -18,10 +18,10 @@ import (
 func TestHooksThatNoDeployRunsAreSkipped(t *testing.T) {
 	d := newDeployer(t)
 	const hook = "helm.sh/hook"
-	uninstall := d.annotated(d.job(sandbox.ImageHealthy), hook, "pre-delete")
+	uninstall := annotated(job(sandbox.ImageHealthy), hook, "pre-delete")
 	chart := manifestList{
-		uninstall, d.annotated(d.configMap("config", "for the test"), hook, "test"), d.secret("db", "horse"), d.configMap("config", "real"),
-		d.annotated(d.gadget("size"), hook, "post-rollback"), d.annotated(d.configMap("both", ""), hook, "pre-delete,pre-install"),
+		uninstall, annotated(configMap("config", "for the test"), hook, "test"), secret("db", "horse"), configMap("config", "real"),
+		annotated(gadget(d, "size"), hook, "post-rollback"), annotated(configMap("both", ""), hook, "pre-delete,pre-install"),
 	}
 	assert.Equal(t, []string{"job skipped", "config skipped", "db created", "config created", "gadget skipped", "both created"}, d.applies(d.pruning(), chart...))
 	assert.Nil(t, d.live(uninstall))
@@ -78,7 +78,7 @@ func TestReplicasAreLeftToAnAutoscaler(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			web := d.deployment("web", sandbox.ImageHealthy)
+			web := deployment("web", sandbox.ImageHealthy)
 			scaled := func(replicas int64) {
 				require.NoError(t, unstructured.SetNestedField(web.Object, replicas, "spec", "replicas"))
 				d.writes(web)
@@ -102,7 +102,7 @@ func TestEveryCharacterIsStoredAsGiven(t *testing.T) {
 		}
 	}
 	all.WriteRune(unicode.MaxRune)
-	config := d.configMap("config", "")
+	config := configMap("config", "")
 	config.Object["data"] = map[string]any{"all": all.String(), "spaced": "x \u0085 y \u2028 z"}
 	d.writes(config)
 	assert.True(t, assert.ObjectsAreEqual(config.Object["data"], d.live(config).Object["data"]), "a value was changed")

@@ -28,20 +28,20 @@ func (d deployer) drift(manifest *unstructured.Unstructured) apply.Drift {
 
 func TestWriteTellsWhatItDid(t *testing.T) {
 	d := newDeployer(t)
-	first := d.writes(d.configMap("app", "1"))
+	first := d.writes(configMap("app", "1"))
 	assert.Equal(t, apply.Created, first.Action)
 	assert.Nil(t, first.Previous)
 	assert.Empty(t, first.Object.GetAnnotations())
 	assert.Equal(t, apply.Unchanged, d.writes(first.Object).Action, "with its server fields")
 
-	second := d.writes(d.configMap("app", "2"))
+	second := d.writes(configMap("app", "2"))
 	assert.Equal(t, apply.Updated, second.Action)
 	assert.Equal(t, first.Object.Object["data"], second.Previous.Object["data"])
 
 	role := d.writes(d.object(`apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: {name: NS, namespace: NS}`))
 	assert.Empty(t, role.Object.GetNamespace())
 
-	d.writes(d.secret("app", "old"))
+	d.writes(secret("app", "old"))
 	renamed := d.writes(d.object(`apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {token: new}`))
 	assert.Equal(t, map[string]any{"token": "bmV3"}, renamed.Object.Object["data"], "a dropped key is removed")
 
@@ -53,7 +53,7 @@ func TestWriteTellsWhatItDid(t *testing.T) {
 
 func TestWriteCreateAdoptsOnlyItsOwn(t *testing.T) {
 	d := newDeployer(t)
-	for _, manifest := range (manifestList{d.configMap("app", "1"), d.object(`apiVersion: v1, kind: ServiceAccount, metadata: {name: bare}`)}) {
+	for _, manifest := range (manifestList{configMap("app", "1"), d.object(`apiVersion: v1, kind: ServiceAccount, metadata: {name: bare}`)}) {
 		options := apply.WriteOptions{Namespace: d.namespace, Create: true}
 		for range 2 {
 			_, err := d.Write(d.ctx(), manifest, options)
@@ -68,7 +68,7 @@ func TestWriteCreateAdoptsOnlyItsOwn(t *testing.T) {
 func TestWriteRefusals(t *testing.T) {
 	d := newDeployer(t)
 	options := apply.WriteOptions{Namespace: d.namespace}
-	config := d.configMap("app", "1")
+	config := configMap("app", "1")
 	d.writes(config)
 	d.edit(config, "kubectl-edit", `{"data": {"key": "2"}}`)
 	_, err := d.Write(d.ctx(), config, options)
@@ -76,7 +76,7 @@ func TestWriteRefusals(t *testing.T) {
 	var refusal *apply.Error
 	require.ErrorAs(t, err, &refusal)
 	assert.Equal(t, []apply.Conflict{{Manager: "kubectl-edit", Field: ".data.key"}}, refusal.Conflicts)
-	assert.Equal(t, apply.Updated, d.writes(d.annotated(config, "pulumi.com/patchForce", "true")).Action)
+	assert.Equal(t, apply.Updated, d.writes(annotated(config, "pulumi.com/patchForce", "true")).Action)
 
 	for text, message := range map[string]string{
 		`apiVersion: v1, kind: ConfigMap, metadata: {name: typo}, dta: {a: b}`:                 "dta",
@@ -98,8 +98,8 @@ func TestWriteRefusals(t *testing.T) {
 
 func TestRemoveSparesAnotherObjectOfTheName(t *testing.T) {
 	d := newDeployer(t)
-	first := d.writes(d.configMap("app", "1")).Object
-	doomed, err := d.Remove(d.ctx(), d.configMap("app", "1"), apply.RemoveOptions{Namespace: d.namespace})
+	first := d.writes(configMap("app", "1")).Object
+	doomed, err := d.Remove(d.ctx(), configMap("app", "1"), apply.RemoveOptions{Namespace: d.namespace})
 	require.NoError(t, err)
 	assert.Equal(t, first.GetUID(), doomed.GetUID())
 	_, err = d.Waiter().Delete(d.ctx(), doomed)
@@ -114,7 +114,7 @@ func TestRemoveSparesAnotherObjectOfTheName(t *testing.T) {
 
 func TestDriftGivesTheManifestAsTheClusterHasIt(t *testing.T) {
 	d := newDeployer(t)
-	web := d.deployment("web", sandbox.ImageHealthy)
+	web := deployment("web", sandbox.ImageHealthy)
 	assert.Zero(t, d.drift(web))
 	d.writes(web)
 	d.edit(web, "kube-controller-manager", `{"spec": {"replicas": 2}}`, "scale")
@@ -122,31 +122,31 @@ func TestDriftGivesTheManifestAsTheClusterHasIt(t *testing.T) {
 	assert.Empty(t, drift.Paths, "defaults, quantities and an autoscaler")
 	assert.Equal(t, web, drift.Manifest)
 
-	drift = d.drift(d.deployment("web", sandbox.ImageHealthyV2))
+	drift = d.drift(deployment("web", sandbox.ImageHealthyV2))
 	assert.Equal(t, []string{"spec.template.spec.containers[0].image"}, drift.Paths)
 	assert.Equal(t, web, drift.Manifest)
 
 	d.edit(web, "kubectl", `{"spec": {"replicas": 3}}`, "scale")
 	assert.Equal(t, []string{"spec.replicas"}, d.drift(web).Paths, "scaled by a person")
 
-	secret := d.secret("db", "old")
-	d.writes(secret)
-	assert.Empty(t, d.drift(secret).Paths)
-	d.edit(secret, "kubectl-edit", `{"stringData": {"password": "new"}}`)
-	drift = d.drift(secret)
+	db := secret("db", "old")
+	d.writes(db)
+	assert.Empty(t, d.drift(db).Paths)
+	d.edit(db, "kubectl-edit", `{"stringData": {"password": "new"}}`)
+	drift = d.drift(db)
 	assert.Equal(t, []string{"data.password"}, drift.Paths)
-	assert.Equal(t, d.secret("db", "new"), drift.Manifest)
+	assert.Equal(t, secret("db", "new"), drift.Manifest)
 
-	d.writes(d.job(sandbox.ImageHealthy))
-	assert.Empty(t, d.drift(d.job(sandbox.ImageHealthy)).Paths)
-	drift = d.drift(d.job(sandbox.ImageHealthyV2))
+	d.writes(job(sandbox.ImageHealthy))
+	assert.Empty(t, d.drift(job(sandbox.ImageHealthy)).Paths)
+	drift = d.drift(job(sandbox.ImageHealthyV2))
 	assert.Equal(t, []string{"spec.template.spec.containers[0].image"}, drift.Paths, "an immutable field")
-	assert.Equal(t, d.job(sandbox.ImageHealthy), drift.Manifest)
+	assert.Equal(t, job(sandbox.ImageHealthy), drift.Manifest)
 }
 
 func TestASavedJobIsTheSameAsItsManifest(t *testing.T) {
 	d := newDeployer(t)
-	job := d.job(sandbox.ImageHealthy)
+	job := job(sandbox.ImageHealthy)
 	d.applies(d.options(""), job)
 	saved := d.live(job)
 	d.actions(d.Delete(d.ctx(), manifestList{job}, d.options("")))

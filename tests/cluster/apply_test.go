@@ -26,9 +26,9 @@ func TestApplyADefinitionWithItsObject(t *testing.T) {
 	dry.DryRun = true
 	crd := "gadgets." + d.namespace + ".example.com"
 	for _, options := range []apply.Options{dry, options} {
-		assert.Equal(t, []string{"gadget created", crd + " created"}, d.applies(options, d.gadget("size"), d.definition("size")))
+		assert.Equal(t, []string{"gadget created", crd + " created"}, d.applies(options, gadget(d, "size"), gadgetCRD(d, "size")))
 	}
-	both := manifestList{d.gadget("weight"), d.definition("weight")}
+	both := manifestList{gadget(d, "weight"), gadgetCRD(d, "weight")}
 	for _, options := range []apply.Options{dry, options} {
 		assert.Equal(t, []string{"gadget updated", crd + " updated"}, d.applies(options, both...))
 	}
@@ -44,8 +44,8 @@ func TestApplyADefinitionWithItsObject(t *testing.T) {
 
 func TestApplyStopsAtTheFirstFailure(t *testing.T) {
 	d := newDeployer(t)
-	report, err := d.Apply(d.ctx(), manifestList{d.deployment("slow", sandbox.ImageNeverReady), d.job(sandbox.ImageJobFails),
-		d.secret("db", "DATABASE_URL")}, d.options(""))
+	report, err := d.Apply(d.ctx(), manifestList{deployment("slow", sandbox.ImageNeverReady), job(sandbox.ImageJobFails),
+		secret("db", "DATABASE_URL")}, d.options(""))
 	require.ErrorIs(t, err, await.ErrFailed)
 	assert.True(t, report.Items[0].Unfinished)
 	assert.NoError(t, report.Items[0].Err)
@@ -59,7 +59,7 @@ func TestApplyStopsAtTheFirstFailure(t *testing.T) {
 
 func TestApplyTellsEachTimeout(t *testing.T) {
 	d := newDeployer(t)
-	stuck := manifestList{d.deployment("one", sandbox.ImageNeverReady), d.deployment("two", sandbox.ImageNeverReady)}
+	stuck := manifestList{deployment("one", sandbox.ImageNeverReady), deployment("two", sandbox.ImageNeverReady)}
 	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 	defer cancel()
 	report, err := d.Apply(ctx, stuck, d.options(""))
@@ -68,7 +68,7 @@ func TestApplyTellsEachTimeout(t *testing.T) {
 		assert.ErrorIs(t, item.Err, await.ErrTimeout)
 	}
 
-	d.annotated(stuck[0], "kubeawait.io/timeout", "2s")
+	annotated(stuck[0], "kubeawait.io/timeout", "2s")
 	report, err = d.Apply(d.ctx(), stuck, d.options(""))
 	require.ErrorIs(t, err, await.ErrTimeout)
 	assert.True(t, report.Items[1].Unfinished, "stopped by its neighbour's own timeout")
@@ -87,7 +87,7 @@ func TestApplyReadsInBatchesUnlessCrowdedOut(t *testing.T) {
 	})
 	var many manifestList
 	for i := range 250 {
-		many = append(many, d.configMap(fmt.Sprintf("c%03d", i), "1"))
+		many = append(many, configMap(fmt.Sprintf("c%03d", i), "1"))
 	}
 	d.applies(d.options(""), many...)
 	assert.Equal(t, [2]int32{1, 0}, [2]int32{lists.Swap(0), gets.Swap(0)})
@@ -100,13 +100,13 @@ func TestApplyReadsInBatchesUnlessCrowdedOut(t *testing.T) {
 func TestApplyWithARoleThatCannotRead(t *testing.T) {
 	d := newDeployer(t)
 	rights := sandbox.Rights{Namespace: []rbacv1.PolicyRule{{APIGroups: []string{""}, Resources: []string{"secrets"}, Verbs: []string{"create", "patch"}}}}
-	d.as(cluster.Account(t, d.namespace, rights).Config).applies(d.options(""), d.secret("db", "horse"))
-	assert.NotNil(t, d.live(d.secret("db", "")))
+	d.as(cluster.Account(t, d.namespace, rights).Config).applies(d.options(""), secret("db", "horse"))
+	assert.NotNil(t, d.live(secret("db", "")))
 }
 
 func TestWaitForExistenceAndDeletion(t *testing.T) {
 	d := newDeployer(t)
-	web := d.deployment("web", sandbox.ImageNeverReady)
+	web := deployment("web", sandbox.ImageNeverReady)
 	options := d.options("")
 	// then has the action begin once the wait has had its first look.
 	then := func(action func()) func(apply.Item) {

@@ -56,9 +56,9 @@ func allow(group string, resources ...string) []rbacv1.PolicyRule {
 func TestReleaseHonoursTheKeepMarksOfOtherTools(t *testing.T) {
 	d := newDeployer(t)
 	const argo = "argocd.argoproj.io/sync-options"
-	stays := d.configMap("stays", "")
-	d.applies(d.options("r"), stays, d.annotated(d.secret("helm", "only-copy"), "helm.sh/resource-policy", "keep"),
-		d.annotated(d.configMap("unpruned", ""), argo, "Prune=false"), d.annotated(d.configMap("undeleted", ""), argo, "Delete=false"))
+	stays := configMap("stays", "")
+	d.applies(d.options("r"), stays, annotated(secret("helm", "only-copy"), "helm.sh/resource-policy", "keep"),
+		annotated(configMap("unpruned", ""), argo, "Prune=false"), annotated(configMap("undeleted", ""), argo, "Delete=false"))
 	assert.Equal(t, []string{"helm: it is marked helm.sh/resource-policy: keep", "unpruned: it is marked " + argo + ": Prune=false"}, d.keptByPrune(stays))
 	assert.Equal(t, []string{"helm: it is marked helm.sh/resource-policy: keep"}, d.keptByDelete("r"))
 	assert.Equal(t, []string{"helm"}, d.leftovers())
@@ -83,9 +83,9 @@ func TestReleaseLeavesANamespaceThatHoldsAnother(t *testing.T) {
 			space := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS-x}`)
 			d.applies(d.options("orders"), space, d.object(`apiVersion: v1, kind: Secret, metadata: {name: orders, namespace: NS-x}`))
 			mail := d.as(cluster.Account(t, d.namespace, c.rights).Config)
-			mail.applies(d.options("mail"), space, d.configMap("mail", ""))
+			mail.applies(d.options("mail"), space, configMap("mail", ""))
 			assert.Contains(t, strings.Join(mail.keptByDelete("mail"), "\n"), c.says)
-			assert.Nil(t, d.live(d.configMap("mail", "")))
+			assert.Nil(t, d.live(configMap("mail", "")))
 			_, err := d.Status(d.ctx(), nil, d.options("mail"))
 			require.ErrorContains(t, err, "has been deleted")
 
@@ -98,15 +98,15 @@ func TestReleaseLeavesANamespaceThatHoldsAnother(t *testing.T) {
 
 func TestReleaseLeavesACRDWithObjectsOfOthers(t *testing.T) {
 	d := newDeployer(t)
-	crd, theirs := d.definition("size"), d.object(`apiVersion: NS.example.com/v1, kind: Gadget, metadata: {name: theirs}`)
-	d.applies(d.options("r"), crd, d.configMap("config", ""))
+	crd, theirs := gadgetCRD(d, "size"), d.object(`apiVersion: NS.example.com/v1, kind: Gadget, metadata: {name: theirs}`)
+	d.applies(d.options("r"), crd, configMap("config", ""))
 	narrow := d.as(cluster.Account(t, d.namespace, sandbox.Rights{Cluster: allow("apiextensions.k8s.io", "*"), Namespace: allow("", "configmaps")}).Config)
 	dry := d.options("r")
 	dry.DryRun = true
 	assert.Contains(t, strings.Join(d.kept(narrow.Delete(d.ctx(), nil, dry)), ""), "it may hold other people's objects")
 
 	// It appears after the deletion has begun.
-	late := d.interrupted(http.MethodDelete, "/config", func() { d.made(theirs) })
+	late := interruptedBefore(d, http.MethodDelete, "/config", func() { d.made(theirs) })
 	assert.Equal(t, []string{"gadgets.NS.example.com: Gadget NS/theirs would go with it"}, late.keptByDelete("r"))
 	require.NotNil(t, d.live(theirs))
 
@@ -126,8 +126,8 @@ func TestReleaseDeletesOnlyWhatItMade(t *testing.T) {
 			for _, name := range []string{"shared", "taken"} {
 				d.made(d.object(`apiVersion: v1, kind: Secret, metadata: {name: %s}, stringData: {theirs: only-copy}`, name))
 			}
-			d.applies(d.options(""), d.secret("earlier", "1"))
-			all := manifestList{d.secret("shared", "1"), d.secret("taken", "1"), d.secret("earlier", "1"), d.secret("new", "1")}
+			d.applies(d.options(""), secret("earlier", "1"))
+			all := manifestList{secret("shared", "1"), secret("taken", "1"), secret("earlier", "1"), secret("new", "1")}
 			report, err := writer.Apply(d.ctx(), all, d.options("r"))
 			require.NoError(t, err)
 			assert.Contains(t, strings.Join(report.Items[0].Result.Warnings, ""), "--take-ownership")
@@ -146,8 +146,8 @@ func TestReleaseDeletesOnlyWhatItMade(t *testing.T) {
 	}
 }
 
-// addsKey applies a ConfigMap with the annotation of the release r, as a person might who has copied a live object.
-func (d deployer) addsKey(name string) {
+// addKey applies a ConfigMap with the annotation of the release r, as a person might who has copied a live object.
+func addKey(d deployer, name string) {
 	d.Helper()
 	object := corev1.ConfigMap(name, d.namespace).WithAnnotations(map[string]string{"kubeawait.io/release": d.namespace + "/r"}).WithData(map[string]string{"added": "only-copy"})
 	_, err := cluster.Client.CoreV1().ConfigMaps(d.namespace).Apply(d.ctx(), object, metav1.ApplyOptions{FieldManager: "kubectl"})
@@ -156,10 +156,10 @@ func (d deployer) addsKey(name string) {
 
 func TestReleaseTakesNothingFromThoseWhoCopyItsAnnotations(t *testing.T) {
 	d := newDeployer(t)
-	ours, theirs := d.configMap("ours", "1"), d.configMap("theirs", "1")
+	ours, theirs := configMap("ours", "1"), configMap("theirs", "1")
 	d.applies(d.options("r"), ours)
-	d.addsKey("ours")
-	d.addsKey("theirs")
+	addKey(d, "ours")
+	addKey(d, "theirs")
 	d.applies(d.options("r"), ours, theirs)
 	assert.Contains(t, d.live(ours).Object["data"], "added")
 	assert.Contains(t, d.live(theirs).Object["data"], "added")
@@ -172,7 +172,7 @@ func TestReleaseTakesNothingFromThoseWhoCopyItsAnnotations(t *testing.T) {
 
 func TestReleaseLeavesAPriorityClassThatOthersUse(t *testing.T) {
 	d := newDeployer(t)
-	class, web := d.object(`apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: NS}, value: 1`), d.deployment("web", sandbox.ImageHealthy)
+	class, web := d.object(`apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: NS}, value: 1`), deployment("web", sandbox.ImageHealthy)
 	d.applies(d.options("r"), class)
 	require.NoError(t, unstructured.SetNestedField(web.Object, d.namespace, "spec", "template", "spec", "priorityClassName"))
 	d.made(web)
@@ -181,22 +181,22 @@ func TestReleaseLeavesAPriorityClassThatOthersUse(t *testing.T) {
 
 func TestReleaseDoesNotPruneAControllersCopyOfItsAnnotations(t *testing.T) {
 	d := newDeployer(t)
-	web := d.deployment("web", sandbox.ImageHealthy)
+	web := deployment("web", sandbox.ImageHealthy)
 	d.applies(d.options("r"), web)
 	sets, err := cluster.Client.AppsV1().ReplicaSets(d.namespace).List(d.ctx(), metav1.ListOptions{})
 	require.NoError(t, err)
 	serving := sets.Items[0]
 	require.Equal(t, d.namespace+"/r", serving.Annotations["kubeawait.io/release"])
 
-	// An apply that is killed after its claim leaves an entry for an object that it never wrote.
-	victim, ctx := d.killedAt(1)
+	// An apply that is killed after it has registered its objects leaves an entry for an object that it never wrote.
+	victim, ctx := killedAfterWrite(d, 1)
 	_, err = victim.Apply(ctx, manifestList{web, d.object(`apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: %s}`, serving.Name)}, d.options("r"))
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, []string{serving.Name + ": its managed fields do not show that the release ever wrote it"}, d.keptByPrune(web))
 }
 
-// revision returns a ConfigMap and an account, and a workload whose pods start from them.
-func (d deployer) revision(n int, kind, strategy string) manifestList {
+// workloadRevision returns a ConfigMap and an account, and a workload whose pods start from them.
+func workloadRevision(d deployer, n int, kind, strategy string) manifestList {
 	return manifestList{
 		d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: settings-%d}`, n),
 		d.object(`apiVersion: v1, kind: ServiceAccount, metadata: {name: account-%d}`, n),
@@ -212,15 +212,15 @@ func TestReleaseLeavesWhatOldPodsStartFrom(t *testing.T) {
 			d := newDeployer(t)
 			dry := d.pruning()
 			dry.DryRun = true
-			d.applies(d.options("r"), d.revision(1, kind, "")...)
+			d.applies(d.options("r"), workloadRevision(d, 1, kind, "")...)
 			for _, options := range []apply.Options{dry, d.pruning()} {
-				kept := d.kept(d.Apply(d.ctx(), d.revision(2, kind, holdBack), options))
+				kept := d.kept(d.Apply(d.ctx(), workloadRevision(d, 2, kind, holdBack), options))
 				require.Len(t, kept, 2)
 				assert.Regexp(t, `^settings-1: \w+ NS/db-\w+ still needs it$`, kept[0])
 				assert.Regexp(t, `^account-1: `, kept[1])
 			}
 			for _, options := range []apply.Options{dry, d.pruning()} {
-				assert.Subset(t, d.applies(options, d.revision(2, kind, "")...), []string{"settings-1 pruned", "account-1 pruned"})
+				assert.Subset(t, d.applies(options, workloadRevision(d, 2, kind, "")...), []string{"settings-1 pruned", "account-1 pruned"})
 			}
 			assert.Empty(t, d.keptByDelete("r"), "the pods that need the rest go with it")
 			assert.Empty(t, d.leftovers())
@@ -230,24 +230,24 @@ func TestReleaseLeavesWhatOldPodsStartFrom(t *testing.T) {
 
 func TestReleaseIsNotPrunedAfterAFailedDownload(t *testing.T) {
 	d := newDeployer(t)
-	key, options := d.secret("db", "only-copy"), d.pruning()
+	key, options := secret("db", "only-copy"), d.pruning()
 	options.EmptySources = []string{"k8s/db.yaml"}
-	d.applies(options, d.configMap("app", "1"), key)
-	d.applies(options, d.configMap("app", "1"), key) // nothing would be pruned
-	version := d.live(d.configMap("kubeawait-release-r", "")).GetResourceVersion()
+	d.applies(options, configMap("app", "1"), key)
+	d.applies(options, configMap("app", "1"), key) // nothing would be pruned
+	version := d.live(configMap("kubeawait-release-r", "")).GetResourceVersion()
 
-	report, err := d.Apply(d.ctx(), manifestList{d.configMap("app", "2")}, options)
+	report, err := d.Apply(d.ctx(), manifestList{configMap("app", "2")}, options)
 	require.ErrorIs(t, err, await.ErrInvalid)
 	require.ErrorContains(t, err, "no objects in k8s/db.yaml, and the prune would delete Secret "+d.namespace+"/db")
 	assert.Empty(t, report.Items)
-	assert.Empty(t, d.outdated(d.options("r"), d.configMap("app", "1"), key))
-	assert.Equal(t, version, d.live(d.configMap("kubeawait-release-r", "")).GetResourceVersion())
+	assert.Empty(t, d.outdated(d.options("r"), configMap("app", "1"), key))
+	assert.Equal(t, version, d.live(configMap("kubeawait-release-r", "")).GetResourceVersion())
 }
 
 func TestARepeatedDeletionAwaitsTheReleasesOwnNamespace(t *testing.T) {
 	d := newDeployer(t)
 	d.namespace += "-own"
-	home, store := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS}`), d.configMap("kubeawait-release-r", "")
+	home, store := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS}`), configMap("kubeawait-release-r", "")
 	d.applies(d.options("r"), home)
 	stray := d.made(d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: stray, finalizers: [example.com/hold]}`))
 	impatient := d.options("r")

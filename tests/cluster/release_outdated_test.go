@@ -14,8 +14,8 @@ import (
 
 func TestReleaseOutdatedByADroppedManifest(t *testing.T) {
 	d := newDeployer(t)
-	stays, moved := d.configMap("stays", ""), d.configMap("moved", "")
-	d.applies(d.options("r"), stays, d.configMap("dropped", ""), moved, d.object(`apiVersion: v1, kind: ConfigMap, metadata: {generateName: run-}`))
+	stays, moved := configMap("stays", ""), configMap("moved", "")
+	d.applies(d.options("r"), stays, configMap("dropped", ""), moved, d.object(`apiVersion: v1, kind: ConfigMap, metadata: {generateName: run-}`))
 	d.applies(d.options("other"), moved)
 	assert.Equal(t, []string{"dropped: the release holds it, and the manifests do not"}, d.outdated(d.options("r"), stays))
 	assert.Empty(t, d.outdated(d.options(""), stays))
@@ -27,9 +27,9 @@ func TestReleaseOutdatedByAnUnfinishedPrune(t *testing.T) {
 	for name, old := range map[string]string{"to go": "false", "to be kept": "true"} {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			stays := d.configMap("stays", "")
-			d.applies(d.options("r"), stays, d.annotated(d.configMap("old", ""), "kubeawait.io/keep", old))
-			victim, ctx := d.killedAt(3) // the claim, the write and the settlement
+			stays := configMap("stays", "")
+			d.applies(d.options("r"), stays, annotated(configMap("old", ""), "kubeawait.io/keep", old))
+			victim, ctx := killedAfterWrite(d, 3) // register the object, write it, complete the inventory
 			_, err := victim.Apply(ctx, manifestList{stays}, d.pruning())
 			require.Error(t, err)
 			want := []string{"old: the last apply ended before it had pruned"}
@@ -44,25 +44,25 @@ func TestReleaseOutdatedByAnUnfinishedPrune(t *testing.T) {
 
 func TestReleaseOutdatedByAFieldThatCannotBeRemoved(t *testing.T) {
 	d := newDeployer(t)
-	job := d.job(sandbox.ImageHealthy)
-	require.NoError(t, unstructured.SetNestedField(job.Object, "worker", "spec", "template", "spec", "hostname"))
-	d.applies(d.options(""), job)
-	found := d.outdated(d.options(""), d.job(sandbox.ImageHealthy))
+	withHostname := job(sandbox.ImageHealthy)
+	require.NoError(t, unstructured.SetNestedField(withHostname.Object, "worker", "spec", "template", "spec", "hostname"))
+	d.applies(d.options(""), withHostname)
+	found := d.outdated(d.options(""), job(sandbox.ImageHealthy))
 	require.Len(t, found, 1)
 	assert.Contains(t, found[0], "the server would refuse the change")
 }
 
 func TestReleaseDryRunRehearsesTheInventory(t *testing.T) {
 	d := newDeployer(t)
-	config, dry := d.configMap("config", ""), d.pruning()
+	config, dry := configMap("config", ""), d.pruning()
 	config.SetNamespace(d.namespace)
 	dry.DryRun = true
 	d.applies(dry, config)
 	assert.Empty(t, d.leftovers())
 
 	d.applies(d.options("r"), config)
-	inventory := d.live(d.configMap("kubeawait-release-r", ""))
-	d.applies(dry, d.configMap("other", ""))
+	inventory := d.live(configMap("kubeawait-release-r", ""))
+	d.applies(dry, configMap("other", ""))
 	assert.Equal(t, inventory, d.live(inventory))
 
 	dry.Namespace += "-absent"
@@ -72,7 +72,7 @@ func TestReleaseDryRunRehearsesTheInventory(t *testing.T) {
 
 func TestReleaseWarnsOfFieldsThatKubectlApplyKeeps(t *testing.T) {
 	d := newDeployer(t)
-	config := d.configMap("config", "")
+	config := configMap("config", "")
 	applied := func() await.Result {
 		report, err := d.Apply(d.ctx(), manifestList{config}, d.options("r"))
 		require.NoError(t, err)

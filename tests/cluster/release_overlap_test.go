@@ -16,7 +16,7 @@ import (
 // removers are the two ways to take objects out of the release "r".
 var removers = map[string]func(ctx context.Context, d deployer) error{
 	"prune": func(ctx context.Context, d deployer) error {
-		_, err := d.Apply(ctx, manifestList{d.configMap("stays", "")}, d.pruning())
+		_, err := d.Apply(ctx, manifestList{configMap("stays", "")}, d.pruning())
 		return err
 	},
 	"delete": func(ctx context.Context, d deployer) error {
@@ -25,8 +25,8 @@ var removers = map[string]func(ctx context.Context, d deployer) error{
 	},
 }
 
-// meanwhile is applies for another goroutine than the test's.
-func (d deployer) meanwhile(release string, manifests ...*unstructured.Unstructured) {
+// applyMeanwhile may be called from any goroutine, since it does not end the test on an error.
+func applyMeanwhile(d deployer, release string, manifests ...*unstructured.Unstructured) {
 	_, err := d.Apply(d.ctx(), manifests, d.options(release))
 	assert.NoError(d, err)
 }
@@ -37,9 +37,9 @@ func TestReleaseSparesWhatALaterApplyReclaims(t *testing.T) {
 			for change, value := range map[string]string{"unchanged": "1", "changed": "2"} {
 				t.Run(name+", "+change+" just before the "+moment, func(t *testing.T) {
 					d := newDeployer(t)
-					again := d.secret("wanted", value)
-					d.applies(d.options("r"), d.secret("wanted", "1"))
-					err := remove(d.ctx(), d.interrupted(method, "/wanted", func() { d.meanwhile("r", again) }))
+					again := secret("wanted", value)
+					d.applies(d.options("r"), secret("wanted", "1"))
+					err := remove(d.ctx(), interruptedBefore(d, method, "/wanted", func() { applyMeanwhile(d, "r", again) }))
 					require.NotNil(t, d.live(again))
 					if name == "delete" {
 						require.ErrorIs(t, err, await.ErrSuperseded)
@@ -64,19 +64,19 @@ func TestReleaseJudgesAgainWhatChangesBeforeItsDeletion(t *testing.T) {
 		change func(d deployer, object *unstructured.Unstructured)
 		stays  bool
 	}{
-		"taken by another release": {func(d deployer, object *unstructured.Unstructured) { d.meanwhile("other", object) }, true},
+		"taken by another release": {func(d deployer, object *unstructured.Unstructured) { applyMeanwhile(d, "other", object) }, true},
 		"marked keep": {func(d deployer, object *unstructured.Unstructured) {
 			d.edit(object, "editor", `{"metadata": {"annotations": {"kubeawait.io/keep": "true"}}}`)
 		}, true},
 		"reclaimed by a killed apply, then by another": {func(d deployer, object *unstructured.Unstructured) {
-			victim, ctx := d.killedAt(1)
+			victim, ctx := killedAfterWrite(d, 1)
 			_, err := victim.Apply(ctx, manifestList{object}, d.options("r"))
 			assert.ErrorIs(d, err, context.Canceled)
-			d.meanwhile("r", object)
+			applyMeanwhile(d, "r", object)
 		}, true},
 		"reclaimed, then applied with no release": {func(d deployer, object *unstructured.Unstructured) {
-			d.meanwhile("r", object)
-			d.meanwhile("", object)
+			applyMeanwhile(d, "r", object)
+			applyMeanwhile(d, "", object)
 		}, true},
 		"merely edited": {func(d deployer, object *unstructured.Unstructured) {
 			d.edit(object, "editor", `{"data": {"more": "1"}}`)
@@ -84,9 +84,9 @@ func TestReleaseJudgesAgainWhatChangesBeforeItsDeletion(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			object := d.configMap("object", "")
+			object := configMap("object", "")
 			d.applies(d.options("r"), object)
-			actions := d.interrupted(http.MethodDelete, "/object", func() { c.change(d, object) }).applies(d.pruning(), d.configMap("stays", ""))
+			actions := interruptedBefore(d, http.MethodDelete, "/object", func() { c.change(d, object) }).applies(d.pruning(), configMap("stays", ""))
 			assert.Equal(t, c.stays, d.live(object) != nil)
 			assert.Contains(t, actions, map[bool]string{true: "object kept", false: "object pruned"}[c.stays])
 		})
@@ -99,8 +99,8 @@ func TestReleaseSparesTheNamespaceOfALaterApply(t *testing.T) {
 			d := newDeployer(t)
 			namespace := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS-other, annotations: {kubeawait.io/keep: "false"}}`)
 			inside := d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: inside, namespace: NS-other}`)
-			d.applies(d.options("r"), namespace, d.configMap("old", ""))
-			err := remove(d.ctx(), d.interrupted(http.MethodDelete, "/old", func() { d.meanwhile("r", inside) }))
+			d.applies(d.options("r"), namespace, configMap("old", ""))
+			err := remove(d.ctx(), interruptedBefore(d, http.MethodDelete, "/old", func() { applyMeanwhile(d, "r", inside) }))
 			assert.Equal(t, name == "delete", err != nil, err)
 			assert.Empty(t, d.outdated(d.options("r"), inside))
 		})
@@ -112,8 +112,8 @@ func TestReleaseApplyFailsIfItsObjectsAreRemovedMeanwhile(t *testing.T) {
 		t.Run(name+" between its writes", func(t *testing.T) {
 			d := newDeployer(t)
 			account := d.object(`apiVersion: v1, kind: ServiceAccount, metadata: {name: first}`)
-			_, err := d.interrupted(http.MethodPatch, "/second", func() { assert.NoError(t, remove(d.ctx(), d)) }).
-				Apply(d.ctx(), manifestList{account, d.configMap("second", "")}, d.options("r"))
+			_, err := interruptedBefore(d, http.MethodPatch, "/second", func() { assert.NoError(t, remove(d.ctx(), d)) }).
+				Apply(d.ctx(), manifestList{account, configMap("second", "")}, d.options("r"))
 			require.ErrorIs(t, err, await.ErrSuperseded)
 			require.ErrorContains(t, err, "ServiceAccount "+d.namespace+"/first")
 			d.actions(d.Delete(d.ctx(), nil, d.options("r")))
@@ -123,20 +123,21 @@ func TestReleaseApplyFailsIfItsObjectsAreRemovedMeanwhile(t *testing.T) {
 
 	t.Run("prune during its wait", func(t *testing.T) {
 		d := newDeployer(t)
-		gate := d.annotated(d.configMap("gate", "shut"), "kubeawait.io/wait-for", "jsonpath={.data.open}=yes")
-		d.applies(d.options("r"), d.configMap("goes", ""))
+		gate := annotated(configMap("gate", "shut"), "kubeawait.io/wait-for", "jsonpath={.data.open}=yes")
+		d.applies(d.options("r"), configMap("goes", ""))
 		settled, options := make(chan struct{}), d.options("r")
 		result, puts := make(chan error), 0
 		waiting := d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 			if r.Method == http.MethodPut {
-				if puts++; puts == 2 {
+				puts++
+				if puts == 2 {
 					defer close(settled)
 				}
 			}
 			return next.RoundTrip(r)
 		})
 		go func() {
-			_, err := waiting.Apply(d.ctx(), manifestList{gate, d.configMap("goes", "")}, options)
+			_, err := waiting.Apply(d.ctx(), manifestList{gate, configMap("goes", "")}, options)
 			result <- err
 		}()
 		<-settled
@@ -154,8 +155,8 @@ func TestReleaseApplyFailsOnWhatIsBeingPruned(t *testing.T) {
 			d := newDeployer(t)
 			held := d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: held, finalizers: [example.com/hold], annotations: {kubeawait.io/skip: %q}}`, skip)
 			d.applies(d.options("r"), held)
-			victim, ctx := d.killedAt(5) // the claim, a write, the settlement, the fence and the deletion
-			_, _ = victim.Apply(ctx, manifestList{d.configMap("stays", "")}, d.pruning())
+			victim, ctx := killedAfterWrite(d, 5) // register, write, complete the inventory, mark for deletion, delete
+			_, _ = victim.Apply(ctx, manifestList{configMap("stays", "")}, d.pruning())
 			require.NotNil(t, d.live(held).GetDeletionTimestamp())
 			_, err := d.Apply(d.ctx(), manifestList{held}, d.options("r"))
 			require.ErrorIs(t, err, await.ErrGone)
@@ -165,9 +166,9 @@ func TestReleaseApplyFailsOnWhatIsBeingPruned(t *testing.T) {
 
 func TestReleaseIsNotBarredByAKilledPrune(t *testing.T) {
 	d := newDeployer(t)
-	web := d.deployment("web", sandbox.ImageHealthy)
+	web := deployment("web", sandbox.ImageHealthy)
 	d.applies(d.options("r"), web)
-	victim, ctx := d.killedAt(1)
+	victim, ctx := killedAfterWrite(d, 1)
 	_, err := victim.Delete(ctx, nil, d.options("r"))
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, []string{"web unchanged"}, d.applies(d.options("r"), web))

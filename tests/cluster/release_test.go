@@ -21,20 +21,20 @@ import (
 
 func TestReleaseOutdatedByItsManifests(t *testing.T) {
 	d := newDeployer(t)
-	web, config, secret := d.deployment("web", sandbox.ImageHealthy), d.configMap("config", "1"), d.secret("db", "first-horse")
-	d.applies(d.options("r"), web, config, secret)
+	web, config, db := deployment("web", sandbox.ImageHealthy), configMap("config", "1"), secret("db", "first-horse")
+	d.applies(d.options("r"), web, config, db)
 	for _, options := range []apply.Options{d.options(""), d.options("r")} {
-		assert.Empty(t, d.outdated(options, web, config, secret))
-		changed, want := d.secret("db", "second-horse"), []string{"db: it differs in data.password"}
+		assert.Empty(t, d.outdated(options, web, config, db))
+		changed, want := secret("db", "second-horse"), []string{"db: it differs in data.password"}
 		assert.Equal(t, want, d.outdated(options, changed, web, config))
 		assert.Equal(t, want, d.outdated(options, config, web, changed))
 	}
-	report, _ := d.Status(d.ctx(), manifestList{d.secret("db", "second-horse")}, d.options(""))
+	report, _ := d.Status(d.ctx(), manifestList{secret("db", "second-horse")}, d.options(""))
 	assert.Equal(t, awaiters.Ready, report.Items[0].Result.State, "health is told apart")
 	assert.Equal(t, []string{"data.password"}, report.Items[0].Paths)
 
 	d.edit(config, "kubectl-edit", `{"data": {"key": "2", "added": "by another"}}`)
-	assert.Equal(t, []string{"config: it differs in data.key", "new: it does not exist"}, d.outdated(d.options(""), web, config, d.configMap("new", "")))
+	assert.Equal(t, []string{"config: it differs in data.key", "new: it does not exist"}, d.outdated(d.options(""), web, config, configMap("new", "")))
 }
 
 func TestReleaseOutdatedByItsInventory(t *testing.T) {
@@ -43,7 +43,7 @@ func TestReleaseOutdatedByItsInventory(t *testing.T) {
 	_, err := d.Status(d.ctx(), nil, options)
 	require.ErrorIs(t, err, apply.ErrOutdated, "no inventory")
 
-	all := manifestList{d.configMap("paused", ""), d.configMap("bare", ""), d.configMap("other", ""), d.configMap("gone", ""), d.secret("db", "horse")}
+	all := manifestList{configMap("paused", ""), configMap("bare", ""), configMap("other", ""), configMap("gone", ""), secret("db", "horse")}
 	options.ReleaseVersion = "abc"
 	d.applies(options, all...)
 	assert.Empty(t, d.outdated(options))
@@ -53,7 +53,7 @@ func TestReleaseOutdatedByItsInventory(t *testing.T) {
 
 	d.edit(all[0], "pauser", `{"metadata": {"annotations": {"kubeawait.io/manifest-hash": "paused"}}}`)
 	d.edit(all[1], "editor", `{"metadata": {"annotations": {"kubeawait.io/manifest-hash": null}}}`)
-	d.applies(d.options(""), d.configMap("other", "applied by hand"))
+	d.applies(d.options(""), configMap("other", "applied by hand"))
 	require.NoError(t, cluster.Client.CoreV1().ConfigMaps(d.namespace).Delete(d.ctx(), "gone", metav1.DeleteOptions{}))
 	d.edit(all[4], "editor", `{"stringData": {"password": "pony"}}`)
 	assert.Equal(t, []string{
@@ -71,7 +71,7 @@ func TestReleaseOutdatedByItsInventory(t *testing.T) {
 
 func TestReleaseOutdatedByItsHashAnnotation(t *testing.T) {
 	d := newDeployer(t)
-	owned, loose := d.configMap("owned", ""), d.configMap("loose", "")
+	owned, loose := configMap("owned", ""), configMap("loose", "")
 	d.applies(d.options("r"), owned)
 	d.applies(d.options(""), loose)
 	d.edit(owned, "editor", `{"metadata": {"annotations": {"kubeawait.io/manifest-hash": null}}}`)
@@ -87,7 +87,7 @@ func TestReleaseOutdatedByItsHashAnnotation(t *testing.T) {
 
 func TestReleaseIsNotOutdatedByWhatItNoLongerLists(t *testing.T) {
 	d := newDeployer(t)
-	stays, kept := d.configMap("stays", ""), d.annotated(d.secret("kept", "horse"), "kubeawait.io/keep", "true")
+	stays, kept := configMap("stays", ""), annotated(secret("kept", "horse"), "kubeawait.io/keep", "true")
 	d.applies(d.options("r"), stays, kept)
 	d.applies(d.pruning(), stays)
 	d.edit(kept, "rotator", `{"stringData": {"password": "pony"}}`)
@@ -96,7 +96,7 @@ func TestReleaseIsNotOutdatedByWhatItNoLongerLists(t *testing.T) {
 
 func TestReleaseDoesNotUndoAnAutoscaler(t *testing.T) {
 	d := newDeployer(t)
-	web := d.deployment("web", sandbox.ImageHealthy)
+	web := deployment("web", sandbox.ImageHealthy)
 	d.applies(d.options("r"), web)
 	d.edit(web, "kube-controller-manager", `{"spec": {"replicas": 2}}`, "scale")
 	_, err := d.Apply(d.ctx(), manifestList{web}, d.options("r"))
@@ -109,7 +109,7 @@ func TestReleaseDoesNotUndoAnAutoscaler(t *testing.T) {
 	assert.EqualValues(t, 2, replicas)
 
 	d.edit(web, "kubectl", `{"spec": {"replicas": 3}}`, "scale")
-	_, err = d.Apply(d.ctx(), manifestList{d.deployment("web", sandbox.ImageHealthy)}, d.options("r"))
+	_, err = d.Apply(d.ctx(), manifestList{deployment("web", sandbox.ImageHealthy)}, d.options("r"))
 	require.ErrorIs(t, err, apply.ErrConflict)
 	assert.NotContains(t, err.Error(), "autoscaler")
 }
@@ -119,19 +119,19 @@ func TestReleasePrunesOnlyWhatItOwns(t *testing.T) {
 	const keep = "kubeawait.io/keep"
 	claim := `apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: %s, annotations: {kubeawait.io/skip: create%s}},
 		spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}`
-	stays := d.configMap("stays", "")
-	d.writes(d.configMap("stranger", ""))
-	d.applies(d.options("r"), stays, d.configMap("goes", ""), d.configMap("moved", ""), d.annotated(d.configMap("kept", ""), keep, "true"),
+	stays := configMap("stays", "")
+	d.writes(configMap("stranger", ""))
+	d.applies(d.options("r"), stays, configMap("goes", ""), configMap("moved", ""), annotated(configMap("kept", ""), keep, "true"),
 		d.object(claim, "data", ""), d.object(claim, "scratch", `, kubeawait.io/keep: "false"`))
-	d.applies(d.options("other"), d.configMap("moved", ""))
+	d.applies(d.options("other"), configMap("moved", ""))
 
-	_, err := d.Apply(d.ctx(), manifestList{stays, d.job(sandbox.ImageJobFails)}, d.pruning())
+	_, err := d.Apply(d.ctx(), manifestList{stays, job(sandbox.ImageJobFails)}, d.pruning())
 	require.ErrorIs(t, err, await.ErrFailed)
 	want := []string{"stays unchanged", "job pruned", "goes pruned", "moved kept", "kept kept", "data kept", "scratch pruned"}
 	dry := d.pruning()
 	dry.DryRun = true
 	assert.Equal(t, want, d.applies(dry, stays))
-	require.NotNil(t, d.live(d.configMap("goes", "")), "pruned after a failure or by a dry run")
+	require.NotNil(t, d.live(configMap("goes", "")), "pruned after a failure or by a dry run")
 
 	assert.Equal(t, want, d.applies(d.pruning(), stays))
 	assert.Equal(t, []string{"stays unchanged", "kept kept", "data kept"}, d.applies(d.pruning(), stays))
@@ -142,7 +142,7 @@ func TestReleasePrunesOnlyWhatItOwns(t *testing.T) {
 func TestReleaseThatBringsItsOwnNamespace(t *testing.T) {
 	d := newDeployer(t)
 	d.namespace += "-own"
-	home, config := d.annotated(d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS}`), "kubeawait.io/keep", "false"), d.configMap("config", "")
+	home, config := annotated(d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS}`), "kubeawait.io/keep", "false"), configMap("config", "")
 	dry := d.pruning()
 	dry.DryRun = true
 	for _, options := range []apply.Options{dry, d.pruning()} {
@@ -153,8 +153,8 @@ func TestReleaseThatBringsItsOwnNamespace(t *testing.T) {
 	assert.Nil(t, d.live(home))
 }
 
-// killedAt returns a deployer that sends no write after its nth, and never learns how that one went.
-func (d deployer) killedAt(n int) (deployer, context.Context) {
+// killedAfterWrite returns a deployer that sends no write after its nth, and never learns how that one went.
+func killedAfterWrite(d deployer, n int) (deployer, context.Context) {
 	ctx, kill := context.WithCancel(d.ctx())
 	var mu sync.Mutex
 	return d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
@@ -163,7 +163,8 @@ func (d deployer) killedAt(n int) (deployer, context.Context) {
 		}
 		mu.Lock()
 		defer mu.Unlock()
-		if n--; n < 0 {
+		n--
+		if n < 0 {
 			return nil, context.Canceled
 		}
 		response, err := next.RoundTrip(r)
@@ -177,19 +178,19 @@ func (d deployer) killedAt(n int) (deployer, context.Context) {
 }
 
 func TestReleaseSurvivesAKilledApply(t *testing.T) {
-	// The claim, three objects, the settlement, a fence, a prune and its record.
+	// The writes: register, three objects, complete the inventory, mark for deletion, delete, record that.
 	for n := 1; n <= 8; n++ {
 		for _, next := range []string{"apply", "delete"} {
 			t.Run(fmt.Sprint(next, " after write ", n), func(t *testing.T) {
 				d := newDeployer(t)
-				d.applies(d.options("r"), d.configMap("old", ""), d.secret("db", "one"))
+				d.applies(d.options("r"), configMap("old", ""), secret("db", "one"))
 				generated := d.object(`apiVersion: v1, kind: ConfigMap, metadata: {generateName: run-}`)
-				victim, ctx := d.killedAt(n)
-				_, err := victim.Apply(ctx, manifestList{d.secret("db", "two"), d.configMap("new", ""), generated}, d.pruning())
+				victim, ctx := killedAfterWrite(d, n)
+				_, err := victim.Apply(ctx, manifestList{secret("db", "two"), configMap("new", ""), generated}, d.pruning())
 				require.ErrorIs(t, err, context.Canceled)
 
 				if next == "apply" {
-					last := manifestList{d.secret("db", "three"), d.configMap("last", "")}
+					last := manifestList{secret("db", "three"), configMap("last", "")}
 					d.applies(d.pruning(), last...)
 					assert.ElementsMatch(t, []string{"db", "last", "kubeawait-release-r"}, d.leftovers())
 					assert.Empty(t, d.outdated(d.options("r")))
@@ -202,9 +203,9 @@ func TestReleaseSurvivesAKilledApply(t *testing.T) {
 	}
 }
 
-// interrupted returns a deployer that runs between just before its first request
+// interruptedBefore returns a deployer that runs between just before its first request
 // with the method to a path with the suffix.
-func (d deployer) interrupted(method, suffix string, between func()) deployer {
+func interruptedBefore(d deployer, method, suffix string, between func()) deployer {
 	once := sync.OnceFunc(between)
 	return d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 		if r.Method == method && strings.HasSuffix(r.URL.Path, suffix) {
@@ -216,16 +217,16 @@ func (d deployer) interrupted(method, suffix string, between func()) deployer {
 
 func TestReleaseLosesNoEntryToAnotherApply(t *testing.T) {
 	for name, at := range map[string][2]string{
-		"before the inventory is made":    {http.MethodPost, "/configmaps"},
-		"before the object is written":    {http.MethodPatch, "/first"},
-		"before the inventory is settled": {http.MethodPut, "/kubeawait-release-r"},
+		"before the inventory is made":     {http.MethodPost, "/configmaps"},
+		"before the object is written":     {http.MethodPatch, "/first"},
+		"before the inventory is complete": {http.MethodPut, "/kubeawait-release-r"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			d.interrupted(at[0], at[1], func() {
-				_, err := d.Apply(d.ctx(), manifestList{d.configMap("second", "")}, d.options("r"))
+			interruptedBefore(d, at[0], at[1], func() {
+				_, err := d.Apply(d.ctx(), manifestList{configMap("second", "")}, d.options("r"))
 				assert.NoError(t, err)
-			}).applies(d.options("r"), d.configMap("first", ""))
+			}).applies(d.options("r"), configMap("first", ""))
 			assert.ElementsMatch(t, []string{"first deleted", "second deleted"}, d.actions(d.Delete(d.ctx(), nil, d.options("r"))))
 			assert.Empty(t, d.leftovers())
 		})
@@ -236,12 +237,12 @@ func TestReleaseLosesNoEntryToAnotherApply(t *testing.T) {
 		ctx, kill := context.WithCancel(d.ctx())
 		_, err := d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 			if r.Method == http.MethodPatch {
-				_, err := d.Apply(d.ctx(), manifestList{d.configMap("second", "")}, d.pruning())
+				_, err := d.Apply(d.ctx(), manifestList{configMap("second", "")}, d.pruning())
 				assert.NoError(t, err)
 				defer kill()
 			}
 			return next.RoundTrip(r)
-		}).Apply(ctx, manifestList{d.configMap("first", "")}, d.pruning())
+		}).Apply(ctx, manifestList{configMap("first", "")}, d.pruning())
 		require.ErrorIs(t, err, context.Canceled)
 		assert.ElementsMatch(t, []string{"first deleted", "second deleted"}, d.actions(d.Delete(d.ctx(), nil, d.options("r"))))
 	})
@@ -250,7 +251,7 @@ func TestReleaseLosesNoEntryToAnotherApply(t *testing.T) {
 		d := newDeployer(t)
 		var all sync.WaitGroup
 		for i := range 8 {
-			config := d.configMap(fmt.Sprint("c", i), "")
+			config := configMap(fmt.Sprint("c", i), "")
 			all.Go(func() {
 				_, err := d.Apply(d.ctx(), manifestList{config}, d.options("r"))
 				assert.NoError(t, err)
