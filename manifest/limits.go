@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 
 	"go.yaml.in/yaml/v3"
@@ -13,66 +14,41 @@ const (
 	MaxDepth   = 200
 )
 
-// What a value and a mapping in an alias count for, beside their text. It is near
-// the memory that they take, or a few hundred bytes could expand to gigabytes.
-const (
-	valueBytes   = 16
-	mappingBytes = 256
-)
-
 var errTooLarge = fmt.Errorf("the input is larger than the limit of %d MiB", MaxBytes>>20)
 
 func tooDeep(line int) error {
 	return errorAt(line, "nested deeper than the limit of %d levels", MaxDepth)
 }
 
-// expandedSize is the size of a node with its aliases expanded.
-type expandedSize struct {
-	bytes int64
-	depth int
-}
-
-// limiter checks a document against the limits before any alias is expanded, in time
-// that is proportional to its text.
-type limiter struct {
-	bytesLeft int64
-	anchors   map[*yaml.Node]expandedSize // of the anchors that have been measured to their end
-}
-
-// measure takes a node that lies within the given number of collections.
-func (l *limiter) measure(node *yaml.Node, depth int) (expandedSize, error) {
+// checkLimits walks a node as if its aliases were expanded, and takes what they expand to from bytesLeft.
+// It allocates nothing, and the limits bound its time, also for an alias within its own anchor.
+// depth counts the collections around the node. alias is the outermost one that led here, or nil.
+func (r *reader) checkLimits(node *yaml.Node, depth int, alias *yaml.Node) error {
 	if node.Kind == yaml.AliasNode {
-		size, complete := l.anchors[node.Alias]
-		l.bytesLeft -= size.bytes
-		switch {
-		case !complete:
-			return size, errorAt(node.Line, "an alias within its own anchor is nested deeper than the limit of %d levels", MaxDepth)
-		case l.bytesLeft < 0:
-			return size, errorAt(node.Line, "aliases expand past the limit of %d MiB", MaxBytes>>20)
-		case depth+size.depth > MaxDepth:
-			return size, tooDeep(node.Line)
+		return r.checkLimits(node.Alias, depth, cmp.Or(alias, node))
+	}
+	if alias != nil {
+		r.bytesLeft -= expandedSize(node)
+		if r.bytesLeft < 0 {
+			return errorAt(alias.Line, "aliases expand past the limit of %d MiB", MaxBytes>>20)
 		}
-		return size, nil
 	}
-	size := expandedSize{bytes: valueBytes + int64(len(node.Value))}
-	switch node.Kind {
-	case yaml.MappingNode:
-		size = expandedSize{mappingBytes, 1}
-	case yaml.SequenceNode:
-		size.depth = 1
-	}
-	if depth+size.depth > MaxDepth {
-		return size, tooDeep(node.Line)
+	if node.Kind != yaml.ScalarNode && depth >= MaxDepth {
+		return tooDeep(cmp.Or(alias, node).Line)
 	}
 	for _, child := range node.Content {
-		inner, err := l.measure(child, depth+1)
-		if err != nil {
-			return size, err
+		if err := r.checkLimits(child, depth+1, alias); err != nil {
+			return err
 		}
-		size = expandedSize{size.bytes + inner.bytes, max(size.depth, inner.depth+1)}
 	}
-	if node.Anchor != "" {
-		l.anchors[node] = size
+	return nil
+}
+
+// expandedSize is what a node in an alias counts for, without its children. It is near the
+// memory that the value takes, or a few hundred bytes could expand to gigabytes.
+func expandedSize(node *yaml.Node) int64 {
+	if node.Kind == yaml.MappingNode {
+		return 256
 	}
-	return size, nil
+	return 16 + int64(len(node.Value))
 }

@@ -40,7 +40,10 @@ func (r *reader) read(input io.Reader, name string, inFolder bool) error {
 			return err
 		}
 		for root := range roots {
-			value, err := r.expand(root)
+			if err := r.checkLimits(root, 0, nil); err != nil {
+				return err
+			}
+			value, err := valueOf(root)
 			switch {
 			case err != nil:
 				return err
@@ -62,16 +65,6 @@ func (r *reader) read(input io.Reader, name string, inFolder bool) error {
 		r.onEmpty(name)
 	}
 	return nil
-}
-
-// expand returns a top-level node's value, if that is within the limits.
-func (r *reader) expand(root *yaml.Node) (any, error) {
-	limits := limiter{bytesLeft: r.bytesLeft, anchors: map[*yaml.Node]expandedSize{}}
-	if _, err := limits.measure(root, 0); err != nil {
-		return nil, err
-	}
-	r.bytesLeft = limits.bytesLeft
-	return valueOf(root)
 }
 
 // isForeign reports whether a document is a mapping with none of the fields of an object. A

@@ -22,7 +22,7 @@ var booleans = map[string]bool{
 // helmValue is a template that only Helm would fill in.
 var helmValue = regexp.MustCompile(`\{\{-?\s*\.(Values|Chart|Release)\.`)
 
-// valueOf converts a node, which has passed the limiter, to the types of an unstructured object.
+// valueOf converts a node, which is within the limits, to the types of an unstructured object.
 // The library's own decoder takes quadratic time over a mapping's keys, and quotes values in its errors.
 func valueOf(node *yaml.Node) (any, error) {
 	node = resolved(node)
