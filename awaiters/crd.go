@@ -6,7 +6,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-func definition() Awaiter {
+func crd() Awaiter {
 	return Awaiter{Creation: crdEstablished, Update: func(s Snapshot) Verdict {
 		v := crdEstablished(s)
 		if v.State == Failed && specChanged(s) {

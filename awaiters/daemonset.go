@@ -34,7 +34,7 @@ func daemonSetReady(s Snapshot, set *appsv1.DaemonSet) Verdict {
 	isDone := func(pod *corev1.Pod) bool { return podReady(pod) && groupOf(pod) != outgoingPod }
 	skipped := skipNodes(s, isDone)
 	others := desired - skipped.desired
-	// The pods alone are not enough, since it is the DaemonSet's status that the host stores.
+	// Ready pods are not enough: the DaemonSet's status must count them, since that is what the host stores.
 	statusCountsOthers := min(status.NumberReady, status.NumberAvailable) >= others+skipped.ready && (onDelete || updated >= others)
 
 	var v Verdict

@@ -25,7 +25,7 @@ func Default() *Registry {
 	add("", "PersistentVolumeClaim", pvc())
 	add("", "PersistentVolume", Awaiter{Creation: Typed(volumeUsable)})
 	add("", "Namespace", Awaiter{Creation: Typed(namespaceActive), Delete: namespaceDeletion})
-	add("apiextensions.k8s.io", "CustomResourceDefinition", definition())
+	add("apiextensions.k8s.io", "CustomResourceDefinition", crd())
 	add("apiregistration.k8s.io", "APIService", Awaiter{Creation: allTrue("Available")})
 	add("", "Secret", Awaiter{Creation: secretFilled})
 	add("", "ResourceQuota", Awaiter{Creation: Typed(quotaEnforced)})

@@ -62,8 +62,8 @@ func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	return checkProgressDeadline(s, d, v)
 }
 
-// checkProgressDeadline fails a rollout on its own ProgressDeadlineExceeded. That of an
-// earlier rollout can stay in the status even after the new generation has been observed.
+// checkProgressDeadline fails a rollout on its own ProgressDeadlineExceeded. An earlier
+// rollout's condition can stay in the status even after the new generation has been observed.
 func checkProgressDeadline(s Snapshot, d *appsv1.Deployment, v Verdict) Verdict {
 	const grace = time.Minute // the same run may bring what an earlier rollout lacked, such as quota
 	now := deploymentCondition(d, appsv1.DeploymentProgressing)

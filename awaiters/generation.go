@@ -15,7 +15,7 @@ func alwaysReportsGeneration(kind schema.GroupKind) bool {
 	return kind.Group == "apps" && kind.Kind != "ControllerRevision"
 }
 
-// skipsGenerationCheck picks out the verdicts on a kind that go by the spec alone, if it has any.
+// skipsGenerationCheck returns a test for the verdicts that depend on the spec alone, or nil if the kind has none.
 func skipsGenerationCheck(kind schema.GroupKind) func(Verdict) bool {
 	switch {
 	case !resources.BuiltIn(kind.Group): // a suspended operator never observes the spec that suspends it

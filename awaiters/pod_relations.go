@@ -32,7 +32,7 @@ func startupRelations(pods func(Snapshot) []*corev1.Pod) []Relation {
 }
 
 // bySelector selects what the live object's spec.selector does. Labels only narrow
-// the watch: the owner reference decides whose an object is.
+// the watch: rules go by the owner reference.
 func bySelector(s Snapshot) []Selection {
 	content := status.Map(s.Live.Object, "spec", "selector")
 	if s.Live.GetKind() == "ReplicationController" {

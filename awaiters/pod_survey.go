@@ -42,7 +42,7 @@ func surveyPods(s Snapshot, pods podGroups, minReady int32) podSurvey {
 		}
 		survey.troubles = append(survey.troubles, troubles...)
 
-		// Of pods with the same symptom, the events of one are enough.
+		// If several pods have the same symptom, the events of one of them are enough.
 		symptom := string(pod.Status.Phase)
 		if len(troubles) > 0 {
 			symptom = troubles[0].Cause.Container + "/" + troubles[0].Cause.Summary

@@ -29,8 +29,8 @@ type Awaiter struct {
 	// even if the object is deleted straight afterwards.
 	Finite bool
 
-	// The gate, which stands ahead of the hooks, goes by the fields below. [Registry.Lookup]
-	// fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
+	// The fields below adjust the gate: the checks that package await makes before it accepts a hook's verdict.
+	// [Registry.Lookup] fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
 
 	// Superseded reports whether someone else has replaced the write. By default that is
 	// a change of spec.template for a Workload that is not Finite, and of an image for a Pod.

@@ -11,12 +11,12 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// defaultSuperseded returns the check for someone else's write that suits a kind, if any does.
+// defaultSuperseded returns a kind's check for a later write by someone else, or nil if it has none.
 func defaultSuperseded(kind schema.GroupKind, a Awaiter) func(Snapshot) bool {
 	switch {
 	case kind == schema.GroupKind{Kind: "Pod"}:
 		return imagesReplaced
-	case a.Workload && !a.Finite: // only a Job's placement can change, and the queue that admits it may do that
+	case a.Workload && !a.Finite: // not a Job: only its scheduling fields can change, and a queue such as Kueue sets those
 		return templateReplaced
 	}
 	return nil

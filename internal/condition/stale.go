@@ -16,8 +16,8 @@ const staleNote = ", but by a condition of an earlier generation"
 // are replaced, not removed, because "all are True" holds for an empty list.
 type masker struct {
 	generation int64
-	// with returns what stands in for a stale condition.
-	with func(condition map[string]any) map[string]any
+	// replacement returns what replaces a stale condition.
+	replacement func(condition map[string]any) map[string]any
 }
 
 // object returns a masked copy of an object, and whether anything was stale.
@@ -49,7 +49,7 @@ func (m masker) walk(value any, isConditions, isCondition bool) (masked any, cha
 		return v, changed
 	case map[string]any:
 		if observed, ok := status.Number(v["observedGeneration"]); ok && (isCondition || isConditions) && observed < m.generation {
-			return m.with(v), true
+			return m.replacement(v), true
 		}
 		for key, item := range v {
 			if item, stale := m.walk(item, key == "conditions", isConditions); stale {

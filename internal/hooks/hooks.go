@@ -11,7 +11,7 @@ import (
 )
 
 // annotations has, for each tool, the events that are not part of an install or an upgrade.
-// The first that an object has decides: a chart that has both was written for Helm.
+// If an object has both annotations, Helm's decides, since such a chart was written for Helm.
 var annotations = []struct {
 	key       string
 	nonDeploy []string

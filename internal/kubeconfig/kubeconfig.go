@@ -93,7 +93,7 @@ func (s Source) Connection() shell.Connection {
 	if !s.IsDefault {
 		connection.Kubeconfigs = s.Paths
 	}
-	if s.Contents != "" { // kubectl cannot be given them, so their context and server stand for them
+	if s.Contents != "" { // kubectl takes no contents, so name their context and server instead
 		contents, readErr := s.Read()
 		config, _, err := s.Load()
 		if readErr != nil || err != nil {

@@ -10,8 +10,8 @@ import (
 
 // FoldStringData moves a Secret's stringData into its data. The server would do the
 // same, but then record no owner for the data, and so never remove a key that the
-// manifest has dropped. Only the top level of the Secret is changed in place, and
-// with an error nothing is.
+// manifest has dropped. It modifies only the Secret's top-level map, and
+// on an error not even that.
 func FoldStringData(secret map[string]any) error {
 	for _, field := range []string{"data", "stringData"} {
 		values, _ := secret[field].(map[string]any)

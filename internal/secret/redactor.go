@@ -23,7 +23,7 @@ const (
 
 // Redactor hides secrets in text: as they are, in base64, and with the escapes of URLs and
 // JSON. The zero value hides only passwords in URLs. A Redactor is immutable and safe for
-// concurrent use. It is prepared at its first use, and its manifestAnnotations share that work.
+// concurrent use. It is prepared at its first use, and its copies share that work.
 type Redactor struct{ sets []func() *set }
 
 func newRedactor(values, names []string, add func(*set, string)) Redactor {

@@ -12,7 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/text"
 )
 
-// To hide "1" or "app" wherever it stands would garble every message, and the gaps would
+// To hide "1" or "app" wherever it occurs would garble every message, and the gaps would
 // give the value away. So the shorter a Secret's value is, the less is hidden of it.
 const (
 	// minSubstringLength is the shortest value that is hidden even within a word.

@@ -21,7 +21,7 @@ var (
 	assignment = regexp.MustCompile(credentialName + `["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\]|\\.)+)"|'([^']+)'|([^\s"',;&{}]+))`)
 	// lastAssignment takes all the rest of a line, as in a .env file, whose values need no quotes.
 	lastAssignment = regexp.MustCompile(credentialName + `[ \t]*[:=][ \t]*(\S+)$`)
-	// inURL match the credentials in a URL, each only tried on a text that contains its hint.
+	// inURL has the patterns of credentials in a URL. To save time, each is only tried on a text that contains its hint.
 	inURL = []struct {
 		hint       string
 		expression *regexp.Regexp

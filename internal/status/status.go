@@ -49,7 +49,7 @@ func ObservedGeneration(u *unstructured.Unstructured) (generation int64, reporte
 }
 
 // Current reports whether the status, or any of its conditions, says that it
-// describes the present generation.
+// describes the current generation.
 func Current(u *unstructured.Unstructured) bool {
 	generation := Generation(u)
 	if observed, reported, _ := ObservedGeneration(u); reported {
@@ -114,11 +114,12 @@ func Scalar(value any) (text string, ok bool) {
 
 // Show describes a value briefly, for a message.
 func Show(value any) string {
+	const maxLength = 120
 	switch v := value.(type) {
 	case nil:
 		return "not set"
 	case string:
-		if len(v) > 120 {
+		if len(v) > maxLength {
 			// Not cut short: half a secret would slip past the host's redaction.
 			return fmt.Sprintf("a string of %d bytes", len(v))
 		}

@@ -61,8 +61,8 @@ func Check(object map[string]any) error {
 }
 
 // Problems returns all that is wrong with a manifest. A generateName may stand for the name.
-// In a plan, unknown is the string that stands for a value which is not known yet, and it
-// passes anywhere. Otherwise it is empty.
+// During a provider's plan, unknown is the placeholder for a value that is not known yet,
+// which is valid in any field. Other callers pass "".
 func Problems(object map[string]any, unknown string) []*Error {
 	problems := identityProblems(&unstructured.Unstructured{Object: object}, unknown)
 	if isUnknown(object["metadata"], unknown) {
@@ -77,7 +77,7 @@ func Problems(object map[string]any, unknown string) []*Error {
 
 func identityProblems(object *unstructured.Unstructured, unknown string) []*Error {
 	var problems []*Error
-	kind, _, _ := strings.Cut(object.GetKind(), " ") // the rest may be a joined line
+	kind, _, _ := strings.Cut(object.GetKind(), " ") // the rest may be a Secret's value, from a line indented too far
 	for _, field := range []string{"kind", "apiVersion", "metadata.name", "metadata.generateName", "metadata.namespace"} {
 		fieldPath := strings.Split(field, ".")
 		value, _, err := unstructured.NestedFieldNoCopy(object.Object, fieldPath...)

@@ -10,7 +10,7 @@ const (
 	ImageHealthyV2 = "registry.example/healthy:2"
 	// ImageSlow is healthy, but takes three seconds to become ready.
 	ImageSlow = "registry.example/slow:1"
-	// ImageNeverReady runs for ever and fails its readiness probe, with an Unhealthy event.
+	// ImageNeverReady runs forever and fails its readiness probe, with an Unhealthy event.
 	ImageNeverReady = "registry.example/never-ready:1"
 	// ImageNotFound goes from ErrImagePull to ImagePullBackOff, with a "Failed to pull image" event.
 	ImageNotFound = "registry.example/image-not-found:1"

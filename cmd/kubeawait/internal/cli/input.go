@@ -46,7 +46,7 @@ func readInput(ctx context.Context, t targets, stdin io.Reader) (input, []string
 	return objects, empty, nil
 }
 
-// checkEachHasObjects guards a prune against the empty pipe of a renderer that failed.
+// checkEachHasObjects stops a prune if a path gave no object, as when a failed helm template leaves the pipe empty.
 func (in input) checkEachHasObjects(paths []string) error {
 	for _, path := range paths {
 		if !slices.ContainsFunc(in, func(object manifest.Object) bool { return comesFrom(object, path) }) {
@@ -77,8 +77,8 @@ func atLineOf(object manifest.Object, err error) error {
 	return &manifest.Error{File: object.File, Line: object.Line, Err: err}
 }
 
-// addLines adds the file and line to each item that the library or the server refused. It returns
-// the outcome likewise, as the same error value as its item's, so that it is printed once.
+// addLines adds the file and line to each item that the library or the server refused. It does
+// the same for the outcome. An item whose error is the outcome gets that same value, so that it is printed once.
 func (in input) addLines(items []apply.Item, outcome error, namespace string) error {
 	if outcome == nil {
 		return nil

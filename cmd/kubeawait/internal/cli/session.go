@@ -14,8 +14,8 @@ import (
 	"github.com/kubeawait/kubeawait/cmd/kubeawait/internal/view"
 )
 
-// session is one run of one verb. Its options begin as the flags', and gain the namespace
-// and the empty files once those are known.
+// session is one run of one verb. Its options come from the flags. The namespace
+// and the files without objects are added once they are known.
 type session struct {
 	verbFlags
 	connection *connection

@@ -59,7 +59,7 @@ func (s *screen) draw(permanent, temporary []string) {
 	if len(permanent) == 0 && slices.Equal(temporary, s.shown) {
 		return
 	}
-	// tmux takes a clearing from the top row for a cleared screen, and would save each
+	// If an erase begins on the top row, tmux treats it as a cleared screen, and saves each
 	// frame in its history. An empty line keeps the frames below that row.
 	if !s.begun {
 		permanent = append(permanent, "")

@@ -37,7 +37,7 @@ type Config struct {
 }
 
 // View is safe for concurrent use. Only Close waits for output to be written, so a
-// slow terminal or a full pipe holds up no wait.
+// slow terminal or a full pipe delays no wait.
 type View struct {
 	Config
 	began  time.Time
