@@ -16,7 +16,7 @@ func TestReleaseSparesAnotherObjectOfTheSameName(t *testing.T) {
 	for name, remove := range removers {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			object := d.configMap("object", "")
+			object := configMap("object", "")
 			d.applies(d.options("r"), object)
 			original := d.live(object)
 			configMaps := cluster.Dynamic.Resource(object.GroupVersionKind().GroupVersion().WithResource("configmaps")).Namespace(d.namespace)
@@ -30,7 +30,7 @@ func TestReleaseSparesAnotherObjectOfTheSameName(t *testing.T) {
 				_, err := configMaps.Create(d.ctx(), restored, metav1.CreateOptions{})
 				assert.NoError(t, err)
 			}
-			require.NoError(t, remove(d.ctx(), d.interrupted(http.MethodDelete, "/object", restore)))
+			require.NoError(t, remove(d.ctx(), interruptedBefore(d, http.MethodDelete, "/object", restore)))
 			live := d.live(object)
 			require.NotNil(t, live)
 			assert.NotEqual(t, original.GetUID(), live.GetUID())
@@ -43,7 +43,7 @@ func TestReleaseDeletesNothingIfTheListOfPodsFails(t *testing.T) {
 	for name, remove := range removers {
 		t.Run(name, func(t *testing.T) {
 			d := newDeployer(t)
-			object := d.configMap("object", "")
+			object := configMap("object", "")
 			d.applies(d.options("r"), object)
 			broken := d.tapped(func(request *http.Request, next http.RoundTripper) (*http.Response, error) {
 				if strings.HasSuffix(request.URL.Path, "/pods") {
