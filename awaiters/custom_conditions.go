@@ -105,7 +105,7 @@ func stepConditions(r customResource) Verdict {
 	}
 	latest := slices.MaxFunc(met, func(a, b status.Condition) int { return a.Time.Compare(b.Time) })
 	steps := met.String()
-	hold := until(r.Snapshot, latest.Time, status.SettleTime, "steps "+steps, steps+"; making sure that no other condition follows")
+	hold := until(r.Snapshot, latest.Time, reactionTime, "steps "+steps, steps+"; making sure that no other condition follows")
 	return ready("%s", steps).holding(hold)
 }
 

@@ -6,6 +6,10 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
+// reactionTime is how long a controller that reports no observedGeneration gets to
+// react to a new spec, before its status is trusted.
+const reactionTime = 2 * time.Second
+
 // until returns a hold that ends d after a timestamp from the cluster. It runs on our own
 // clock, so skew can never stretch it beyond d. A zero timestamp counts as just now.
 func until(s Snapshot, event time.Time, d time.Duration, key, message string) Hold {
@@ -47,7 +51,7 @@ func AfterUpdate(s Snapshot, v Verdict) Verdict {
 
 // pauseForController delays a success or a failure until the controller has had time to react to a write.
 func pauseForController(s Snapshot, v Verdict) Verdict {
-	h := Hold{Key: "settle", For: status.SettleTime, Message: "giving its controller a moment to see the change"}
+	h := Hold{Key: "reaction", For: reactionTime, Message: "giving its controller a moment to see the change"}
 	if v.State == Failed && !s.Lasted(h) {
 		v.State = Progressing
 	}

@@ -47,7 +47,7 @@ func podRunning(s Snapshot, pod *corev1.Pod) Verdict {
 	// The pod is its own workload, and the response to the write is how it was first seen.
 	s.Related = map[schema.GroupVersionResource]Related{
 		resources.Pods:   {Synced: true, First: map[types.UID]metav1.Object{pod.UID: written}},
-		resources.Claims: s.Related[resources.Claims],
+		resources.PVCs:   s.Related[resources.PVCs],
 		resources.Events: s.Related[resources.Events],
 	}
 	survey := surveyPods(s, podGroups{current: []*corev1.Pod{pod}}, 0)

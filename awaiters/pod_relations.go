@@ -21,7 +21,7 @@ func podRelations() []Relation {
 // startupRelations watches the PVCs of an unscheduled pod, and the events of pods that cannot pull an image.
 func startupRelations(pods func(Snapshot) []*corev1.Pod) []Relation {
 	return []Relation{
-		{Resource: resources.Claims, Select: func(s Snapshot) []Selection {
+		{Resource: resources.PVCs, Select: func(s Snapshot) []Selection {
 			if !s.Slow {
 				return nil
 			}

@@ -69,7 +69,7 @@ func reportOnly(troubles []Trouble) (reported []Trouble) {
 }
 
 func unboundPVC(s Snapshot) []Subject {
-	for _, pvc := range related[*corev1.PersistentVolumeClaim](s, resources.Claims) {
+	for _, pvc := range related[*corev1.PersistentVolumeClaim](s, resources.PVCs) {
 		if pvc.Status.Phase != corev1.ClaimBound {
 			return []Subject{{Kind: "PersistentVolumeClaim", Name: pvc.Name, UID: pvc.UID}}
 		}

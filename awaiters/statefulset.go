@@ -93,7 +93,7 @@ func checkOrdinals(s Snapshot, v Verdict) Verdict {
 		return v
 	}
 	key := "ordinals/" + s.Live.GetResourceVersion()
-	v = v.holding(Hold{Key: key, For: status.SettleTime, Message: "giving its controller a moment to move the pods"})
+	v = v.holding(Hold{Key: key, For: reactionTime, Message: "giving its controller a moment to move the pods"})
 	return v.unconfirmed().warning("cannot see pods, so those counted may still have the old ordinals")
 }
 

@@ -120,7 +120,7 @@ func (table workloadTable) snapshot(t *testing.T, c workloadCase) Snapshot {
 	add(resources.ControllerRevisions, "revision", c.Revisions)
 	add(resources.Nodes, "node", c.Nodes)
 	add(resources.Events, "event", c.Events)
-	add(resources.Claims, "pvc", c.PVCs)
+	add(resources.PVCs, "pvc", c.PVCs)
 	return s
 }
 

@@ -21,12 +21,12 @@ var (
 	Nodes               = corev1.SchemeGroupVersion.WithResource("nodes")
 	Events              = corev1.SchemeGroupVersion.WithResource("events")
 	Secrets             = corev1.SchemeGroupVersion.WithResource("secrets")
-	Claims              = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
+	PVCs                = corev1.SchemeGroupVersion.WithResource("persistentvolumeclaims")
 	ReplicaSets         = appsv1.SchemeGroupVersion.WithResource("replicasets")
 	ControllerRevisions = appsv1.SchemeGroupVersion.WithResource("controllerrevisions")
 	StorageClasses      = storagev1.SchemeGroupVersion.WithResource("storageclasses")
 	EndpointSlices      = discoveryv1.SchemeGroupVersion.WithResource("endpointslices")
-	Definitions         = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
+	CRDs                = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
 )
 
 // Typed returns u as its k8s.io/api type if the resource has one here and u fits
@@ -41,7 +41,7 @@ func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) m
 		object = &corev1.Node{}
 	case Events:
 		object = &corev1.Event{}
-	case Claims:
+	case PVCs:
 		object = &corev1.PersistentVolumeClaim{}
 	case ReplicaSets:
 		object = &appsv1.ReplicaSet{}

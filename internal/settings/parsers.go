@@ -29,8 +29,8 @@ func boolean(set func(v *Values, truth bool)) parser {
 	return either("true", "false", func(v *Values, isFalse bool) { set(v, !isFalse) })
 }
 
-// duration reads Go's notation, or a bare number of seconds.
-func duration(text string) (time.Duration, error) {
+// Duration reads Go's notation, or a bare number of seconds.
+func Duration(text string) (time.Duration, error) {
 	if strings.Trim(text, "+-.0123456789") == "" {
 		text += "s"
 	}
@@ -67,7 +67,7 @@ func parseSkip(v *Values, text string) error {
 }
 
 func parseTimeout(v *Values, text string) error {
-	d, err := duration(text)
+	d, err := Duration(text)
 	v.Timeout = cmp.Or(d, v.Timeout)
 	return err
 }
@@ -77,7 +77,7 @@ func parseStallTimeout(v *Values, text string) error {
 		v.StallTimeout = 0
 		return nil
 	}
-	d, err := duration(text)
+	d, err := Duration(text)
 	v.StallTimeout = cmp.Or(d, v.StallTimeout)
 	return err
 }
@@ -102,7 +102,7 @@ func parseRollout(v *Values, text string) error {
 }
 
 func parseStableFor(v *Values, text string) error {
-	d, err := duration(text)
+	d, err := Duration(text)
 	v.Rule.StableFor = &d
 	return err
 }
@@ -112,7 +112,7 @@ func parseFailFast(v *Values, text string) error {
 	if v.NoFailFast || strings.EqualFold(text, "true") {
 		return nil
 	}
-	d, err := duration(text)
+	d, err := Duration(text)
 	if err != nil {
 		return errors.New("it must be true, false, or a duration that is not negative")
 	}

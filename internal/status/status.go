@@ -9,14 +9,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
-
-// SettleTime is how long a controller that reports no observedGeneration gets to
-// react to a new spec, before its status is trusted.
-const SettleTime = 2 * time.Second
 
 // Of returns the object's status, or nil if that is not a map.
 func Of(u *unstructured.Unstructured) map[string]any { return Map(u.Object, "status") }

@@ -97,6 +97,7 @@ func (u commandUser) timesOut() {
 	u.run(3, withTimeout("2s"), "apply -f - --timeout 1h")
 	u.run(3, "", "wait pods -l app=nothing --timeout 2s")
 	u.run(3, "", "wait pods -l app=nothing --set timeout=2s --timeout 0")
+	u.run(3, "", "wait pods -l app=nothing --set timeout=1.5 --timeout 0")
 }
 
 func (u commandUser) yieldsToCtrlC() {

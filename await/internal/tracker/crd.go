@@ -39,7 +39,7 @@ func (s *Source) crd(ctx context.Context, resource schema.GroupVersionResource) 
 	}
 	return s.crds.reads.Do(ctx, resource, func() (crd, error) {
 		found := crd{read: s.Clock.Now()}
-		object, err := s.Cluster.Dynamic.Resource(resources.Definitions).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
+		object, err := s.Cluster.Dynamic.Resource(resources.CRDs).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
 		switch {
 		case apierrors.IsForbidden(err) || kube.IsAbsent(err):
 		case err != nil:

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // verbFlags is what the command line says to one verb.
@@ -77,12 +78,8 @@ func (d *duration) String() string {
 }
 
 func (d *duration) Set(text string) error {
-	text = strings.ToLower(strings.TrimSpace(text))
-	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
-		text += "s"
-	}
-	parsed, err := time.ParseDuration(text)
-	if err != nil || parsed < 0 {
+	parsed, err := settings.Duration(strings.TrimSpace(text))
+	if err != nil {
 		return errors.New("use a duration such as 90s, 5m or 300")
 	}
 	*d = duration(parsed)
