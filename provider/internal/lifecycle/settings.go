@@ -23,7 +23,10 @@ func (s Settings) Options() (options []await.Option) {
 	for name, value := range s {
 		var items []string
 		isList := TakesList(name) && strings.HasPrefix(strings.TrimSpace(value), "[") && json.Unmarshal([]byte(value), &items) == nil
-		if isList && (name == "skip" || len(items) == 0) {
+		switch {
+		case isList && strings.Join(items, "") == "": // an empty value is unset, in a list too
+			value = ""
+		case isList && name == "skip":
 			value = strings.Join(items, ",")
 		}
 		options = append(options, await.Set(name, value))

@@ -49,6 +49,7 @@ func TestProblemsOfInputs(t *testing.T) {
 func TestProblemsOfSettings(t *testing.T) {
 	assert.Empty(t, Settings{"skip": `["create","delete"]`, "wait-for": `["condition=Ready"]`, "timeout": ""}.Problems())
 	assert.Empty(t, Settings{"skip": "[]", "wait-for": "[]"}.Problems(), "an empty list is unset")
+	assert.Empty(t, Settings{"skip": `[""]`, "wait-for": `[""]`}.Problems(), "so is a list of empty values")
 	assert.Len(t, Settings{"skip": "null", "wait-for": "null"}.Problems(), 2, "the text null is no list")
 	problems := Settings{"rollout": "most", "timeout": "[]", "logs": "3"}.Problems()
 	require.Len(t, problems, 2)
