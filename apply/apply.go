@@ -235,8 +235,7 @@ func (w writes) waitFor(in core.Input, applied writer.Applied) batch.Wait {
 	case !in.Unreadable:
 		hook = w.client.waiter.Creation
 	}
-	spec := status.Map(object.Object, "spec")
-	if spec["paused"] != true && spec["suspend"] != true {
+	if !status.PausedInSpec(object) {
 		object.SetManagedFields(nil) // to save memory: the wait needs them only to say who paused the object
 	}
 	terminating := w.run != nil && object.GetDeletionTimestamp() != nil

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/condition"
 )
 
@@ -154,5 +155,5 @@ func (l layer) apply() error {
 
 // reserved reports whether a kubeawait.io/ key is other than a setting of this object.
 func reserved(key string) bool {
-	return key == prefix+"manifest-hash" || strings.HasPrefix(key, prefix+"release") || strings.HasPrefix(key, instancePrefix)
+	return key == annotations.Hash || strings.HasPrefix(key, annotations.Release) || strings.HasPrefix(key, instancePrefix)
 }
