@@ -235,8 +235,8 @@ func (w writes) waitFor(in core.Input, applied writer.Applied) batch.Wait {
 	case !in.Unreadable:
 		hook = w.client.waiter.Creation
 	}
-	if !status.PausedInSpec(object) {
-		object.SetManagedFields(nil) // to save memory: the wait needs them only to say who paused the object
+	if !status.NeedsManagedFields(object) {
+		object.SetManagedFields(nil) // to save memory
 	}
 	terminating := w.run != nil && object.GetDeletionTimestamp() != nil
 	return func(ctx context.Context, options ...await.Option) (await.Result, error) {

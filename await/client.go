@@ -28,7 +28,6 @@ type Client struct {
 	clusterHolder
 	openLog         diagnose.OpenLog
 	clock           clock.Clock
-	registry        *awaiters.Registry
 	log             logr.Logger
 	defaults        []Option
 	connection      Connection
@@ -68,7 +67,7 @@ func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...
 }
 
 func newClient(cluster *kube.Cluster, openLog diagnose.OpenLog, options []ClientOption) *Client {
-	c := &Client{clusterHolder: kube.Hold(cluster), openLog: openLog, clock: clock.Real(), registry: awaiters.Default(), log: logr.Discard()}
+	c := &Client{clusterHolder: kube.Hold(cluster), openLog: openLog, clock: clock.Real(), log: logr.Discard()}
 	for _, option := range options {
 		option(c)
 	}
@@ -83,8 +82,8 @@ func (c *Client) Clock() clock.Clock { return c.clock }
 // WithClock replaces the system's clock.
 func WithClock(clk clock.Clock) ClientOption { return func(c *Client) { c.clock = clk } }
 
-// WithRegistry replaces [awaiters.Default].
-func WithRegistry(r *awaiters.Registry) ClientOption { return func(c *Client) { c.registry = r } }
+// WithRegistry gives every call [UseRegistry].
+func WithRegistry(r *awaiters.Registry) ClientOption { return WithDefaults(UseRegistry(r)) }
 
 // WithLogger receives the debug messages of the Client and of client-go's requests.
 // By default they are discarded. From verbosity 8 on, client-go logs bodies, and so Secrets.

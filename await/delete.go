@@ -26,7 +26,7 @@ func deletion(r request) operation {
 		judge: func(_ settings.Values, s awaiters.Snapshot) outcome {
 			return outcomeOf(r.awaiter.Delete(s), judge.None)
 		},
-		gone:    func(string) outcome { return outcome{verdict: awaiters.Verdict{State: awaiters.Gone, Message: "gone"}} },
-		lenient: true,
+		gone:         func(string) outcome { return outcome{verdict: awaiters.Verdict{State: awaiters.Gone, Message: "gone"}} },
+		onlyExplains: true,
 	}
 }

@@ -179,17 +179,15 @@ func TestObjectsAsHostsHaveThem(t *testing.T) {
 
 func TestBadInputIsRefusedWithoutARequest(t *testing.T) {
 	stage(t, func(sc scene) {
-		typo := manifest("Deployment", "web", "app:1", annotate("kubeawait.io/timeout", "5 minuets"))
 		for message, u := range map[string]runtime.Object{
 			"nil":                   (*appsv1.Deployment)(nil),
 			"apiVersion and a kind": &unstructured.Unstructured{},
-			"kubeawait.io/timeout":  typo,
-			"in quotes":             plain("v1", "ConfigMap", "c", set(300, "metadata", "annotations", "kubeawait.io/timeout")),
 		} {
 			require.ErrorContains(sc.t, sc.start(sc.client.Creation, u).endsWith(await.ErrInvalid, 0), message)
 			require.ErrorContains(sc.t, sc.client.Validate(u), message)
 		}
 		require.ErrorIs(sc.t, await.Validate(plain("v1", "ConfigMap", "c"), await.Rollout(200)), await.ErrInvalid)
+		sc.start(sc.client.Creation, manifest("Deployment", "web", "app:1"), await.Rollout(200)).ends(await.ErrInvalid, 0)
 		require.Empty(sc.t, sc.Requests())
 	})
 }

@@ -58,7 +58,7 @@ var carriers = map[string]func(sc scene, printed string) (object, await.Option){
 		return widgetWith(sc, fields{"url": printed}), await.ReadyWhen("int(status.url) > 1")
 	},
 	"an annotation": func(sc scene, printed string) (object, await.Option) {
-		return sc.Write(plain("v1", "ConfigMap", "c", annotate("kubeawait.io/rollout", printed))), await.Timeout(0)
+		return sc.Write(plain("v1", "ConfigMap", "c", annotate("kubeawait.io/rollout", printed))), await.FailWhen("true")
 	},
 	"an event": func(sc scene, printed string) (object, await.Option) {
 		written, _ := sc.rollOut(manifest("Deployment", "web", "app:1"))

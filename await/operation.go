@@ -22,9 +22,9 @@ type operation struct {
 
 	// judgesResponse says that the write's response may be ready already.
 	judgesResponse bool
-	// lenient is for a request that takes its course whatever we find. Related objects and trouble
-	// then only explain a delay, and a bad annotation is only a warning.
-	lenient bool
+	// onlyExplains is for a request that takes its course whatever we find. Related objects and trouble
+	// then do no more than explain a delay.
+	onlyExplains bool
 	// ignoredAnnotations are the object's settings that do not apply.
 	ignoredAnnotations []string
 	// mayUnblockOthers says that the wait may cure the failures of others in its namespace.

@@ -8,13 +8,16 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Option adjusts one call. For a setting, the call's option wins over the object's
 // kubeawait.io/ annotation, then its pulumi.com/ annotation, then its CRD's rule,
-// then [Defaults], then [WithDefaults]. A bad value makes the call return [ErrInvalid].
+// then [Defaults], then [WithDefaults]. A bad value in an option makes the call return
+// [ErrInvalid]. One in an annotation is ignored, with a warning: see [Validate].
 type Option func(*call)
 
 // call holds the options of one call.
@@ -24,6 +27,12 @@ type call struct {
 	scheme             *runtime.Scheme
 	onProgress         func(Progress)
 	redactor           secret.Redactor
+	// registry and awaiter are nil if they were not given.
+	registry *awaiters.Registry
+	awaiter  *awaiters.Awaiter
+	related  map[schema.GroupVersionResource][]runtime.Object
+
+	ignoreAnnotations, keepManagedFields bool
 }
 
 func newCall(options ...[]Option) *call {
@@ -37,7 +46,7 @@ func newCall(options ...[]Option) *call {
 }
 
 // Previous gives [Client.Update] the object as it was before the write, so that it
-// can tell a rollback by someone else from a restart. Nil means unknown.
+// can tell a rollback by someone else from a restart or an injected sidecar. Nil means unknown.
 func Previous(object runtime.Object) Option { return func(c *call) { c.previous = object } }
 
 // Scheme tells the kind of a typed object whose apiVersion and kind are empty, as
@@ -48,6 +57,13 @@ func Scheme(scheme *runtime.Scheme) Option { return func(c *call) { c.scheme = s
 // OnProgress has report called once per change, in order, on the goroutine that
 // called the hook. The last call tells how the wait ended. report must not block.
 func OnProgress(report func(Progress)) Option { return func(c *call) { c.onProgress = report } }
+
+// IgnoreAnnotations makes only options count as settings, and no annotation of the object or its CRD.
+func IgnoreAnnotations() Option { return func(c *call) { c.ignoreAnnotations = true } }
+
+// KeepManagedFields leaves metadata.managedFields in [Result.Object]. They are often most of an object,
+// so watches then take more memory.
+func KeepManagedFields() Option { return func(c *call) { c.keepManagedFields = true } }
 
 // Defaults turns settings into the host's defaults, which annotations override.
 // Other options among them act as if given directly.

@@ -17,7 +17,6 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
@@ -34,7 +33,7 @@ func (c *Client) Read(ctx context.Context, object runtime.Object, options ...Opt
 	r, err := c.newRequest(object, options)
 	reporter := c.newReporter(r)
 	if err == nil {
-		_, err = r.settings(r.given, nil)
+		_, _, err = r.settings(r.given, nil)
 	}
 	if err != nil {
 		return reporter.refuse(err, r.given)
@@ -63,20 +62,22 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 	case seen.Absent != nil:
 		return outcome{reason: ErrGone, verdict: *seen.Absent}, r.given
 	}
-	live, annotated := object.Copy(seen.Adopted), r.given
+	live, annotated := object.Copy(seen.Adopted, r.call.keepManagedFields), r.given
 	reporter.hide(live)
 	if r.given.GetResourceVersion() == "" {
 		annotated = live
 	}
-	values, err := r.settings(annotated, at.CRDAnnotations)
-	if err != nil {
-		return invalidInput(err), live
-	}
+	values, warnings, _ := r.settings(annotated, at.CRDAnnotations) // Read has checked the options
+	reporter.warn(warnings...)
 
+	if values.SkipCreate && values.SkipUpdate {
+		return outcome{verdict: skipped(awaiters.Ready, "not awaited")}, live
+	}
 	var failure error
 	views := map[watch.Key]watch.View{}
-	s := awaiters.Snapshot{Live: live, NoStatusSubresource: at.LacksStatus(), Now: reporter.began, Timed: timedByTimestamps(reporter.began)}
-	out := judgeOnce(r, values, s, 0, func(q watch.Query) watch.View {
+	s := snapshotOnce(r, values, live, reporter.began)
+	s.NoStatusSubresource, s.Timed = at.LacksStatus(), timedByTimestamps(s.Now)
+	s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View {
 		view, ok := views[q.Key()]
 		if !ok {
 			view = c.source.Hub.Look(ctx, q)
@@ -87,6 +88,7 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 		}
 		return view
 	})
+	out := judgeOnce(r, values, s, 0)
 	if failure != nil && out.reason != nil {
 		return unobservable(ctx, at, failure), live
 	}
@@ -102,34 +104,8 @@ func timedByTimestamps(now time.Time) func(awaiters.Hold) (time.Duration, bool) 
 	}
 }
 
-// Judge gives the verdict that a wait would reach on a saved object if its status
-// never changed. It needs no cluster, and so sees no pods. An object that gives no
-// signal at all is ready, unconfirmed. The error is nil unless the input is invalid:
-// whether the object is ready, [Result.Err] says.
-func Judge(object runtime.Object, options ...Option) (Result, error) {
-	r, err := newRequest(awaiters.Default(), object, newCall(options))
-	reporter := newReporter(r, clock.Real(), Connection{})
-	reporter.offline = true
-	var values settings.Values
-	if err == nil {
-		values, err = r.settings(r.given, nil)
-	}
-	if err != nil {
-		return reporter.refuse(err, r.given)
-	}
-	s := awaiters.Snapshot{Live: r.given, Now: reporter.began, Timed: func(awaiters.Hold) (time.Duration, bool) { return forever, false }}
-	out := judgeOnce(r, values, s, forever, func(watch.Query) watch.View { return watch.View{Refused: true} })
-	result, _ := reporter.finish(out, causesOf(out, awaiters.Snapshot{}), r.given, reporter.began)
-	return result, nil
-}
-
-// judgeOnce judges with no time to wait. It completes the snapshot, and takes all trouble to have lasted so long.
-func judgeOnce(r request, values settings.Values, s awaiters.Snapshot, lasted time.Duration, view func(watch.Query) watch.View) outcome {
-	if values.SkipCreate && values.SkipUpdate {
-		return outcome{verdict: skipped(awaiters.Ready, "not awaited")}
-	}
-	s.Written, s.Previous, s.Settings, s.Began, s.Slow = s.Live, r.previous, awaiters.Settings(values.Rule), s.Now, true
-	s = related.Once(s, r.awaiter.Related, view)
+// judgeOnce judges with no time to wait, and takes all trouble to have lasted so long.
+func judgeOnce(r request, values settings.Values, s awaiters.Snapshot, lasted time.Duration) outcome {
 	out := outcomeOf(judge.Readiness(r.rule(r.awaiter.Read, values), s))
 	out.verdict, _ = timers.Held(out.verdict, s)
 	if out.over() {
@@ -142,4 +118,9 @@ func judgeOnce(r request, values settings.Values, s awaiters.Snapshot, lasted ti
 	}
 	out.reason = ErrNotReady
 	return out
+}
+
+// snapshotOnce returns the snapshot for a single look, without its timers and related objects.
+func snapshotOnce(r request, values settings.Values, live *unstructured.Unstructured, now time.Time) awaiters.Snapshot {
+	return awaiters.Snapshot{Live: live, Written: live, Previous: r.previous, Settings: awaiters.Settings(values.Rule), Now: now, Began: now, Slow: true}
 }

@@ -26,6 +26,8 @@ type reporter struct {
 	connection Connection
 	offline    bool // there is no cluster to suggest a command for
 
+	keepManagedFields bool
+
 	ref      Ref
 	redactor secret.Redactor
 	warnings []string
@@ -34,6 +36,7 @@ type reporter struct {
 
 func newReporter(r request, c clock.Clock, connection Connection) *reporter {
 	rep := &reporter{clock: c, began: c.Now(), onProgress: r.call.onProgress, connection: connection, redactor: r.redactor()}
+	rep.keepManagedFields = r.call.keepManagedFields
 	if r.given != nil {
 		rep.ref = RefOf(r.given)
 	}
@@ -89,7 +92,7 @@ func (r *reporter) finish(out outcome, causes []awaiters.Cause, live *unstructur
 	if out.cause != nil && v.Message == "" {
 		v.Message = out.cause.Error()
 	}
-	result := Result{Progress: r.progress(v, causes, at), Rule: v.Rule, Object: copyForCaller(live)}
+	result := Result{Progress: r.progress(v, causes, at), Rule: v.Rule, Object: r.copyForCaller(live)}
 	result.Confirmed = out.reason == nil && !v.Unconfirmed && v.State != awaiters.Suspended
 	if out.reason != nil {
 		result.err = r.failure(out, result.Progress)
@@ -139,12 +142,12 @@ func (r *reporter) failure(out outcome, p Progress) *Error {
 // refuse reports input that no call can start on. given may be nil.
 func (r *reporter) refuse(err error, given *unstructured.Unstructured) (Result, error) {
 	e := invalidFor(r.ref, err, r.redactor)
-	return Result{Progress: Progress{Ref: r.ref, State: awaiters.Unobserved, Message: e.Message}, Object: copyForCaller(given), err: e}, e
+	return Result{Progress: Progress{Ref: r.ref, State: awaiters.Unobserved, Message: e.Message}, Object: r.copyForCaller(given), err: e}, e
 }
 
-func copyForCaller(object *unstructured.Unstructured) *unstructured.Unstructured {
+func (r *reporter) copyForCaller(object *unstructured.Unstructured) *unstructured.Unstructured {
 	object = object.DeepCopy()
-	if object != nil {
+	if object != nil && !r.keepManagedFields {
 		object.SetManagedFields(nil)
 	}
 	return object

@@ -23,13 +23,13 @@ type request struct {
 }
 
 // newRequest copies a call's objects. Beside an error it returns what it has, to be reported with it.
-func newRequest(registry *awaiters.Registry, input runtime.Object, c *call) (request, error) {
+func newRequest(input runtime.Object, c *call) (request, error) {
 	r := request{call: c}
 	given, err := object.Unstructured(input, c.scheme)
 	if err != nil {
 		return r, err
 	}
-	r.given, r.awaiter = object.Copy(given), registry.Lookup(given.GroupVersionKind())
+	r.given, r.awaiter = object.Copy(given, c.keepManagedFields), c.lookup(given.GroupVersionKind())
 	if object.IsNil(c.previous) {
 		return r, nil
 	}
@@ -37,13 +37,13 @@ func newRequest(registry *awaiters.Registry, input runtime.Object, c *call) (req
 	if err != nil {
 		return r, fmt.Errorf("the previous object: %w", err)
 	}
-	r.previous, c.previous = object.Copy(previous), nil // the caller's may be large, and can now be freed
+	r.previous, c.previous = object.Copy(previous, false), nil // the caller's may be large, and can now be freed
 	return r, nil
 }
 
 // newRequest is for an object that is to be found in the cluster.
 func (c *Client) newRequest(input runtime.Object, options []Option) (request, error) {
-	r, err := newRequest(c.registry, input, newCall(c.defaults, options))
+	r, err := newRequest(input, newCall(c.defaults, options))
 	if err == nil && r.given.GetName() == "" {
 		err = errors.New("the object has no name: pass the API server's response to the write")
 	}
@@ -55,19 +55,27 @@ func (r request) redactor() secret.Redactor {
 	return r.call.redactor.And(secret.Of(r.given)).And(secret.Of(r.previous))
 }
 
+// maxIgnored is how many bad annotations of an object get a warning.
+const maxIgnored = 5
+
 // settings works out those in force, from the annotations of a version of the object and those of its CRD.
-func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string, ignored ...string) (settings.Values, error) {
-	annotations, err := annotationsOf(annotated)
-	if err != nil {
-		return settings.Values{}, err
+// Anyone may have written those, so a bad one is only a warning.
+func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string, except ...string) (values settings.Values, warnings []string, err error) {
+	layers := settings.Layers{Call: r.call.settings, Defaults: r.call.defaults, Kind: r.given.GroupVersionKind().GroupKind()}
+	var ignored []*settings.Error
+	if !r.call.ignoreAnnotations {
+		layers.Annotations, ignored = annotationsOf(annotated)
+		layers.Definition = crdAnnotations
 	}
-	for _, key := range ignored {
-		delete(annotations, key)
+	for _, key := range except {
+		delete(layers.Annotations, key)
 	}
-	return settings.Parse(settings.Layers{
-		Call: r.call.settings, Annotations: annotations, Definition: crdAnnotations, Defaults: r.call.defaults,
-		Kind: r.given.GroupVersionKind().GroupKind(),
-	})
+	values, bad, err := settings.ParseLive(layers)
+	ignored = append(ignored, bad...)
+	for _, problem := range ignored[:min(len(ignored), maxIgnored)] {
+		warnings = append(warnings, "ignoring "+problem.Error())
+	}
+	return values, warnings, err
 }
 
 func (r request) rule(hook awaiters.Hook, values settings.Values) judge.Rule {

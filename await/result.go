@@ -73,8 +73,8 @@ func (p Progress) String() string {
 // Result is how a wait ended, or what a look found.
 type Result struct {
 	Progress
-	// Object is the last version seen, at least the one given, without its
-	// managedFields. On success it is the very version that met the rule. It
+	// Object is the last version seen, at least the one given. Only [KeepManagedFields] leaves
+	// its managedFields in. On success it is the very version that met the rule. It
 	// belongs to the caller and is not redacted. It is nil only if the given object
 	// was unusable, or if [Client.For] never saw one.
 	Object *unstructured.Unstructured

@@ -1,8 +1,8 @@
 package await
 
 import (
-	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -32,7 +32,7 @@ func Settings() []Setting {
 }
 
 // Validate checks an object's annotations and the options, with no cluster. Call it
-// before the write: afterwards a bad setting is an error on an object that exists.
+// before the write: a wait cannot tell who wrote an annotation, so it only warns of a bad one.
 // The error matches [ErrInvalid], and names the setting and a good value.
 func Validate(object runtime.Object, options ...Option) error {
 	return validate(object, newCall(options))
@@ -48,31 +48,40 @@ func validate(given runtime.Object, c *call) error {
 	if err != nil {
 		return invalid(Ref{}, err)
 	}
-	r := request{call: c, given: u}
-	if _, err := r.settings(u, nil); err != nil {
-		return invalidFor(RefOf(u), err, r.redactor())
+	layers := settings.Layers{Call: c.settings, Defaults: c.defaults}
+	var notStrings []*settings.Error
+	if !c.ignoreAnnotations {
+		layers.Annotations, notStrings = annotationsOf(u)
+	}
+	_, err = settings.Parse(layers)
+	if len(notStrings) > 0 {
+		err = notStrings[0]
+	}
+	if err != nil {
+		return invalidFor(RefOf(u), err, request{call: c, given: u}.redactor())
 	}
 	return nil
 }
 
-// annotationsOf returns a copy of the annotations. GetAnnotations would drop them all if one is not a string.
-func annotationsOf(u *unstructured.Unstructured) (map[string]string, error) {
+// annotationsOf returns a copy of the annotations, and the settings among them that are not strings.
+// GetAnnotations would drop them all for one of those.
+func annotationsOf(u *unstructured.Unstructured) (annotations map[string]string, notStrings []*settings.Error) {
 	field, _, _ := unstructured.NestedFieldNoCopy(u.Object, "metadata", "annotations")
 	if typed, ok := field.(map[string]string); ok {
 		return maps.Clone(typed), nil
 	}
 	given, _ := field.(map[string]any)
-	annotations := make(map[string]string, len(given))
-	for key, value := range given {
-		switch value := value.(type) {
+	annotations = make(map[string]string, len(given))
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		switch value := given[key].(type) {
 		case nil:
 		case string:
 			annotations[key] = value
 		default:
 			if strings.HasPrefix(key, "kubeawait.io/") || strings.HasPrefix(key, "pulumi.com/") {
-				return nil, fmt.Errorf("%s: an annotation must be a string: put its value in quotes", key)
+				notStrings = append(notStrings, &settings.Error{Key: key, Problem: "an annotation must be a string: put its value in quotes"})
 			}
 		}
 	}
-	return annotations, nil
+	return annotations, notStrings
 }

@@ -45,6 +45,7 @@ type wait struct {
 }
 
 func newWait(c *Client, r request, op operation, reporter *reporter) *wait {
+	op.track.ManagedFields = r.call.keepManagedFields
 	return &wait{client: c, request: r, op: op, began: reporter.began, tracker: c.source.Track(r.given, op.track), reporter: reporter}
 }
 
@@ -65,7 +66,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	w.changed = newSignals()
 	w.stream = w.tracker.Watch(w.changed.object)
 	defer w.stream.Close()
-	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.lenient, w.changed.replicaSets, w.changed.pods, w.changed.others)
+	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.onlyExplains, w.changed.replicaSets, w.changed.pods, w.changed.others)
 	defer w.related.Close()
 	w.confirmer = related.NewConfirmer(w.stream, w.related)
 	w.neighbour = w.client.neighbours.Join(w.at.Namespace, w.began, w.op.mayUnblockOthers && !w.client.withoutPatience)
@@ -83,12 +84,9 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 
 // configure works out the settings in force, with the annotations of that version of the object.
 func (w *wait) configure(annotated *unstructured.Unstructured) error {
-	values, err := w.request.settings(annotated, w.at.CRDAnnotations, w.op.ignoredAnnotations...)
-	if err != nil && w.op.lenient {
-		w.reporter.warn("ignoring its annotations: " + err.Error())
-		values, err = w.request.settings(&unstructured.Unstructured{}, nil)
-	}
-	values.NoFailFast = values.NoFailFast || w.op.lenient
+	values, warnings, err := w.request.settings(annotated, w.at.CRDAnnotations, w.op.ignoredAnnotations...)
+	w.reporter.warn(warnings...)
+	values.NoFailFast = values.NoFailFast || w.op.onlyExplains
 	w.settings = values
 	return err
 }
@@ -110,13 +108,15 @@ func (w *wait) judgeResponse() outcome {
 	if w.op.skips(w.settings) && !w.op.track.ByName {
 		return outcome{verdict: w.op.skipped}
 	}
-	custom := !resources.BuiltIn(w.request.given.GroupVersionKind().Group) // its CRD may have rules, and must be read first
-	if !w.op.judgesResponse || custom || !object.IsResponse(w.request.given) {
+	// A CRD may have rules for its objects, and says whether they have a status subresource.
+	custom := !resources.BuiltIn(w.request.given.GroupVersionKind().Group)
+	if !w.op.judgesResponse || custom && !w.request.call.ignoreAnnotations || !object.IsResponse(w.request.given) {
 		return outcome{}
 	}
 	s := related.Once(w.snapshot(), w.request.awaiter.Related, func(watch.Query) watch.View { return watch.View{} })
 	out := w.op.judge(w.settings, s)
-	if _, held := timers.Held(out.verdict, s); held || out.reason != nil {
+	_, held := timers.Held(out.verdict, s)
+	if held || out.reason != nil || custom && !w.request.awaiter.SkipsGenerationCheck(out.verdict) {
 		return outcome{}
 	}
 	return out

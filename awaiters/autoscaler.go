@@ -17,7 +17,7 @@ func autoscalerWarnings(s Snapshot) Verdict {
 	v := stored(s)
 	for _, c := range conditions {
 		if c.False() && (c.Type == "AbleToScale" || c.Type == "ScalingActive") || c.True() && c.Type == "ScalingLimited" {
-			v = v.warning("%s", c)
+			v = v.Warning("%s", c)
 		}
 	}
 	return v

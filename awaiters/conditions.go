@@ -3,11 +3,26 @@ package awaiters
 import (
 	"strings"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// allTrue makes a rule that needs these conditions True at the current generation.
-func allTrue(conditionTypes ...string) Hook {
+// Condition returns the live object's condition of a type, in any letter case. Its Status is
+// empty if there is none, or if it describes an earlier generation.
+func (s Snapshot) Condition(conditionType string) metav1.Condition {
+	c, found := status.Conditions(s.Live).Find(conditionType)
+	if !found || isStale(s, c) {
+		return metav1.Condition{Type: conditionType}
+	}
+	return metav1.Condition{
+		Type: c.Type, Status: metav1.ConditionStatus(c.Status), Reason: c.Reason, Message: c.Message,
+		ObservedGeneration: c.Generation, LastTransitionTime: metav1.NewTime(c.Time),
+	}
+}
+
+// AllTrue makes a rule that needs these conditions True at the current generation.
+func AllTrue(conditionTypes ...string) Hook {
 	return func(s Snapshot) Verdict { return requireTrue(s, status.Conditions(s.Live), conditionTypes...) }
 }
 
@@ -16,14 +31,14 @@ func requireTrue(s Snapshot, conditions status.List, conditionTypes ...string) V
 	for _, conditionType := range conditionTypes {
 		switch c, found := conditions.Find(conditionType); {
 		case !found:
-			return progressing("no condition %s yet", conditionType).wanting("%s", wanted)
+			return Progressing.Because("no condition %s yet", conditionType).Wanting("%s", wanted)
 		case isStale(s, c):
-			return staleCondition(s, c).wanting("%s", wanted)
+			return staleCondition(s, c).Wanting("%s", wanted)
 		case !c.True():
-			return progressing("%s", c).wanting("%s", wanted)
+			return Progressing.Because("%s", c).Wanting("%s", wanted)
 		}
 	}
-	return ready("%s", wanted).wanting("%s", wanted)
+	return Ready.Because("%s", wanted).Wanting("%s", wanted)
 }
 
 // isStale is never true without a status subresource, where each write of the
@@ -33,12 +48,7 @@ func isStale(s Snapshot, c status.Condition) bool {
 }
 
 func staleCondition(s Snapshot, c status.Condition) Verdict {
-	v := progressing("condition %s describes generation %d, not %d", c.Type, c.Generation, status.Generation(s.Live))
+	v := Progressing.Because("condition %s describes generation %d, not %d", c.Type, c.Generation, status.Generation(s.Live))
 	v.State = Unobserved
-	return v
-}
-
-func (v Verdict) unconfirmed() Verdict {
-	v.Unconfirmed = true
 	return v
 }

@@ -17,7 +17,7 @@ func crd() Awaiter {
 }
 
 func crdEstablished(s Snapshot) Verdict {
-	v := allTrue("NamesAccepted", "Established")(s)
+	v := AllTrue("NamesAccepted", "Established")(s)
 	if c, _ := status.Conditions(s.Live).Find("NamesAccepted"); c.False() && !c.Stale(status.Generation(s.Live)) {
 		v.State, v.Message = Failed, c.String()
 	}

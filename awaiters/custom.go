@@ -97,7 +97,7 @@ func updatedByConvention(s Snapshot) Verdict {
 		return v
 	}
 	if v.State == Ready && !v.Unconfirmed {
-		v = v.unconfirmed().warning("it reports no observedGeneration, so its status may describe the previous spec")
+		v = v.unconfirmed().Warning("it reports no observedGeneration, so its status may describe the previous spec")
 	}
 	return pauseForController(s, v)
 }
@@ -108,12 +108,12 @@ func suspendedSpec(r customResource) Verdict {
 		case status.Field(r.Live.Object, "spec", flag) != true:
 			continue
 		case status.Field(r.Written.Object, "spec", flag) != true:
-			return progressing("someone else set spec.%s: waiting until it is resumed", flag)
+			return Progressing.Because("someone else set spec.%s: waiting until it is resumed", flag)
 		case r.Settings.WaitSuspended:
-			return progressing("spec.%s is set: waiting until it is resumed", flag)
+			return Progressing.Because("spec.%s is set: waiting until it is resumed", flag)
 		}
 		return Verdict{State: Suspended, Message: "spec." + flag + " is set"}.
-			warning("spec.%s is set, so this change may not have been carried out", flag)
+			Warning("spec.%s is set, so this change may not have been carried out", flag)
 	}
 	return Verdict{}
 }
@@ -133,9 +133,9 @@ func noSignal(r customResource) Verdict {
 		seen = "its status does not tell whether it is ready"
 	}
 	grace := until(r.Snapshot, r.Live.GetCreationTimestamp().Time, noStatusGrace, "no-signal", seen+" yet")
-	v := ready("%s", seen).unconfirmed().wanting("a status that shows readiness").holding(grace)
+	v := Ready.Because("%s", seen).unconfirmed().Wanting("a status that shows readiness").holding(grace)
 	if r.Lasted(grace) {
-		return v.warning("%s; to wait for something, set kubeawait.io/wait-for", seen)
+		return v.Warning("%s; to wait for something, set kubeawait.io/wait-for", seen)
 	}
 	return v
 }

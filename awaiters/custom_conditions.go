@@ -11,7 +11,7 @@ func stalledCondition(r customResource) Verdict {
 	// A Stalled with no generation of its own is taken to be as old as Ready.
 	summary, _ := r.conditions.Find("Ready")
 	if c := r.current("Stalled"); c.True() && (!isStale(r.Snapshot, summary) || status.Current(r.Live)) {
-		return failed("%s", c).wanting("Ready=True")
+		return Failed.Because("%s", c).Wanting("Ready=True")
 	}
 	return Verdict{}
 }
@@ -24,7 +24,7 @@ func reconcilingCondition(r customResource) Verdict {
 	if why := r.current("Ready"); why.False() {
 		c = why // Reconciling only says that it will retry
 	}
-	return progressing("%s", c).wanting("Ready=True")
+	return Progressing.Because("%s", c).Wanting("Ready=True")
 }
 
 // readyCondition trusts Ready, unless another condition or the phase says that what
@@ -41,12 +41,12 @@ func readyCondition(r customResource) Verdict {
 	for _, c := range r.conditions {
 		switch role := roleOf(c.Type); {
 		case role == syncRole && isStale(r.Snapshot, c) && !summary.Reported:
-			return staleCondition(r.Snapshot, c).wanting("%s=True", c.Type)
+			return staleCondition(r.Snapshot, c).Wanting("%s=True", c.Type)
 		case isStale(r.Snapshot, c):
 		case c.False() && (role == syncRole || strings.EqualFold(c.Type, "Healthy") && !isNotInUse(c)):
-			return progressing("Ready=True, but %s", c).wanting("%s=True", c.Type)
+			return Progressing.Because("Ready=True, but %s", c).Wanting("%s=True", c.Type)
 		case showsTroubleOrWork(c) && !predates(c, summary):
-			return progressing("Ready=True, but %s", c).wanting("%s=False", c.Type)
+			return Progressing.Because("Ready=True, but %s", c).Wanting("%s=False", c.Type)
 		}
 	}
 	// A Ready that names its generation is kept up to date, and the phase beside it
@@ -91,7 +91,7 @@ func phaseCondition(r customResource) status.Condition {
 func otherConditions(r customResource) Verdict {
 	v, met := readConditions(r)
 	if v.State == "" && slices.ContainsFunc(met, func(c status.Condition) bool { return roleOf(c.Type) == outcomeRole }) {
-		return ready("%s", met)
+		return Ready.Because("%s", met)
 	}
 	return v
 }
@@ -106,7 +106,7 @@ func stepConditions(r customResource) Verdict {
 	latest := slices.MaxFunc(met, func(a, b status.Condition) int { return a.Time.Compare(b.Time) })
 	steps := met.String()
 	hold := until(r.Snapshot, latest.Time, reactionTime, "steps "+steps, steps+"; making sure that no other condition follows")
-	return ready("%s", steps).holding(hold)
+	return Ready.Because("%s", steps).holding(hold)
 }
 
 // readConditions returns the first reason to wait, or else the conditions that are met.
@@ -127,16 +127,16 @@ func readConditions(r customResource) (wait Verdict, met status.List) {
 		case wanted && c.True():
 			met = append(met, c)
 		case wanted:
-			return progressing("%s", c).wanting("%s=True", c.Type), nil
+			return Progressing.Because("%s", c).Wanting("%s=True", c.Type), nil
 		case showsTroubleOrWork(c) && !predates(c, summary):
-			return progressing("%s", c).wanting("%s=False", c.Type), nil
+			return Progressing.Because("%s", c).Wanting("%s=False", c.Type), nil
 		case role == busyRole:
 			// When the work stops, many controllers leave its busy reason in place.
 			if !c.True() && toneOf(c.Reason) == badTone {
-				return progressing("%s", c), nil
+				return Progressing.Because("%s", c), nil
 			}
 		case role != troubleRole && !hasOutcome && reasonSaysWait(c):
-			return progressing("%s", c), nil
+			return Progressing.Because("%s", c), nil
 		}
 	}
 	return Verdict{}, met
@@ -146,7 +146,7 @@ func readConditions(r customResource) (wait Verdict, met status.List) {
 func missedMilestone(r customResource) Verdict {
 	for _, c := range r.conditions {
 		if roleOf(c.Type) == milestoneRole && c.False() && !isNotInUse(c) && !isStale(r.Snapshot, c) {
-			return progressing("%s", c).wanting("%s=True", c.Type)
+			return Progressing.Because("%s", c).Wanting("%s=True", c.Type)
 		}
 	}
 	return Verdict{}

@@ -60,16 +60,16 @@ func compareCounts(r customResource, want int64, total, updated string, readines
 	if !partitioned(r) {
 		all, _ := status.Number(r.status[total])
 		if current, ok := status.Number(r.status[updated]); ok && all > current {
-			return progressing("status.%s is %d, of which %d are updated", total, all, current).wanting("all of them updated")
+			return Progressing.Because("status.%s is %d, of which %d are updated", total, all, current).Wanting("all of them updated")
 		}
 		counts = append(counts, updated)
 	}
 	for _, field := range counts {
 		switch have, ok := status.Number(r.status[field]); {
 		case ok && have < want:
-			return progressing("status.%s is %d of %d", field, have, want).wanting("status.%s at %d", field, want)
+			return Progressing.Because("status.%s is %d of %d", field, have, want).Wanting("status.%s at %d", field, want)
 		case ok && slices.Contains(readiness, field):
-			v = ready("status.%s is %d of %d", field, have, want)
+			v = Ready.Because("status.%s is %d of %d", field, have, want)
 		}
 	}
 	return v

@@ -70,9 +70,9 @@ func readPhase(r customResource, path string, value any) Verdict {
 	case noTone:
 		return Verdict{}
 	case goodTone:
-		return ready("%s is %s", path, status.Show(word))
+		return Ready.Because("%s is %s", path, status.Show(word))
 	}
-	return progressing("%s is %s%s", path, status.Show(word), explanation(r)).wanting("a word such as Ready, Running or Succeeded")
+	return Progressing.Because("%s is %s%s", path, status.Show(word), explanation(r)).Wanting("a word such as Ready, Running or Succeeded")
 }
 
 // explanation returns ": " and the message that comes with a phase, if there is one.
@@ -114,9 +114,9 @@ func readyFlag(r customResource) (v Verdict) {
 		truth, _ := status.Bool(r.status[field])
 		switch tone := flagTone(field, r.status[field]); {
 		case tone > goodTone:
-			return progressing("status.%s is %t%s", field, truth, explanation(r)).wanting("status.%s %t", field, !truth)
+			return Progressing.Because("status.%s is %t%s", field, truth, explanation(r)).Wanting("status.%s %t", field, !truth)
 		case tone == goodTone:
-			v = ready("status.%s is true", field)
+			v = Ready.Because("status.%s is true", field)
 		}
 	}
 	return v
@@ -145,7 +145,7 @@ func namesError(field string) bool {
 func errorField(r customResource) Verdict {
 	for _, field := range currentFields(r.status) {
 		if message := errorText(r.status[field]); message != "" && namesError(field) {
-			return progressing("status.%s: %s", field, message).wanting("no error in its status")
+			return Progressing.Because("status.%s: %s", field, message).Wanting("no error in its status")
 		}
 	}
 	return Verdict{}

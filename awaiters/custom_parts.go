@@ -41,12 +41,12 @@ func readPart(r customResource, path, name string, value any) Verdict {
 	case namesPhase(name) && toneOf(text) > goodTone:
 		return readPhase(r, path, value)
 	case isShortFraction(name, text), (name == "ready" || name == "healthy") && flagTone(name, value) > goodTone:
-		return progressing("%s is %v", path, value)
+		return Progressing.Because("%s is %v", path, value)
 	case (namesError(name) || listsErrors(name)) && errorText(value) != "":
-		return progressing("%s: %s", path, errorText(value)).wanting("no error in its status")
+		return Progressing.Because("%s: %s", path, errorText(value)).Wanting("no error in its status")
 	}
 	if short := readyShortfall(part); short != "" {
-		return progressing("%s has %s", path, short)
+		return Progressing.Because("%s has %s", path, short)
 	}
 	return Verdict{}
 }

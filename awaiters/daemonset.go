@@ -16,7 +16,7 @@ import (
 func daemonSet() Awaiter {
 	nodes := Relation{Resource: resources.Nodes, Select: func(Snapshot) []Selection { return []Selection{{}} }}
 	history := Relation{Resource: resources.ControllerRevisions, Select: revisionsIfInDoubt}
-	return Awaiter{Workload: true, Related: append(podRelations(), nodes, history), Creation: Typed(daemonSetReady)}
+	return Awaiter{Workload: true, Related: append(PodRelations(), nodes, history), Creation: Typed(daemonSetReady)}
 }
 
 // daemonSetReady waits for an updated, available pod on every node that should
@@ -41,24 +41,24 @@ func daemonSetReady(s Snapshot, set *appsv1.DaemonSet) Verdict {
 	want := desired
 	switch {
 	case desired == 0:
-		v = ready("no node needs a pod").warning("no node matches, so no pod runs")
+		v = Ready.Because("no node needs a pod").Warning("no node matches, so no pod runs")
 	case status.NumberAvailable == desired && (onDelete || updated == desired):
 		want = max(others, 1) // at least one pod must confirm it
-		v = ready("%s available", podCount(desired))
+		v = Ready.Because("%s available", podCount(desired))
 		if skipped.desired == 0 && len(skipped.why) > 0 { // a taint has taken them out of the count
-			v = v.warning("not waiting for %s", skipped)
+			v = v.Warning("not waiting for %s", skipped)
 		}
 	case skipped.desired > 0 && others > 0 && statusCountsOthers && skipped.othersDone(s, &set.Spec.Template.Spec, others, isDone):
 		want = others
-		v = ready("%d of %s available", others, podCount(desired)).warning("not waiting for %s", skipped)
+		v = Ready.Because("%d of %s available", others, podCount(desired)).Warning("not waiting for %s", skipped)
 	default:
-		v = progressing("%d of %s updated and available", min(max(available, 0), desired), podCount(desired))
+		v = Progressing.Because("%d of %s updated and available", min(max(available, 0), desired), podCount(desired))
 	}
 	v = explainStrategy(v, outdated, onDelete, halted)
 
 	pods := groupPods(s, skipped.podsElsewhere(s), groupOf)
 	pods.hidden = pods.hidden || s.Related[resources.ControllerRevisions].Hidden
-	return checkPods(s, v.wanting("%s updated and available", podCount(desired)), rollout{
+	return checkRollout(s, v.Wanting("%s updated and available", podCount(desired)), rollout{
 		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
 		want: want, available: available, mustSeePods: true, // the status counts terminating pods
 	})

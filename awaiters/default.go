@@ -1,17 +1,44 @@
 package awaiters
 
 import (
+	"maps"
+	"slices"
+	"sync"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Default returns a fresh registry of the built-in rules.
-func Default() *Registry {
-	r := &Registry{}
-	add := func(group, kind string, a Awaiter) {
-		r.Register(schema.GroupVersionKind{Group: group, Kind: kind}, a)
+func Default() *Registry { return Only(slices.Collect(maps.Keys(builtIn()))...) }
+
+// Only returns a fresh registry that has the built-in rules for these kinds alone. A custom kind that has
+// none is judged by convention. For all other kinds, see [Registry.SetFallback].
+func Only(kinds ...schema.GroupKind) *Registry {
+	r, rules := &Registry{}, builtIn()
+	for _, kind := range kinds {
+		r.Register(kind.WithVersion(""), rules[kind].over(defaultAwaiter(kind)))
 	}
+	return r
+}
+
+// Stored returns an awaiter that does not wait: an object is ready as soon as the API server has it.
+// That is never confirmed. The user's own conditions still apply, and so does the wait for a deletion.
+func Stored() Awaiter {
+	const rule = "stored"
+	return Awaiter{
+		Creation: func(Snapshot) Verdict {
+			return Verdict{State: Ready, Message: "stored, and not awaited", Rule: rule, Unconfirmed: true}
+		},
+		SkipsGenerationCheck: func(v Verdict) bool { return v.Rule == rule },
+	}
+}
+
+// builtIn returns the built-in rules. Never modify them.
+var builtIn = sync.OnceValue(func() map[schema.GroupKind]Awaiter {
+	rules := map[schema.GroupKind]Awaiter{}
+	add := func(group, kind string, a Awaiter) { rules[schema.GroupKind{Group: group, Kind: kind}] = a }
 	add("apps", "Deployment", deployment())
 	add("apps", "ReplicaSet", replicaSet())
 	add("", "ReplicationController", replicaSet())
@@ -26,26 +53,30 @@ func Default() *Registry {
 	add("", "PersistentVolume", Awaiter{Creation: Typed(volumeUsable)})
 	add("", "Namespace", Awaiter{Creation: Typed(namespaceActive), Delete: namespaceDeletion})
 	add("apiextensions.k8s.io", "CustomResourceDefinition", crd())
-	add("apiregistration.k8s.io", "APIService", Awaiter{Creation: allTrue("Available")})
+	add("apiregistration.k8s.io", "APIService", Awaiter{Creation: AllTrue("Available")})
 	add("", "Secret", Awaiter{Creation: secretFilled})
 	add("", "ResourceQuota", Awaiter{Creation: Typed(quotaEnforced)})
 	add("policy", "PodDisruptionBudget", Awaiter{Creation: budgetObserved})
 	add("autoscaling", "HorizontalPodAutoscaler", Awaiter{Creation: stored, Read: autoscalerWarnings})
 
-	add(gatewayGroup, "GatewayClass", Awaiter{Creation: allTrue("Accepted")})
+	add(gatewayGroup, "GatewayClass", Awaiter{Creation: AllTrue("Accepted")})
 	add(gatewayGroup, "Gateway", Awaiter{Creation: gatewayProgrammed})
 	for _, kind := range []string{"HTTPRoute", "GRPCRoute", "TLSRoute", "TCPRoute", "UDPRoute"} {
 		add(gatewayGroup, kind, Awaiter{Creation: routeAccepted})
 	}
-	return r
-}
+	return rules
+})
 
-func defaultHooks(kind schema.GroupKind) (creation, update Hook) {
-	if resources.BuiltIn(kind.Group) {
-		return stored, stored
+// defaultAwaiter is for a kind that is not registered, where there is no fallback.
+func defaultAwaiter(kind schema.GroupKind) Awaiter {
+	switch _, hasRule := builtIn()[kind]; {
+	case !resources.BuiltIn(kind.Group):
+		return Awaiter{Creation: byConvention, Update: updatedByConvention}
+	case hasRule:
+		return Stored()
 	}
-	return byConvention, updatedByConvention
+	return Awaiter{Creation: stored}
 }
 
 // stored is the rule for kinds that no controller has to act on.
-func stored(Snapshot) Verdict { return ready("stored") }
+func stored(Snapshot) Verdict { return Ready.Because("stored") }

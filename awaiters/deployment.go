@@ -18,7 +18,7 @@ import (
 )
 
 func deployment() Awaiter {
-	related := append([]Relation{{Resource: resources.ReplicaSets, Select: bySelector}}, podRelations()...)
+	related := append([]Relation{{Resource: resources.ReplicaSets, Select: bySelector}}, PodRelations()...)
 	return Awaiter{Workload: true, Related: related, Creation: Typed(deploymentReady)}
 }
 
@@ -39,15 +39,15 @@ func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	case d.Spec.Paused && (!complete || s.Settings.WaitSuspended || otherSetter(s.Written, "paused") == ""):
 		v = suspended(s, "paused", "paused")
 		v.Try = shell.Kubectl(d.Namespace, "rollout resume", []string{"deployment/" + d.Name})
-		return v.wanting("a resumed rollout")
+		return v.Wanting("a resumed rollout")
 	case complete:
-		v = ready("%s available", podCount(want))
+		v = Ready.Because("%s available", podCount(want))
 	case old > 0:
-		v = progressing("%d of %s updated and available, %d old left", min(max(available, 0), want), podCount(want), old)
+		v = Progressing.Because("%d of %s updated and available, %d old left", min(max(available, 0), want), podCount(want), old)
 	case available < want:
-		v = progressing("%d of %s updated and available", max(available, 0), podCount(want))
+		v = Progressing.Because("%d of %s updated and available", max(available, 0), podCount(want))
 	default:
-		v = progressing("%s to remove", podCount(max(status.Replicas, status.AvailableReplicas)-want))
+		v = Progressing.Because("%s to remove", podCount(max(status.Replicas, status.AvailableReplicas)-want))
 	}
 	if newSet != nil && newSet.Status.Replicas < want {
 		v.Subjects = []Subject{{Kind: "ReplicaSet", Name: newSet.Name, UID: newSet.UID}}
@@ -55,7 +55,7 @@ func deploymentReady(s Snapshot, d *appsv1.Deployment) Verdict {
 	if c := deploymentCondition(d, appsv1.DeploymentReplicaFailure); c.Status == corev1.ConditionTrue {
 		v.Troubles = []Trouble{replicaFailure(c.Reason, c.Message)}
 	}
-	v = checkPods(s, v.wanting("%s updated and available", podCount(want)), rollout{
+	v = checkRollout(s, v.Wanting("%s updated and available", podCount(want)), rollout{
 		pods: deploymentPods(s, d, newSet), template: &d.Spec.Template.Spec, minReady: d.Spec.MinReadySeconds,
 		want: want, available: available, interchangeable: true,
 	})

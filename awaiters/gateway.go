@@ -17,7 +17,7 @@ func gatewayProgrammed(s Snapshot) Verdict {
 		conditions := status.ConditionsIn(listener)
 		for _, conditionType := range []string{"Accepted", "ResolvedRefs", "Programmed"} {
 			if c, _ := conditions.Find(conditionType); c.False() && !isStale(s, c) {
-				v = v.warning("listener %v: %s", status.Field(listener, "name"), c)
+				v = v.Warning("listener %v: %s", status.Field(listener, "name"), c)
 				break
 			}
 		}
@@ -30,9 +30,9 @@ func gatewayProgrammed(s Snapshot) Verdict {
 func routeAccepted(s Snapshot) Verdict {
 	refs, _ := status.Field(s.Live.Object, "spec", "parentRefs").([]any)
 	if len(refs) == 0 {
-		return stored(s).warning("it has no parentRefs, so no gateway serves it")
+		return stored(s).Warning("it has no parentRefs, so no gateway serves it")
 	}
-	v, done := ready("accepted by every parent"), 0
+	v, done := Ready.Because("accepted by every parent"), 0
 	for _, ref := range refs {
 		if answer := parentAnswer(s, readParent(s, ref)); answer.State == Ready {
 			done++
@@ -41,11 +41,11 @@ func routeAccepted(s Snapshot) Verdict {
 		}
 	}
 	v.Done, v.Total = done, len(refs)
-	return v.wanting("Accepted=True and ResolvedRefs=True from every parent")
+	return v.Wanting("Accepted=True and ResolvedRefs=True from every parent")
 }
 
 func parentAnswer(s Snapshot, parent routeParent) Verdict {
-	v := progressing("no answer yet; it may not exist, or have no controller")
+	v := Progressing.Because("no answer yet; it may not exist, or have no controller")
 	entries, _ := status.Of(s.Live)["parents"].([]any)
 	for _, entry := range entries {
 		if !readParent(s, status.Field(entry, "parentRef")).covers(parent) {
@@ -55,7 +55,7 @@ func parentAnswer(s Snapshot, parent routeParent) Verdict {
 		conditions := status.ConditionsIn(entry)
 		answer := requireTrue(s, conditions, "Accepted", "ResolvedRefs")
 		if c, _ := conditions.Find("Programmed"); answer.State == Ready && c.False() && !isStale(s, c) {
-			answer = progressing("%s", c) // optional on a route, but it counts where it is given
+			answer = Progressing.Because("%s", c) // optional on a route, but it counts where it is given
 		}
 		if answer.State != Unobserved || v.State != Ready {
 			v = answer

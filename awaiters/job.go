@@ -6,13 +6,14 @@ import (
 
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 func job() Awaiter {
-	return Awaiter{Workload: true, Finite: true, Related: podRelations(), Creation: Typed(jobComplete)}
+	return Awaiter{Workload: true, Finite: true, Related: PodRelations(), Creation: Typed(jobComplete)}
 }
 
 // jobComplete goes by the Job's conditions, never by its counters: a crashed pod
@@ -25,30 +26,28 @@ func jobComplete(s Snapshot, j *batchv1.Job) Verdict {
 	var v Verdict
 	switch {
 	case complete:
-		return Verdict{State: Ready, Message: "complete", Done: int(want), Total: int(want)}
+		return Verdict{State: Ready, Message: "complete", Final: true, Done: int(want), Total: int(want)}
 	case failure != nil:
-		v = failed("%s (%s)", cmp.Or(failure.Message, "the Job failed"), failure.Reason)
+		v = Failed.Because("%s (%s)", cmp.Or(failure.Message, "the Job failed"), failure.Reason)
+		v.Final = s.Condition(string(batchv1.JobFailed)).Status == metav1.ConditionTrue // or else its pods are still being stopped
 	case ptr.Deref(j.Spec.Suspend, false):
-		return suspended(s, "suspend", "suspended").wanting("a complete Job")
+		return suspended(s, "suspend", "suspended").Wanting("a complete Job")
 	case stoppedByWrite && want > 0 && !s.Settings.WaitSuspended:
-		return Verdict{State: Suspended, Message: "parallelism is 0"}.warning("parallelism is 0, so no pod runs")
+		return Verdict{State: Suspended, Message: "parallelism is 0"}.Warning("parallelism is 0, so no pod runs")
 	default:
-		v = progressing("%d of %s succeeded, %d active, %d failed", succeeded, podCount(want), j.Status.Active, j.Status.Failed)
+		v = Progressing.Because("%d of %s succeeded, %d active, %d failed", succeeded, podCount(want), j.Status.Active, j.Status.Failed)
 	}
 
 	// A failed Job deletes its running pods, and those may show why it failed.
 	pods := slices.DeleteFunc(ownPods(s), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil && failure == nil })
 	slices.SortStableFunc(pods, newestFirst)
 	survey := surveyPods(s, podGroups{current: pods}, 0)
-	v.Holds, v.Troubles, v.Subjects = survey.holds, survey.troubles, survey.subjects
+	v.Holds, v.Troubles, v.Subjects = timersOnly(survey.holds), survey.troubles, survey.subjects
 	if succeeded > 0 { // its image and configuration work somewhere
 		v.Troubles = reportOnly(v.Troubles)
 	}
-	for i := range v.Holds {
-		v.Holds[i].Message = "" // only timers, to tell a working pod from one that has just started
-	}
 	v.Done, v.Total = int(min(succeeded, want)), int(want)
-	return v.wanting("a complete Job")
+	return v.Wanting("a complete Job")
 }
 
 func jobOutcome(j *batchv1.Job) (complete bool, failure *batchv1.JobCondition) {

@@ -9,11 +9,11 @@ import (
 func namespaceActive(_ Snapshot, namespace *corev1.Namespace) Verdict {
 	switch namespace.Status.Phase {
 	case corev1.NamespaceActive:
-		return ready("active")
+		return Ready.Because("active")
 	case corev1.NamespaceTerminating:
-		return failed("it is being deleted").wanting("phase Active")
+		return Failed.Because("it is being deleted").Wanting("phase Active")
 	}
-	return progressing("not yet active").wanting("phase Active")
+	return Progressing.Because("not yet active").Wanting("phase Active")
 }
 
 // namespaceDeletion adds what the namespace controller says is left.

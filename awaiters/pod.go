@@ -26,22 +26,28 @@ func pod() Awaiter {
 	return Awaiter{Workload: true, Related: startupRelations(itself), Creation: Typed(podRunning)}
 }
 
-// podRunning waits until a pod has succeeded, or is running and ready.
+// podRunning waits until a pod has succeeded or, unless the settings ask for that, is running and ready.
 func podRunning(s Snapshot, pod *corev1.Pod) Verdict {
 	written, err := decode[corev1.Pod](s.Written)
 	if err != nil {
 		written = pod
 	}
-	v := ready("running and ready")
+	v := Ready.Because("running and ready")
 	switch stale := notYetUpdated(s, written, pod); {
 	case pod.Status.Phase == corev1.PodSucceeded:
-		return ready("succeeded")
+		return Verdict{State: Ready, Message: "succeeded", Final: true}
 	case pod.Status.Phase == corev1.PodFailed:
-		v = failed("%s", cmp.Or(pod.Status.Message, "the pod has ended in failure"))
+		v = Failed.Because("%s", cmp.Or(pod.Status.Message, "the pod has ended in failure"))
+		v.Final = true
+	case s.Settings.PodSucceeded && pod.Spec.RestartPolicy == corev1.RestartPolicyAlways:
+		v = Failed.Because("it can never succeed, since its restartPolicy is Always")
+		v.Try = "set restartPolicy to Never or OnFailure"
+	case s.Settings.PodSucceeded:
+		v = Progressing.Because("%s, not finished", cmp.Or(pod.Status.Phase, corev1.PodPending))
 	case pod.Status.Phase != corev1.PodRunning || !podReady(pod):
-		v = progressing("%s, not ready", cmp.Or(pod.Status.Phase, corev1.PodPending))
+		v = Progressing.Because("%s, not ready", cmp.Or(pod.Status.Phase, corev1.PodPending))
 	case stale != "":
-		v = progressing("%s", stale)
+		v = Progressing.Because("%s", stale)
 	}
 
 	// The pod is its own workload, and the response to the write is how it was first seen.
@@ -53,7 +59,11 @@ func podRunning(s Snapshot, pod *corev1.Pod) Verdict {
 	survey := surveyPods(s, podGroups{current: []*corev1.Pod{pod}}, 0)
 	v.Holds, v.Subjects = survey.holds, survey.subjects
 	v.Troubles = slices.DeleteFunc(survey.troubles, func(t Trouble) bool { return isAboutOldImage(s, written, pod, t) })
-	return v.wanting("a pod that is ready or has succeeded")
+	if s.Settings.PodSucceeded {
+		v.Holds = timersOnly(v.Holds)
+		return v.Wanting("a pod that has succeeded")
+	}
+	return v.Wanting("a pod that is ready or has succeeded")
 }
 
 // notYetUpdated says why Ready=True is stale after an update in place, or returns "".

@@ -12,8 +12,9 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// podRelations watches a workload's pods, and what explains why they do not start.
-func podRelations() []Relation {
+// PodRelations selects the pods that match the object's spec.selector, and what explains why they do not
+// start. If it has no such selector, they are all the pods of its namespace. See [CheckPods].
+func PodRelations() []Relation {
 	pods := func(s Snapshot) []*corev1.Pod { return related[*corev1.Pod](s, resources.Pods) }
 	return append([]Relation{{Resource: resources.Pods, Select: bySelector}}, startupRelations(pods)...)
 }

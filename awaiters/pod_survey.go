@@ -76,3 +76,12 @@ func unboundPVC(s Snapshot) []Subject {
 	}
 	return nil
 }
+
+// timersOnly returns the holds in a form that delays nothing. They still tell a working pod from one that has just started.
+func timersOnly(holds []Hold) (timers []Hold) {
+	for _, h := range holds {
+		h.Message = ""
+		timers = append(timers, h)
+	}
+	return timers
+}

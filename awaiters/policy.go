@@ -15,21 +15,21 @@ func quotaEnforced(_ Snapshot, quota *corev1.ResourceQuota) Verdict {
 	for _, name := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
 		want := quota.Spec.Hard[name]
 		if have, ok := quota.Status.Hard[name]; !ok || !have.Equal(want) {
-			return progressing("the limit of %s on %s is not yet enforced", &want, name).wanting(wanted)
+			return Progressing.Because("the limit of %s on %s is not yet enforced", &want, name).Wanting(wanted)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(quota.Status.Hard)) {
 		if _, ok := quota.Spec.Hard[name]; !ok {
-			return progressing("the limit on %s is not yet lifted", name).wanting(wanted)
+			return Progressing.Because("the limit on %s is not yet lifted", name).Wanting(wanted)
 		}
 	}
-	return ready("enforced")
+	return Ready.Because("enforced")
 }
 
 // budgetObserved does not ask for healthy pods, which may be deployed later.
 func budgetObserved(s Snapshot) Verdict {
 	if observed, _, _ := status.ObservedGeneration(s.Live); observed < max(status.Generation(s.Live), 1) {
-		return Verdict{State: Unobserved, Message: "its controller has not seen it yet"}.wanting("its generation observed")
+		return Verdict{State: Unobserved, Message: "its controller has not seen it yet"}.Wanting("its generation observed")
 	}
-	return ready("observed")
+	return Ready.Because("observed")
 }

@@ -16,7 +16,7 @@ type Awaiter struct {
 	// Related says what else to watch: a Deployment's ReplicaSets and Pods.
 	Related []Relation
 	// Creation, Update and Read judge readiness. A nil Update or Read is Creation;
-	// a nil Creation is Update, then Read, then the kind's default.
+	// a nil Creation is Update, then Read. If all three are nil, the kind keeps the rule that it has.
 	Creation, Update, Read Hook
 	// Delete says what holds up an object that still exists. The engine ends the
 	// wait when the object is gone, or when the hook returns Gone or Failed. A nil
@@ -32,8 +32,8 @@ type Awaiter struct {
 	// The fields below adjust the gate: the checks that package await makes before it accepts a hook's verdict.
 	// [Registry.Lookup] fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
 
-	// Superseded reports whether someone else has replaced the write. By default that is
-	// a change of spec.template for a Workload that is not Finite, and of an image for a Pod.
+	// Superseded reports whether someone else has replaced the write. By default that is a change
+	// of spec.template that does more than add to it for a Workload that is not Finite, and a change of an image for a Pod.
 	Superseded func(Snapshot) bool
 	// AlwaysReportsGeneration makes an absent status.observedGeneration count as 0, and not as
 	// "not reported". It is set for the kinds of apps, ReplicationController and PodDisruptionBudget.
@@ -43,39 +43,88 @@ type Awaiter struct {
 	SkipsGenerationCheck func(Verdict) bool
 }
 
+// over returns the awaiter with what it lacks taken from base, if it does not judge readiness itself.
+func (a Awaiter) over(base Awaiter) Awaiter {
+	if firstHook(a.Creation, a.Update, a.Read) != nil {
+		return a
+	}
+	base.Related, base.Delete = slices.Concat(base.Related, a.Related), firstHook(a.Delete, base.Delete)
+	base.Workload, base.Finite = base.Workload || a.Workload, base.Finite || a.Finite
+	base.AlwaysReportsGeneration = base.AlwaysReportsGeneration || a.AlwaysReportsGeneration
+	if a.Superseded != nil {
+		base.Superseded = a.Superseded
+	}
+	if a.SkipsGenerationCheck != nil {
+		base.SkipsGenerationCheck = a.SkipsGenerationCheck
+	}
+	return base
+}
+
 // Registry finds the awaiter for a kind. It is safe for concurrent use. The zero
-// value has only the defaults of [Registry.Lookup].
+// value has no rules: most hosts start from [Default] or [Only].
 type Registry struct {
 	mu       sync.RWMutex
 	awaiters map[schema.GroupVersionKind]Awaiter
+	fallback Awaiter
 }
 
-// Register adds or replaces the awaiter for a kind. An empty Version matches
-// every version that has no awaiter of its own.
+// Register adds or replaces the awaiter for a kind. An empty Version matches every version that has
+// no awaiter of its own. One with no Creation, Update or Read hook only adds to what the kind has.
 func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	r.set(gvk, a.over(r.awaiters[gvk]))
+}
+
+func (r *Registry) set(gvk schema.GroupVersionKind, a Awaiter) {
 	if r.awaiters == nil {
 		r.awaiters = map[schema.GroupVersionKind]Awaiter{}
 	}
 	r.awaiters[gvk] = a
 }
 
-// Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. By default a
-// built-in kind is ready once stored, and a custom one is judged by convention.
+// SetFallback gives the awaiter for all kinds that are not registered, such as [Stored]. Without one, a custom
+// kind is judged by convention. A kind of Kubernetes itself is ready once stored, which is not
+// confirmed if [Default] has a rule for it.
+func (r *Registry) SetFallback(a Awaiter) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.fallback = a
+}
+
+// Wrap has the verdicts of a kind's Creation, Update and Read hooks pass through adjust, which can
+// add a demand or drop one. An empty Version stands for every version.
+func (r *Registry) Wrap(gvk schema.GroupVersionKind, adjust func(Snapshot, Verdict) Verdict) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	wrapped := map[schema.GroupVersionKind]Awaiter{gvk: r.lookup(gvk)}
+	for other := range r.awaiters {
+		if gvk.Version == "" && other.GroupKind() == gvk.GroupKind() {
+			wrapped[other] = r.lookup(other)
+		}
+	}
+	wrap := func(hook Hook) Hook { return func(s Snapshot) Verdict { return adjust(s, hook(s)) } }
+	for key, a := range wrapped {
+		a.Creation, a.Update, a.Read = wrap(a.Creation), wrap(a.Update), wrap(a.Read)
+		r.set(key, a)
+	}
+}
+
+// Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. So
+// replacing its Creation leaves its Update and Read as they are: to change all three, use [Registry.Wrap].
 func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	r.mu.RLock()
-	a, ok := r.awaiters[gvk]
-	if !ok {
-		a = r.awaiters[gvk.GroupKind().WithVersion("")]
-	}
-	r.mu.RUnlock()
+	defer r.mu.RUnlock()
+	return r.lookup(gvk)
+}
 
+func (r *Registry) lookup(gvk schema.GroupVersionKind) Awaiter {
 	kind := gvk.GroupKind()
-	a.Creation = firstHook(a.Creation, a.Update, a.Read)
-	if a.Creation == nil {
-		a.Creation, a.Update = defaultHooks(kind)
+	a := r.awaiters[kind.WithVersion("")].over(r.fallback.over(defaultAwaiter(kind)))
+	if gvk.Version != "" {
+		a = r.awaiters[gvk].over(a)
 	}
+	a.Creation = firstHook(a.Creation, a.Update, a.Read)
 	a.Update = firstHook(a.Update, a.Creation)
 	a.Read = firstHook(a.Read, a.Creation)
 	a.Delete = firstHook(a.Delete, deletion)

@@ -8,18 +8,18 @@ import (
 
 // replicaSet also serves a ReplicationController, which has the same fields.
 func replicaSet() Awaiter {
-	return Awaiter{Workload: true, Related: podRelations(), Creation: Typed(replicaSetReady)}
+	return Awaiter{Workload: true, Related: PodRelations(), Creation: Typed(replicaSetReady)}
 }
 
 // replicaSetReady waits for exactly the wanted number of available pods.
 func replicaSetReady(s Snapshot, set *appsv1.ReplicaSet) Verdict {
 	want, status := ptr.Deref(set.Spec.Replicas, 1), set.Status
-	v := ready("%s available", podCount(want))
+	v := Ready.Because("%s available", podCount(want))
 	switch {
 	case status.AvailableReplicas < want:
-		v = progressing("%d of %s available", status.AvailableReplicas, podCount(want))
+		v = Progressing.Because("%d of %s available", status.AvailableReplicas, podCount(want))
 	case status.Replicas > want:
-		v = progressing("%s to remove", podCount(status.Replicas-want))
+		v = Progressing.Because("%s to remove", podCount(status.Replicas-want))
 	}
 	for _, c := range status.Conditions {
 		if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue {
@@ -27,7 +27,7 @@ func replicaSetReady(s Snapshot, set *appsv1.ReplicaSet) Verdict {
 		}
 	}
 	pods := groupPods(s, ownPods(s), func(*corev1.Pod) podGroup { return currentPod })
-	return checkPods(s, v.wanting("%s available", podCount(want)), rollout{
+	return checkRollout(s, v.Wanting("%s available", podCount(want)), rollout{
 		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
 		want: want, available: status.AvailableReplicas, interchangeable: true,
 	})

@@ -10,7 +10,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/text"
 )
 
-// rollout is what [checkPods] needs to know of a Deployment, ReplicaSet, StatefulSet or DaemonSet.
+// rollout is what [checkRollout] needs to know of a Deployment, ReplicaSet, StatefulSet or DaemonSet.
 type rollout struct {
 	pods     podGroups
 	template *corev1.PodSpec
@@ -24,8 +24,8 @@ type rollout struct {
 	interchangeable bool
 }
 
-// checkPods completes the verdict that a workload's status gave with what its pods show.
-func checkPods(s Snapshot, v Verdict, r rollout) Verdict {
+// checkRollout completes the verdict that a workload's status gave with what its pods show.
+func checkRollout(s Snapshot, v Verdict, r rollout) Verdict {
 	survey := surveyPods(s, r.pods, r.minReady)
 	v.Done, v.Total = int(min(max(r.available, 0), r.want)), int(r.want)
 	v.Holds = append(v.Holds, survey.holds...)
@@ -73,7 +73,7 @@ func confirmReady(s Snapshot, v Verdict, r rollout, seenReady, need int) Verdict
 		// Any change to the workload may mean that a pod restarted, so it starts the delay anew.
 		v = v.holding(Hold{Key: "counts/" + s.Live.GetResourceVersion(), For: delay, Message: readyDelayMessage(delay)})
 		if s.Settings.OldPodsGone {
-			return v.unconfirmed().warning("cannot see pods, so old ones may still be terminating")
+			return v.unconfirmed().Warning("cannot see pods, so old ones may still be terminating")
 		}
 	case r.pods.unlisted || seenReady < need:
 		v.State, v.Message = Progressing, fmt.Sprintf("%d of %s seen ready", seenReady, podCount(need))

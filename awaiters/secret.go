@@ -12,7 +12,7 @@ func secretFilled(s Snapshot) Verdict {
 		return stored(s)
 	}
 	if token, _ := status.Field(s.Live.Object, "data", corev1.ServiceAccountTokenKey).(string); token != "" {
-		return ready("its token was issued")
+		return Ready.Because("its token was issued")
 	}
-	return progressing("no token yet for service account %q", s.Live.GetAnnotations()[corev1.ServiceAccountNameKey]).wanting("data.token")
+	return Progressing.Because("no token yet for service account %q", s.Live.GetAnnotations()[corev1.ServiceAccountNameKey]).Wanting("data.token")
 }

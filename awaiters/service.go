@@ -6,10 +6,6 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	discoveryv1 "k8s.io/api/discovery/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -20,7 +16,10 @@ const addressWarningDelay = 30 * time.Second
 
 func service() Awaiter {
 	return Awaiter{
-		Related:  []Relation{{Resource: resources.EndpointSlices, Select: slicesOfService}},
+		Related: []Relation{
+			{Resource: resources.EndpointSlices, Select: slicesOfService},
+			{Resource: resources.Pods, Select: podsOfService, Role: RoleRequired},
+		},
 		Creation: serviceReady,
 	}
 }
@@ -35,7 +34,7 @@ func serviceReady(s Snapshot) Verdict {
 	if v.State != Ready || !needsEndpoints(s) {
 		return v
 	}
-	endpoints := endpointsReady(s).wanting("a ready endpoint")
+	endpoints := endpointsReady(s).Wanting("a ready endpoint")
 	selector := status.Field(s.Written.Object, "spec", "selector")
 	if s.Previous != nil && !reflect.DeepEqual(status.Field(s.Previous.Object, "spec", "selector"), selector) {
 		return pauseForController(s, endpoints) // the slices may still list the old selector's pods
@@ -54,60 +53,17 @@ func addressed(s Snapshot, likelyCause string) Verdict {
 		ip, _ := status.Field(entry, "ip").(string)
 		hostname, _ := status.Field(entry, "hostname").(string)
 		if address := cmp.Or(ip, hostname); address != "" {
-			return ready("address %s", address)
+			return Ready.Because("address %s", address)
 		}
 	}
 	if s.Settings.NoAddress {
 		return stored(s)
 	}
 	timer := Hold{Key: "no-address", For: addressWarningDelay, Since: s.Live.GetCreationTimestamp().Time}
-	v := progressing("no address yet").wanting("an IP or a hostname").holding(timer)
+	v := Progressing.Because("no address yet").Wanting("an IP or a hostname").holding(timer)
 	v.Try = `if it needs no address, set kubeawait.io/address: "false"`
 	if s.Lasted(timer) {
-		return v.warning("still no address: %s; %s", likelyCause, v.Try)
+		return v.Warning("still no address: %s; %s", likelyCause, v.Try)
 	}
-	return v
-}
-
-// needsEndpoints is false for the Services whose endpoints no controller manages,
-// and for headless ones, which exist so that pods can find each other to start.
-func needsEndpoints(s Snapshot) bool {
-	spec := s.Live.Object["spec"]
-	return s.Settings.Endpoints && len(status.Map(spec, "selector")) > 0 &&
-		status.Field(spec, "clusterIP") != corev1.ClusterIPNone &&
-		status.Field(spec, "type") != string(corev1.ServiceTypeExternalName)
-}
-
-func slicesOfService(s Snapshot) []Selection {
-	if !needsEndpoints(s) {
-		return nil
-	}
-	return []Selection{{
-		Namespace: s.Live.GetNamespace(),
-		Labels:    labels.SelectorFromSet(labels.Set{discoveryv1.LabelServiceName: s.Live.GetName()}),
-	}}
-}
-
-func endpointsReady(s Snapshot) Verdict {
-	if s.Related[resources.EndpointSlices].Hidden {
-		return stored(s).unconfirmed().warning("cannot see its EndpointSlices, so its endpoints were not checked")
-	}
-	found := false
-	for _, slice := range related[*discoveryv1.EndpointSlice](s, resources.EndpointSlices) {
-		if owner := metav1.GetControllerOf(slice); owner != nil && owner.Kind == "Service" && owner.UID != s.Live.GetUID() {
-			continue // left by an earlier Service of this name
-		}
-		for _, endpoint := range slice.Endpoints {
-			found = true
-			if ptr.Deref(endpoint.Conditions.Ready, true) {
-				return ready("it has a ready endpoint")
-			}
-		}
-	}
-	if found {
-		return progressing("none of its endpoints is ready")
-	}
-	v := progressing("no endpoints yet")
-	v.Try = "check that its selector matches the labels of running pods"
 	return v
 }

@@ -55,8 +55,12 @@ type Settings struct {
 	OldPodsGone bool
 	// WaitSuspended waits for a suspended object to be resumed.
 	WaitSuspended bool
-	// Endpoints makes a Service wait for a ready endpoint.
-	Endpoints bool
+	// FollowWrites awaits someone else's later write in place of this one.
+	FollowWrites bool
+	// PodSucceeded makes a Pod wait until it has run to its end.
+	PodSucceeded bool
+	// Endpoints makes a Service wait for a ready endpoint. EndpointsIfAny does so only if pods match its selector.
+	Endpoints, EndpointsIfAny bool
 	// NoAddress lets an Ingress or load balancer be ready without an address.
 	NoAddress bool
 }
@@ -68,7 +72,7 @@ func Typed[T any](rule func(Snapshot, *T) Verdict) Hook {
 	return func(s Snapshot) Verdict {
 		object, err := decode[T](s.Live)
 		if err != nil {
-			return progressing("cannot read it as a %s: %v", s.Live.GetKind(), err)
+			return Progressing.Because("cannot read it as a %s: %v", s.Live.GetKind(), err)
 		}
 		return rule(s, object)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 func statefulSet() Awaiter {
-	return Awaiter{Workload: true, Related: podRelations(), Creation: Typed(statefulSetReady)}
+	return Awaiter{Workload: true, Related: PodRelations(), Creation: Typed(statefulSetReady)}
 }
 
 // statefulSetReady waits until every pod is available, and those that the update
@@ -32,35 +32,35 @@ func statefulSetReady(s Snapshot, set *appsv1.StatefulSet) Verdict {
 		return podIndex(set, pod) < partition || !podReady(pod)
 	}))
 
-	v := ready("%s available", podCount(want))
+	v := Ready.Because("%s available", podCount(want))
 	switch available := min(status.AvailableReplicas, status.ReadyReplicas); {
 	case status.UpdatedReplicas < toUpdate:
-		v = progressing("%d of %s updated, %d of %d available", status.UpdatedReplicas, podCount(toUpdate), status.AvailableReplicas, want)
+		v = Progressing.Because("%d of %s updated, %d of %d available", status.UpdatedReplicas, podCount(toUpdate), status.AvailableReplicas, want)
 	case available < want:
-		v = progressing("%d of %s available", available, podCount(want))
+		v = Progressing.Because("%d of %s available", available, podCount(want))
 	case status.Replicas > want:
-		v = progressing("%s to remove", podCount(status.Replicas-want))
+		v = Progressing.Because("%s to remove", podCount(status.Replicas-want))
 	case !onDelete && partition == 0 && status.CurrentRevision != status.UpdateRevision:
-		v = progressing("the controller has yet to finish revision %s", status.UpdateRevision)
+		v = Progressing.Because("the controller has yet to finish revision %s", status.UpdateRevision)
 	// Once a canary is rolled back, updatedReplicas counts the pods below the partition.
 	case canary && !pods.hidden && readyCanaries < int(toUpdate):
-		v = progressing("%d of %s above the partition updated and ready", readyCanaries, podCount(toUpdate))
+		v = Progressing.Because("%d of %s above the partition updated and ready", readyCanaries, podCount(toUpdate))
 	case canary && pods.hidden && status.CurrentRevision == status.UpdateRevision && status.UpdatedReplicas < want:
-		v = progressing("%d of %s rolled back", status.UpdatedReplicas, podCount(want))
+		v = Progressing.Because("%d of %s rolled back", status.UpdatedReplicas, podCount(want))
 	}
 	v = explainStrategy(v, status.Replicas-status.UpdatedReplicas, onDelete, halted)
 	if pods.hidden && v.State == Ready && want > 0 {
 		v = checkOrdinals(s, v)
 	}
 	v.Troubles = blockingPods(s, set, pods.outgoing)
-	v = v.wanting("%s updated and available", podCount(want))
+	v = v.Wanting("%s updated and available", podCount(want))
 	if partition != 0 {
-		v = v.wanting("%s available, %d of them updated", podCount(want), toUpdate)
+		v = v.Wanting("%s available, %d of them updated", podCount(want), toUpdate)
 	}
 	if canary {
 		s.Settings.RolloutPercent = 0 // or the old pods below the partition could meet the percentage
 	}
-	return checkPods(s, v, rollout{
+	return checkRollout(s, v, rollout{
 		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
 		want: want, available: status.AvailableReplicas - max(status.Replicas-partition-status.UpdatedReplicas, 0),
 		mustSeePods: true, // the status counts terminating pods, and those outside spec.ordinals
@@ -94,7 +94,7 @@ func checkOrdinals(s Snapshot, v Verdict) Verdict {
 	}
 	key := "ordinals/" + s.Live.GetResourceVersion()
 	v = v.holding(Hold{Key: key, For: reactionTime, Message: "giving its controller a moment to move the pods"})
-	return v.unconfirmed().warning("cannot see pods, so those counted may still have the old ordinals")
+	return v.unconfirmed().Warning("cannot see pods, so those counted may still have the old ordinals")
 }
 
 // podIndex is the pod's place in the set, from 0, which is what a partition counts.

@@ -32,18 +32,18 @@ func pvc() Awaiter {
 }
 
 func pvcUsable(s Snapshot, c *corev1.PersistentVolumeClaim) Verdict {
-	v := progressing("it has no storage class, and no volume has matched it yet")
+	v := Progressing.Because("it has no storage class, and no volume has matched it yet")
 	switch name, byClass := bindingClass(s); {
 	case c.Status.Phase == corev1.ClaimLost:
-		v = failed("its volume %s is lost", c.Spec.VolumeName)
+		v = Failed.Because("its volume %s is lost", c.Spec.VolumeName)
 	case c.Status.Phase == corev1.ClaimBound:
 		return pvcResized(c)
 	case byClass:
 		v = pvcPending(s, name)
 	case c.Spec.VolumeName != "":
-		v = progressing("not yet bound to volume %s", c.Spec.VolumeName)
+		v = Progressing.Because("not yet bound to volume %s", c.Spec.VolumeName)
 	}
-	return v.wanting("a bound claim")
+	return v.Wanting("a bound claim")
 }
 
 // bindingClass names the storage class that decides when a pending PVC binds. An
@@ -75,7 +75,7 @@ func firstConsumerEvents(s Snapshot) []Selection {
 }
 
 func pvcPending(s Snapshot, className string) Verdict {
-	onFirstUse := ready("it binds when a pod first uses it")
+	onFirstUse := Ready.Because("it binds when a pod first uses it")
 	classes := s.Related[resources.StorageClasses]
 	if classes.Hidden {
 		for _, event := range related[*corev1.Event](s, resources.Events) {
@@ -84,12 +84,12 @@ func pvcPending(s Snapshot, className string) Verdict {
 			}
 		}
 		if events := s.Related[resources.Events]; !events.Synced && !events.Hidden {
-			return progressing("not yet bound")
+			return Progressing.Because("not yet bound")
 		}
 		grace := until(s, s.Live.GetCreationTimestamp().Time, bindingGrace, "binding", "not yet bound")
-		v := ready("not yet bound").unconfirmed().holding(grace)
+		v := Ready.Because("not yet bound").unconfirmed().holding(grace)
 		if s.Lasted(grace) {
-			return v.warning("cannot see its storage class, so it may bind only when a pod uses it, or never")
+			return v.Warning("cannot see its storage class, so it may bind only when a pod uses it, or never")
 		}
 		return v
 	}
@@ -97,15 +97,15 @@ func pvcPending(s Snapshot, className string) Verdict {
 	class := findClass(s, className)
 	switch {
 	case !classes.Synced:
-		return progressing("not yet bound")
+		return Progressing.Because("not yet bound")
 	case class == nil && className == "":
-		return progressing("not yet bound, and the cluster has no default storage class")
+		return Progressing.Because("not yet bound, and the cluster has no default storage class")
 	case class == nil:
-		return progressing("not yet bound, and storage class %s does not exist", className)
+		return Progressing.Because("not yet bound, and storage class %s does not exist", className)
 	case ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer:
 		return onFirstUse
 	}
-	return progressing("waiting for a volume of storage class %s", class.Name)
+	return Progressing.Because("waiting for a volume of storage class %s", class.Name)
 }
 
 // findClass returns the named class or, as Kubernetes does, the newest default one.
@@ -127,16 +127,16 @@ func pvcResized(c *corev1.PersistentVolumeClaim) Verdict {
 	want := c.Spec.Resources.Requests.Storage()
 	have, known := c.Status.Capacity[corev1.ResourceStorage]
 	if !known || have.Cmp(*want) >= 0 {
-		return ready("bound to volume %s", c.Spec.VolumeName)
+		return Ready.Because("bound to volume %s", c.Spec.VolumeName)
 	}
-	v := progressing("resizing from %s to %s", &have, want).wanting("a capacity of %s", want)
+	v := Progressing.Because("resizing from %s to %s", &have, want).Wanting("a capacity of %s", want)
 	allocated, tracked := c.Status.AllocatedResources[corev1.ResourceStorage]
 	for _, condition := range c.Status.Conditions {
 		switch {
 		case condition.Status != corev1.ConditionTrue:
 		case condition.Type == corev1.PersistentVolumeClaimFileSystemResizePending:
 			if !tracked || allocated.Cmp(*want) >= 0 { // else it is left from a smaller resize
-				return ready("volume resized to %s", want).warning("its file system grows only once a pod mounts it")
+				return Ready.Because("volume resized to %s", want).Warning("its file system grows only once a pod mounts it")
 			}
 		case condition.Message != "":
 			v.Message += "; " + condition.Message
@@ -147,15 +147,15 @@ func pvcResized(c *corev1.PersistentVolumeClaim) Verdict {
 
 func volumeUsable(_ Snapshot, volume *corev1.PersistentVolume) Verdict {
 	phase := cmp.Or(volume.Status.Phase, corev1.VolumePending)
-	v := progressing("phase is %s", phase)
+	v := Progressing.Because("phase is %s", phase)
 	switch phase {
 	case corev1.VolumeAvailable, corev1.VolumeBound:
-		return ready("phase is %s", phase)
+		return Ready.Because("phase is %s", phase)
 	case corev1.VolumeFailed:
-		v = failed("phase is Failed: %s", cmp.Or(volume.Status.Message, "it could not be reclaimed"))
+		v = Failed.Because("phase is Failed: %s", cmp.Or(volume.Status.Message, "it could not be reclaimed"))
 	case corev1.VolumeReleased:
 		v.Message += ": its claim was deleted"
 		v.Try = "remove spec.claimRef to offer the volume again, with the data that it holds"
 	}
-	return v.wanting("phase Available or Bound")
+	return v.Wanting("phase Available or Bound")
 }

@@ -1,9 +1,8 @@
 package awaiters
 
 import (
-	"maps"
-	"reflect"
 	"slices"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -22,18 +21,39 @@ func defaultSuperseded(kind schema.GroupKind, a Awaiter) func(Snapshot) bool {
 	return nil
 }
 
-// templateReplaced reports whether someone else has changed the written pod template. A change to its
-// annotations alone, as by `kubectl rollout restart`, does not count unless it restores the previous object.
+// templateReplaced reports whether someone else has changed or removed anything of the written pod template, or has
+// brought back what the write removed. One who only adds to it, as a sidecar's injector does, carries the write on.
+// Annotations, which `kubectl rollout restart` changes, count only if they go back to how they were before the write.
 func templateReplaced(s Snapshot) bool {
 	if s.Live.GetGeneration() <= s.Written.GetGeneration() {
 		return false
 	}
-	written, live := comparableTemplate(s.Written), comparableTemplate(s.Live)
-	if reflect.DeepEqual(written, live) {
-		return false
+	written, live := flatTemplateOf(s.Written), flatTemplateOf(s.Live)
+	previous, known := previousTemplate(s, written)
+	for _, path := range slices.Concat(written.paths, live.paths) {
+		was, is, before := written.fields[path], live.fields[path], previous.fields[path]
+		switch changedByWrite := !was.equals(before); {
+		case is.equals(was):
+		case strings.HasPrefix(path, annotationsPath):
+			if changedByWrite && is.equals(before) {
+				return true
+			}
+		case changedByWrite, !known, was.value != nil && !was.addedByOthers:
+			return true
+		}
 	}
-	rolledBack := s.Previous != nil && reflect.DeepEqual(comparableTemplate(s.Previous), live)
-	return rolledBack || !reflect.DeepEqual(withoutAnnotations(written), withoutAnnotations(live))
+	return !slices.Equal(written.pathsAlsoIn(live), live.pathsAlsoIn(written))
+}
+
+// previousTemplate returns the template from before the write. If that is not known, any addition may
+// be what the write removed.
+func previousTemplate(s Snapshot, written flatTemplate) (previous flatTemplate, known bool) {
+	if s.Previous != nil {
+		return flatTemplateOf(s.Previous), true
+	}
+	observed, _, _ := status.ObservedGeneration(s.Written)
+	isNewOrUnchanged := status.Generation(s.Written) <= max(observed, 1)
+	return written, isNewOrUnchanged
 }
 
 func imagesReplaced(s Snapshot) bool {
@@ -46,42 +66,4 @@ func imagesReplaced(s Snapshot) bool {
 		return all
 	}
 	return !slices.Equal(images(s.Written), images(s.Live))
-}
-
-// comparableTemplate returns spec.template in a form that does not depend on whether the
-// object went through a Go type.
-func comparableTemplate(u *unstructured.Unstructured) map[string]any {
-	return status.Map(withoutEmpty(status.Field(u.Object, "spec", "template")))
-}
-
-func withoutEmpty(value any) any {
-	switch value := value.(type) {
-	case map[string]any:
-		kept := map[string]any{}
-		for key, item := range value {
-			if pruned := withoutEmpty(item); pruned != nil {
-				kept[key] = pruned
-			}
-		}
-		if len(kept) == 0 {
-			return nil
-		}
-		return kept
-	case []any:
-		if len(value) == 0 {
-			return nil
-		}
-		kept := make([]any, len(value))
-		for i, item := range value {
-			kept[i] = withoutEmpty(item)
-		}
-		return kept
-	}
-	return value
-}
-
-func withoutAnnotations(template map[string]any) [2]any {
-	meta := maps.Clone(status.Map(template, "metadata"))
-	delete(meta, "annotations")
-	return [2]any{withoutEmpty(meta), template["spec"]}
 }

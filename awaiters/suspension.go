@@ -11,11 +11,11 @@ import (
 func suspended(s Snapshot, flag, word string) Verdict {
 	switch other := otherSetter(s.Written, flag); {
 	case other != "":
-		return progressing("%s by %s: waiting until it is resumed", word, other)
+		return Progressing.Because("%s by %s: waiting until it is resumed", word, other)
 	case s.Settings.WaitSuspended:
-		return progressing("%s: waiting until it is resumed", word)
+		return Progressing.Because("%s: waiting until it is resumed", word)
 	}
-	return Verdict{State: Suspended, Message: word}.warning("%s, so this change has not been carried out", word)
+	return Verdict{State: Suspended, Message: word}.Warning("%s, so this change has not been carried out", word)
 }
 
 // otherSetter names who set a flag in spec, or returns "" if the write did. The response to a write

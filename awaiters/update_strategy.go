@@ -19,6 +19,9 @@ func partitionOf(s Snapshot, pods int32) (partition int32, halted bool) {
 		return int32(min(partition, int64(pods)))
 	}
 	written, live := of(s.Written), of(s.Live)
+	if s.Settings.FollowWrites {
+		return live, false
+	}
 	return min(written, live), live > written
 }
 
@@ -28,7 +31,7 @@ func explainStrategy(v Verdict, outdated int32, onDelete, halted bool) Verdict {
 		v.Message += "; held back by someone else's change to updateStrategy"
 	}
 	if onDelete && outdated > 0 {
-		return v.warning("%s outdated: under updateStrategy OnDelete a pod is updated only when you delete it", podCount(outdated))
+		return v.Warning("%s outdated: under updateStrategy OnDelete a pod is updated only when you delete it", podCount(outdated))
 	}
 	return v
 }

@@ -37,6 +37,9 @@ type Verdict struct {
 	Done, Total int
 	// Unconfirmed marks a Ready for which no controller gave evidence.
 	Unconfirmed bool
+	// Final says that the object has ended, and its status will not change again. A user's
+	// condition on that status then fails the wait at once if it is not met.
+	Final bool
 	// Rule names the convention that decided, where there was a choice.
 	Rule     string
 	Warnings []string
@@ -113,24 +116,24 @@ type Subject struct {
 	UID        types.UID
 }
 
-func ready(format string, args ...any) Verdict {
-	return Verdict{State: Ready, Message: fmt.Sprintf(format, args...)}
+// Because returns a verdict with this state, and a message made as by [fmt.Sprintf].
+func (s State) Because(format string, args ...any) Verdict {
+	return Verdict{State: s, Message: fmt.Sprintf(format, args...)}
 }
 
-func progressing(format string, args ...any) Verdict {
-	return Verdict{State: Progressing, Message: fmt.Sprintf(format, args...)}
-}
-
-func failed(format string, args ...any) Verdict {
-	return Verdict{State: Failed, Message: fmt.Sprintf(format, args...)}
-}
-
-func (v Verdict) wanting(format string, args ...any) Verdict {
+// Wanting returns the verdict with its Wanted set.
+func (v Verdict) Wanting(format string, args ...any) Verdict {
 	v.Wanted = fmt.Sprintf(format, args...)
 	return v
 }
 
-func (v Verdict) warning(format string, args ...any) Verdict {
+// Warning returns the verdict with one more warning.
+func (v Verdict) Warning(format string, args ...any) Verdict {
 	v.Warnings = append(v.Warnings, fmt.Sprintf(format, args...))
+	return v
+}
+
+func (v Verdict) unconfirmed() Verdict {
+	v.Unconfirmed = true
 	return v
 }

@@ -40,6 +40,8 @@ type expression struct {
 	program cel.Program
 	// reads holds the paths, from the object's root, that the text names.
 	reads [][]string
+	// wholeObject is set if it uses self other than to name a field.
+	wholeObject bool
 }
 
 // ParseCEL compiles an expression over metadata, spec, status and self. One that
@@ -65,7 +67,10 @@ func ParseCEL(text string) (Condition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return expression{strings.TrimSpace(text), program, pathsRead(ast.NavigateAST(checked.NativeRep()), nil)}, nil
+	reads := pathsRead(ast.NavigateAST(checked.NativeRep()), nil)
+	isRoot := func(path []string) bool { return len(path) == 0 }
+	wholeObject := slices.ContainsFunc(reads, isRoot)
+	return expression{strings.TrimSpace(text), program, slices.DeleteFunc(reads, isRoot), wholeObject}, nil
 }
 
 // growthCost charges "+" by the size of its result. CEL does so only where it
@@ -98,13 +103,17 @@ func pathsRead(e ast.NavigableExpr, paths [][]string) [][]string {
 		}
 		return paths
 	}
-	if len(chain) == 0 || slices.ContainsFunc(paths, func(p []string) bool { return slices.Equal(p, chain) }) {
+	if slices.ContainsFunc(paths, func(p []string) bool { return slices.Equal(p, chain) }) {
 		return paths
 	}
 	return append(paths, chain)
 }
 
 func (e expression) String() string { return e.text }
+
+func (e expression) ReadsMetadata() bool {
+	return e.wholeObject || slices.ContainsFunc(e.reads, func(path []string) bool { return path[0] == "metadata" })
+}
 
 func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	met, err := e.eval(u.Object)

@@ -26,6 +26,8 @@ type Condition interface {
 	// Check tests the object. A status condition that reports a generation below
 	// the one given cannot make the test hold; 0 trusts them all.
 	Check(u *unstructured.Unstructured, generation int64) Outcome
+	// ReadsMetadata reports whether the test may read more than the spec and the status.
+	ReadsMetadata() bool
 	// String returns the condition as the user wrote it.
 	String() string
 }
@@ -99,6 +101,8 @@ func parseNamed(text, rest string) (Condition, error) {
 }
 
 func (n named) String() string { return n.text }
+
+func (named) ReadsMetadata() bool { return false }
 
 func (n named) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	c, found := status.Conditions(u).Find(n.conditionType)

@@ -3,6 +3,7 @@ package condition
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -70,6 +71,11 @@ func cutValue(s string) (source, value string, found bool) {
 }
 
 func (p path) String() string { return p.text }
+
+// ownFields matches a path that stays within the spec or the status, unless a filter in it starts at the root again.
+var ownFields = regexp.MustCompile(`^\$?\.?(spec|status)\b[^$]*$`)
+
+func (p path) ReadsMetadata() bool { return !ownFields.MatchString(p.path) }
 
 func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	values, err := p.values(u.Object)

@@ -120,6 +120,14 @@ func parseFailFast(v *Values, text string) error {
 	return nil
 }
 
+func parseEndpoints(v *Values, text string) error {
+	v.Rule.Endpoints, v.Rule.EndpointsIfAny = strings.EqualFold(text, "true"), strings.EqualFold(text, "if-any")
+	if !v.Rule.Endpoints && !v.Rule.EndpointsIfAny && !strings.EqualFold(text, "false") {
+		return errors.New("it must be true, false or if-any")
+	}
+	return nil
+}
+
 func parseLogs(v *Values, text string) (err error) {
 	v.LogLines, err = strconv.Atoi(text)
 	if err != nil || v.LogLines < 0 || v.LogLines > maxLogLines {

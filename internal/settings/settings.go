@@ -1,6 +1,6 @@
 // Package settings turns options and annotations into the settings of one
-// call. One table defines every setting; a value or key that does not fit it is
-// refused, never ignored.
+// call. One table defines every setting. A value or key that does not fit it is
+// refused or, if it was found in the cluster, reported and ignored.
 package settings
 
 import (
@@ -47,9 +47,10 @@ type Values struct {
 
 // Rule converts to awaiters.Settings, which documents its fields.
 type Rule struct {
-	RolloutPercent                                   int
-	StableFor                                        *time.Duration
-	OldPodsGone, WaitSuspended, Endpoints, NoAddress bool
+	RolloutPercent                                         int
+	StableFor                                              *time.Duration
+	OldPodsGone, WaitSuspended, FollowWrites, PodSucceeded bool
+	Endpoints, EndpointsIfAny, NoAddress                   bool
 }
 
 // Layers are the sources of settings. Any may be nil.
@@ -93,7 +94,17 @@ func (e *Error) Error() string {
 // of kubeawait.io/ annotations, pulumi.com/ annotations, Definition, Defaults, and
 // last the built-in defaults. An empty value is unset. The error is an [*Error].
 func Parse(l Layers) (Values, error) {
-	v := Values{Timeout: defaultTimeout, LogLines: defaultLogLines}
+	v, ignored, err := ParseLive(l)
+	if err == nil && len(ignored) > 0 {
+		return Values{}, ignored[0]
+	}
+	return v, err
+}
+
+// ParseLive is [Parse] for annotations that were found in the cluster, where anyone may have put them.
+// It ignores each bad one, and returns them. Only a bad option is an error.
+func ParseLive(l Layers) (v Values, ignored []*Error, err error) {
+	v = Values{Timeout: defaultTimeout, LogLines: defaultLogLines}
 	var scratch Values // a CRD's rules are checked with it, but are not its own
 	for _, layer := range []layer{
 		{into: &v, given: l.Defaults, table: table},
@@ -103,17 +114,19 @@ func Parse(l Layers) (Values, error) {
 		{into: &v, given: l.Annotations, prefix: prefix, table: table},
 		{into: &v, given: l.Call, table: table},
 	} {
-		if err := layer.apply(); err != nil {
-			return Values{}, err
+		bad := layer.apply()
+		if len(bad) > 0 && layer.prefix == "" {
+			return Values{}, nil, bad[0]
 		}
+		ignored = append(ignored, bad...)
 		if layer.foreign && pulumiSkipsDelete(l) {
 			v.SkipDelete = true
 		}
 	}
-	return v, nil
+	return v, ignored, nil
 }
 
-// layer is the keys of one map that have one prefix.
+// layer is the keys of one map that have one prefix. Options have none.
 type layer struct {
 	into   *Values
 	given  map[string]string
@@ -123,7 +136,8 @@ type layer struct {
 	foreign, onDefinition bool
 }
 
-func (l layer) apply() error {
+// apply stores the good values, and returns the bad ones.
+func (l layer) apply() (bad []*Error) {
 	var keys []string
 	for key := range l.given {
 		if strings.HasPrefix(key, l.prefix) && (l.prefix != prefix || !reserved(key)) {
@@ -131,26 +145,27 @@ func (l layer) apply() error {
 		}
 	}
 	slices.Sort(keys) // the same input always gets the same error
-
 	ruleGiven := false
 	for _, key := range keys {
 		name, value := key[len(l.prefix):], strings.TrimSpace(l.given[key])
 		i := slices.IndexFunc(l.table, func(s setting) bool { return s.Name == name })
 		if i < 0 && !l.foreign {
-			return &Error{Key: key, Value: value, Problem: l.unknown(name), OnDefinition: l.onDefinition}
+			bad = append(bad, &Error{Key: key, Value: value, Problem: l.unknown(name), OnDefinition: l.onDefinition})
 		}
 		if i < 0 || value == "" {
 			continue
 		}
-		s := l.table[i]
+		s, next := l.table[i], *l.into // a parser that fails may have stored half of its value
 		if s.isRule && !ruleGiven {
-			l.into.WaitFor, l.into.ReadyWhen, ruleGiven = nil, nil, true
+			next.WaitFor, next.ReadyWhen = nil, nil
 		}
-		if err := s.parse(l.into, value); err != nil {
-			return &Error{Key: key, Value: value, Problem: err.Error(), Example: s.example, OnDefinition: l.onDefinition}
+		if err := s.parse(&next, value); err != nil {
+			bad = append(bad, &Error{Key: key, Value: value, Problem: err.Error(), Example: s.example, OnDefinition: l.onDefinition})
+			continue
 		}
+		*l.into, ruleGiven = next, ruleGiven || s.isRule
 	}
-	return nil
+	return bad
 }
 
 // reserved reports whether a kubeawait.io/ key is other than a setting of this object.

@@ -84,7 +84,7 @@ var refused = map[string]string{
 	"kubeawait.io/rollout=0%":                   "1% to 100%",
 	"kubeawait.io/rollout=101%":                 "1% to 100%",
 	"kubeawait.io/logs=-1":                      "from 0",
-	"kubeawait.io/endpoints=yes":                "true or false",
+	"kubeawait.io/endpoints=yes":                "true, false or if-any",
 	"kubeawait.io/fail-fast=never":              "true, false, or a duration",
 	"kubeawait.io/wait-for=Ready":               "condition=Ready",
 	"kubeawait.io/ready-when=status.phase = 1":  "status.phase == 'Running'",

@@ -92,12 +92,20 @@ var table = []setting{
 		example:    "wait", parse: either("pass", "wait", func(v *Values, wait bool) { v.Rule.WaitSuspended = wait }),
 	},
 	{
+		Definition: wait("superseded", "fail or follow", "fail", "Whether someone else's change to what a workload runs fails the wait, or is awaited instead."),
+		example:    "follow", parse: either("fail", "follow", func(v *Values, follow bool) { v.Rule.FollowWrites = follow }),
+	},
+	{
+		Definition: wait("pod", "ready or succeeded", "ready", "Whether a Pod must be ready, or must run to its end and succeed."),
+		example:    "succeeded", parse: either("ready", "succeeded", func(v *Values, succeeded bool) { v.Rule.PodSucceeded = succeeded }),
+	},
+	{
 		Definition: wait("fail-fast", "true, false, or a duration", "true", "Whether lasting pod trouble fails the wait early, or how long it must last."),
 		example:    "2m", parse: parseFailFast,
 	},
 	{
-		Definition: wait("endpoints", "true or false", "false", "Whether a Service needs a ready endpoint."),
-		example:    "true", parse: boolean(func(v *Values, needed bool) { v.Rule.Endpoints = needed }),
+		Definition: wait("endpoints", "true, false or if-any", "false", "Whether a Service needs a ready endpoint; with if-any, only if pods match its selector."),
+		example:    "true", parse: parseEndpoints,
 	},
 	{
 		Definition: wait("address", "true or false", "true", "Whether an Ingress or a load balancer needs an address."),

@@ -119,7 +119,7 @@ func (s *Server) Put(given runtime.Object, adjust func(stored, next *unstructure
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	st, key, u := s.locate(given)
-	next := object.Copy(u)
+	next := object.Copy(u, true)
 	next.SetNamespace(key.Namespace)
 	if adjust != nil {
 		adjust(st.objects[key], next)
@@ -138,7 +138,7 @@ func (s *Server) Edit(given runtime.Object, edit func(*unstructured.Unstructured
 	}
 	next := st.objects[key].DeepCopy()
 	edit(next)
-	return s.commit(st, key, object.Copy(next))
+	return s.commit(st, key, object.Copy(next, true))
 }
 
 func same(stored, given *unstructured.Unstructured) bool {

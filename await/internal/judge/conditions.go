@@ -10,12 +10,12 @@ import (
 )
 
 // byConditions judges by the settings fail-when, wait-for and ready-when. If they do not
-// decide, the verdict holds only warnings.
-func byConditions(rule Rule, s awaiters.Snapshot) (v awaiters.Verdict, decided bool) {
+// decide, the verdict holds only warnings. builtIn is the awaiter's verdict.
+func byConditions(rule Rule, s awaiters.Snapshot, builtIn awaiters.Verdict) (v awaiters.Verdict, decided bool) {
 	v, decided = failure(rule.Settings, s)
 	if !decided {
 		warnings := v.Warnings
-		v, decided = readiness(rule.Settings, s)
+		v, decided = readiness(rule.Settings, s, builtIn)
 		v.Warnings = append(v.Warnings, warnings...)
 	}
 	if decided && rule.Updated && len(status.Of(s.Written)) > 0 {
@@ -38,8 +38,9 @@ func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, f
 	return v, v.State == awaiters.Failed
 }
 
-// readiness judges by wait-for and ready-when, which must all hold.
-func readiness(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, given bool) {
+// readiness judges by wait-for and ready-when, which must all hold. If the object has ended, one that
+// reads only its status never will.
+func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Verdict) (v awaiters.Verdict, given bool) {
 	conditions := values.WaitFor
 	switch {
 	case values.ReadyWhen == nil && len(conditions) == 0:
@@ -56,7 +57,7 @@ func readiness(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict,
 	}
 
 	var wanted, met, unmet []string
-	stale := false
+	stale, impossible := false, false
 	for _, c := range conditions {
 		out := c.Check(s.Live, generation(s))
 		wanted, stale = append(wanted, c.String()), stale || out.Stale
@@ -64,6 +65,7 @@ func readiness(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict,
 			met = append(met, out.Seen)
 		} else {
 			unmet = append(unmet, out.Seen)
+			impossible = impossible || builtIn.Final && !c.ReadsMetadata()
 		}
 		if out.Warning != "" {
 			v.Warnings = append(v.Warnings, out.Warning)
@@ -79,8 +81,11 @@ func readiness(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict,
 			v.Message += "; it has " + present.String()
 		}
 	}
-	if stale {
+	switch {
+	case stale:
 		v.State = awaiters.Unobserved
+	case impossible:
+		v.State, v.Message = awaiters.Failed, "it has ended, and "+v.Wanted+" cannot become true: "+builtIn.Message
 	}
 	return v, true
 }

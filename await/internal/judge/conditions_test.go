@@ -30,7 +30,7 @@ func snapshot(t *testing.T, status string) awaiters.Snapshot {
 }
 
 func TestReadiness(t *testing.T) {
-	_, given := readiness(parse(t, settings.Layers{Call: pairs{"fail-when": "true"}}), snapshot(t, ``))
+	_, given := readiness(parse(t, settings.Layers{Call: pairs{"fail-when": "true"}}), snapshot(t, ``), awaiters.Verdict{})
 	assert.False(t, given)
 
 	v := parse(t, settings.Layers{Call: pairs{"wait-for": `["jsonpath={.status.phase}=Up", "condition=Synced"]`, "ready-when": "status.size > 1"}})
@@ -48,7 +48,7 @@ func TestReadiness(t *testing.T) {
 	} {
 		want.Total, want.Rule = 3, "wait-for and ready-when"
 		want.Wanted = "jsonpath={.status.phase}=Up and condition=Synced and status.size > 1"
-		got, given := readiness(v, snapshot(t, status))
+		got, given := readiness(v, snapshot(t, status), awaiters.Verdict{})
 		assert.True(t, given)
 		assert.Equal(t, want, got)
 	}
@@ -57,7 +57,7 @@ func TestReadiness(t *testing.T) {
 func TestGenerationsAreIgnoredWithoutASubresource(t *testing.T) {
 	s := snapshot(t, `conditions: [{type: Ready, status: "True", observedGeneration: 1}]`)
 	s.NoStatusSubresource = true
-	got, _ := readiness(parse(t, settings.Layers{Call: pairs{"wait-for": "condition=Ready"}}), s)
+	got, _ := readiness(parse(t, settings.Layers{Call: pairs{"wait-for": "condition=Ready"}}), s, awaiters.Verdict{})
 	assert.Equal(t, awaiters.Ready, got.State)
 }
 
@@ -67,7 +67,7 @@ func TestAHigherRuleHidesBothLowerOnes(t *testing.T) {
 		Definition:  pairs{"kubeawait.io/instance-ready-when": "false", "kubeawait.io/instance-fail-when": "true"},
 		Defaults:    pairs{"wait-for": "condition=Never"},
 	})
-	got, _ := readiness(v, snapshot(t, `phase: Up`))
+	got, _ := readiness(v, snapshot(t, `phase: Up`), awaiters.Verdict{})
 	assert.Equal(t, awaiters.Ready, got.State)
 	_, failed := failure(v, snapshot(t, ``))
 	assert.True(t, failed, "fail-when is a setting of its own")
@@ -110,11 +110,11 @@ func TestTheOldSpecsStatusGetsAMoment(t *testing.T) {
 		if c.previous == 0 {
 			s.Previous = nil
 		}
-		failed, _ := byConditions(Rule{Settings: failing, Updated: true}, s)
+		failed, _ := byConditions(Rule{Settings: failing, Updated: true}, s, awaiters.Verdict{})
 		assert.Equal(t, c.want, failed.State, c.name)
-		ready, _ := byConditions(Rule{Settings: passing, Updated: true}, s)
+		ready, _ := byConditions(Rule{Settings: passing, Updated: true}, s, awaiters.Verdict{})
 		assert.Equal(t, c.held, len(ready.Holds) > 0, c.name)
-		created, _ := byConditions(Rule{Settings: passing}, s)
+		created, _ := byConditions(Rule{Settings: passing}, s, awaiters.Verdict{})
 		assert.Empty(t, created.Holds, c.name)
 	}
 }

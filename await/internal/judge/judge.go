@@ -43,8 +43,8 @@ func Readiness(rule Rule, s awaiters.Snapshot) (awaiters.Verdict, Obstacle) {
 		v.State, v.Wanted = awaiters.Terminating, ""
 		return v, Deleting
 	}
-	if awaiter.Superseded != nil && awaiter.Superseded(s) {
-		return awaiters.Verdict{State: awaiters.Failed, Message: "someone else changed what it runs after this write"}, Superseded
+	if awaiter.Superseded != nil && !s.Settings.FollowWrites && awaiter.Superseded(s) {
+		return awaiters.Failed.Because("someone else changed what it runs after this write"), Superseded
 	}
 
 	observed, reported, warning := status.ObservedGeneration(s.Live)
@@ -68,7 +68,7 @@ func Readiness(rule Rule, s awaiters.Snapshot) (awaiters.Verdict, Obstacle) {
 // apply asks the user's conditions and, if they do not decide, the awaiter.
 func apply(rule Rule, s awaiters.Snapshot) awaiters.Verdict {
 	v := rule.Hook(s)
-	own, decided := byConditions(rule, s)
+	own, decided := byConditions(rule, s, v)
 	if decided { // the awaiter can still explain a delay, but none of its trouble is fatal
 		own.Subjects = v.Subjects
 		for _, trouble := range v.Troubles {

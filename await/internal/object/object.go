@@ -50,12 +50,12 @@ func IsResponse(u *unstructured.Unstructured) bool {
 }
 
 // Copy returns a deep copy with numbers as the API server's client gives them.
-// managedFields is most of an object, and is kept only where a rule needs it.
-func Copy(u *unstructured.Unstructured) *unstructured.Unstructured {
+// managedFields is most of an object, and is kept only on request or where a rule needs it.
+func Copy(u *unstructured.Unstructured, keepManagedFields bool) *unstructured.Unstructured {
 	content := make(map[string]any, len(u.Object))
 	for key, value := range u.Object {
 		meta, ok := value.(map[string]any)
-		if !ok || key != "metadata" || status.PausedInSpec(u) {
+		if !ok || key != "metadata" || keepManagedFields || status.NeedsManagedFields(u) {
 			content[key] = copyJSON(value)
 			continue
 		}

@@ -131,7 +131,7 @@ func (t *Tracker) readLive(ctx context.Context, view watch.View, cached *unstruc
 		t.adopt(live)
 		return Observation{Adopted: live}
 	case live != nil && live.GetUID() == t.written.GetUID():
-		t.live = object.Copy(live)
+		t.live = object.Copy(live, t.options.ManagedFields)
 	case t.found:
 		t.replay(ctx)
 		return t.noteDeletion()

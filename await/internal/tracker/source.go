@@ -39,6 +39,8 @@ type Options struct {
 	UnknownKindGrace time.Duration
 	// NeedsLastState says that a deleted object's last state counts, as a finished Job's does.
 	NeedsLastState bool
+	// ManagedFields keeps those of the object.
+	ManagedFields bool
 }
 
 // Location is where the cluster serves an object.

@@ -72,11 +72,12 @@ func (t *Tracker) Watch(changed wake.Signal) *watch.Subscription {
 }
 
 func (t *Tracker) query() watch.Query {
-	return watch.Query{Resource: t.at.GroupVersionResource, Selection: awaiters.Selection{Namespace: t.at.Namespace, Name: t.at.Name}}
+	byName := awaiters.Selection{Namespace: t.at.Namespace, Name: t.at.Name}
+	return watch.Query{Resource: t.at.GroupVersionResource, ManagedFields: t.options.ManagedFields, Selection: byName}
 }
 
 func (t *Tracker) adopt(live *unstructured.Unstructured) {
-	t.written = object.Copy(live)
+	t.written = object.Copy(live, t.options.ManagedFields)
 	t.live, t.found = t.written, true
 }
 

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"strconv"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Query selects objects of one resource.
@@ -20,6 +22,8 @@ type Query struct {
 	Resource schema.GroupVersionResource
 	// Typed asks for k8s.io/api types where package resources has them.
 	Typed bool
+	// ManagedFields keeps those of the objects.
+	ManagedFields bool
 	awaiters.Selection
 }
 
@@ -31,16 +35,16 @@ type Key struct {
 
 // scope is what the queries that can share a wide stream have in common.
 type scope struct {
-	resource          schema.GroupVersionResource
-	namespace, fields string
-	typed             bool
+	resource             schema.GroupVersionResource
+	namespace, fields    string
+	typed, managedFields bool
 }
 
 type narrowing struct{ name, labels, about string }
 
 // Key returns a value that is equal for equal queries.
 func (q Query) Key() Key {
-	key := Key{scope{q.Resource, q.Namespace, q.Fields, q.Typed}, narrowing{name: q.Name, about: string(q.About)}}
+	key := Key{scope{q.Resource, q.Namespace, q.Fields, q.Typed, q.ManagedFields}, narrowing{name: q.Name, about: string(q.About)}}
 	if q.Labels != nil {
 		key.labels = q.Labels.String()
 	}
@@ -68,7 +72,9 @@ func (q Query) listOptions() metav1.ListOptions {
 
 // convert turns what the server sent into what a stream stores. It may modify u.
 func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
-	unstructured.RemoveNestedField(u.Object, "metadata", "managedFields")
+	if !q.ManagedFields {
+		unstructured.RemoveNestedField(u.Object, "metadata", "managedFields")
+	}
 	if q.Typed {
 		return resources.Typed(q.Resource, u)
 	}
@@ -79,6 +85,28 @@ func (q Query) matches(object metav1.Object) bool {
 	return (q.Name == "" || q.Name == object.GetName()) &&
 		(q.About == "" || string(q.About) == about(object)) &&
 		(q.Labels == nil || q.Labels.Matches(labels.Set(object.GetLabels())))
+}
+
+// Among answers the query from saved objects of its resource, which it may modify. An object
+// that names no namespace is in any.
+func (q Query) Among(saved []*unstructured.Unstructured) View {
+	selector, err := fields.ParseSelector(q.Fields)
+	if err != nil {
+		return View{Refused: true, Err: err}
+	}
+	view := View{Synced: true}
+	for _, u := range saved {
+		values := fields.Set{}
+		for _, r := range selector.Requirements() {
+			values[r.Field], _ = status.Scalar(status.Field(u.Object, strings.Split(r.Field, ".")...))
+		}
+		inNamespace := q.Namespace == "" || u.GetNamespace() == "" || u.GetNamespace() == q.Namespace
+		if object := q.convert(u); inNamespace && selector.Matches(values) && q.matches(object) {
+			view.Objects = append(view.Objects, object)
+		}
+	}
+	sortByName(view.Objects)
+	return view
 }
 
 // A term is a property by which objects and subscribers find each other, so that
