@@ -55,6 +55,11 @@ func testJobDeadline(s scene) {
 
 func testJobLacksItsImage(s scene) {
 	job := applyJob(s, "migrate", sandbox.ImageNotFound, "")
+	// A failure from before the wait does not count, so it is the kubelet's next try that ends it.
+	s.until("a pod in its back-off", func() bool {
+		pods := s.pods()
+		return len(pods) == 1 && s.show(pods[0], "{.status.containerStatuses[*].state.waiting.reason}") == "ImagePullBackOff"
+	})
 	s.creation(job, await.FailAfter(time.Second)).fails(await.ErrFailed, sandbox.ImageNotFound)
 	s.hasCondition(job, "Failed", "") // its controller would wait for ever
 }

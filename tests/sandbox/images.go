@@ -13,6 +13,7 @@ const (
 	// ImageNeverReady runs forever and fails its readiness probe, with an Unhealthy event.
 	ImageNeverReady = "registry.example/never-ready:1"
 	// ImageNotFound goes from ErrImagePull to ImagePullBackOff, with a "Failed to pull image" event.
+	// As a kubelet does, it tries again after ten seconds.
 	ImageNotFound = "registry.example/image-not-found:1"
 	// ImageCrashLoop logs CrashLog and exits 1, without ever being ready. It restarts three times
 	// within about five seconds, and then every ten.

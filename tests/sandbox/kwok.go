@@ -33,6 +33,8 @@ type event struct{ Type, Reason, Message string }
 
 const moment = 100 * time.Millisecond
 
+var pullFailed = &event{"Warning", "Failed", `printf "Failed to pull image %s: %s" $image $notFound`}
+
 var stages = []stage{
 	{Name: "create", State: "creating"},
 	{Name: "start-ready", After: moment, State: "ready"},
@@ -43,10 +45,10 @@ var stages = []stage{
 	{Name: "fail-probe", After: moment, State: "running",
 		Event: &event{"Warning", "Unhealthy", `"Readiness probe failed: HTTP probe failed with statuscode: 503"`}},
 
-	{Name: "fail-pull", After: moment, State: "ErrImagePull",
-		Event: &event{"Warning", "Failed", `printf "Failed to pull image %s: %s" $image $notFound`}},
+	{Name: "fail-pull", After: moment, State: "ErrImagePull", Event: pullFailed},
 	{Name: "back-off-pull", After: time.Second, State: "ImagePullBackOff",
 		Event: &event{"Normal", "BackOff", `printf "Back-off pulling image %s" $image`}},
+	{Name: "retry-pull", After: 10 * time.Second, State: "ErrImagePull", Event: pullFailed},
 
 	{Name: "create-crasher", State: "creating", CrashLogs: true},
 	{Name: "crash", After: 2 * moment, State: "crashed"},

@@ -15,6 +15,7 @@
     elif $image == "healthy" then "start-ready"
     else "start" end
   elif $status.state.waiting.reason == "ErrImagePull" then "back-off-pull"
+  elif $status.state.waiting.reason == "ImagePullBackOff" and $image == "image-not-found" then "retry-pull"
   elif $status.state.waiting.reason == "CrashLoopBackOff" then
     if $status.restartCount < 3 then "restart-soon" else "restart-later" end
   elif $status.state.terminated then "back-off"
