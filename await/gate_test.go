@@ -157,11 +157,13 @@ func TestSomeoneElsesWrite(t *testing.T) {
 		ours, theirs object
 		superseded   bool
 	}{
-		"scaling is followed":   {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:2", replicas(3)), false},
-		"a restart is followed": {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:2", restarted("noon")), false},
-		"another image":         {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:3"), true},
-		"a rollback":            {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:1"), true},
-		"a restart rolled back": {manifest("Deployment", "web", "app:1", restarted("noon")), manifest("Deployment", "web", "app:1"), true},
+		"scaling is followed":              {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:2", replicas(3)), false},
+		"a restart is followed":            {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:2", restarted("noon")), false},
+		"an addition is followed":          {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:2", set("on", "spec", "template", "metadata", "labels", "mesh")), false},
+		"any write is followed on request": {manifest("Deployment", "web", "app:2", annotate("kubeawait.io/superseded", "follow")), manifest("Deployment", "web", "app:3"), false},
+		"another image":                    {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:3"), true},
+		"a rollback":                       {manifest("Deployment", "web", "app:2"), manifest("Deployment", "web", "app:1"), true},
+		"a restart rolled back":            {manifest("Deployment", "web", "app:1", restarted("noon")), manifest("Deployment", "web", "app:1"), true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {

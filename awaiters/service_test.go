@@ -49,6 +49,40 @@ func TestServiceRule(t *testing.T) {
 	})
 }
 
+func TestServiceNeedsAnEndpointIfPodsMatch(t *testing.T) {
+	const (
+		selecting = `spec: {selector: {app: web}}`
+		pending   = `status: {phase: Pending}`
+		unready   = `endpoints: [{conditions: {ready: false}}]`
+		leaving   = `endpoints: [{conditions: {ready: false, terminating: true}}]`
+	)
+	pods := func(objects ...string) Related { return kindRelated(t, resources.Pods, objects...)[resources.Pods] }
+	seeing := func(pods Related, slices ...string) map[schema.GroupVersionResource]Related {
+		all := kindRelated(t, resources.EndpointSlices, slices...)
+		all[resources.Pods] = pods
+		return all
+	}
+	cases := []kindCase{
+		{name: "no pod", related: seeing(pods()), age: time.Hour, state: Ready, message: "no pod matches"},
+		{name: "no pod yet, just after it was made", related: seeing(pods()), state: Progressing},
+		{name: "no pod a moment later", related: seeing(pods()), waited: 2 * time.Second, state: Ready},
+		{name: "pods not listed yet", related: seeing(Related{}), age: time.Hour, state: Progressing},
+		{name: "a pod with no address yet", related: seeing(pods(pending)), age: time.Hour, state: Progressing, message: "no endpoints"},
+		{name: "an unready pod", related: seeing(pods(pending), unready), age: time.Hour, state: Progressing, message: "none of its"},
+		{name: "a ready endpoint", related: seeing(pods(pending), `endpoints: [{}]`), state: Ready},
+		{
+			name: "pods that have finished or are leaving", age: time.Hour, state: Ready,
+			related: seeing(pods(`status: {phase: Succeeded}`, `metadata: {deletionTimestamp: "2030-01-01T00:00:00Z"}`), leaving),
+		},
+		{name: "hidden pods, and an unready endpoint", related: seeing(Related{Hidden: true}, unready), age: time.Hour, state: Progressing},
+		{name: "hidden pods, and none", related: seeing(Related{Hidden: true}, leaving), age: time.Hour, state: Ready, unconfirmed: true, warning: "cannot see pods"},
+	}
+	for i := range cases {
+		cases[i].object, cases[i].settings = selecting, Settings{EndpointsIfAny: true}
+	}
+	runKindCases(t, "v1", "Service", cases)
+}
+
 func TestServiceWatchesSlicesOnlyWhenAsked(t *testing.T) {
 	s := kindCase{object: `spec: {selector: {app: web}}`}.snapshot(t, "v1", "Service")
 	assert.Empty(t, kindSelections(s, resources.EndpointSlices))

@@ -41,11 +41,16 @@ func testServiceEndpoints(s scene) {
 		s.creation(applyService(s, name, spec), await.Endpoints(true)).ready()
 	}
 
+	ifAny := await.Set("endpoints", "if-any")
+	require.Equal(s, "no pod matches its selector", s.creation(service, ifAny).ready().Message)
+
 	w := s.creation(service, await.Endpoints(true)).says("no endpoints yet")
 	s.deploy(sceneApp{kind: "Deployment"}, imageGated)
 	w.says("none of its endpoints is ready")
+	withPods := s.creation(service, ifAny).says("none of its endpoints is ready")
 	s.passProbes(1)
 	w.ready()
+	require.Equal(s, "it has a ready endpoint", withPods.ready().Message)
 	list, err := cluster.Client.DiscoveryV1().EndpointSlices(s.namespace).List(s.ctx, metav1.ListOptions{LabelSelector: "kubernetes.io/service-name=web"})
 	require.NoError(s, err)
 	require.True(s, *list.Items[0].Endpoints[0].Conditions.Ready)

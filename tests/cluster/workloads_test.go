@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
@@ -37,6 +38,8 @@ func TestAwaitDeployments(t *testing.T) {
 		"paused by someone else":                  testPausedBySomeoneElse,
 		"scaled during the wait":                  testScaledDuringTheWait,
 		"superseded":                              testSuperseded,
+		"a reloader adds and changes a variable":  testReloader,
+		"a removed variable is brought back":      testRemovalUndone,
 		"restarted during the wait":               testRestartedDuringTheWait,
 		"a restart that is undone":                testRestartUndone,
 		"quota that arrives late":                 testLateQuota,
@@ -179,6 +182,37 @@ func testSuperseded(s scene) {
 	s.untilItHas(web, "{.status.observedGeneration} "+replicaCounts, "3 2 2 2")
 	s.update(old, web).fails(await.ErrSuperseded)
 	s.runs(imageV2, imageV2)
+}
+
+// setVariable is the write of a controller such as Reloader.
+func setVariable(s scene, web *unstructured.Unstructured, value string) {
+	patch := `{"spec":{"template":{"spec":{"containers":[{"name":"app","env":[{"name":"RELOAD","value":"` + value + `"}]}]}}}}`
+	_, err := resourceClient(web).Patch(s.ctx, web.GetName(), types.StrategicMergePatchType, []byte(patch), metav1.PatchOptions{FieldManager: "reloader"})
+	require.NoError(s, err)
+}
+
+// The second time, the variable is in the write's response, and only its manager shows that it is not ours.
+func testReloader(s scene) {
+	app := sceneApp{kind: "Deployment", spec: "strategy: {type: Recreate}"}
+	var previous *unstructured.Unstructured
+	for _, value := range []string{"first", "second"} {
+		app.pod = "hostname: " + value
+		web := s.deploy(app, imageGated)
+		w := s.update(previous, web).says("0 of 1 pod")
+		setVariable(s, web, value)
+		s.passProbes(1, func(pod *unstructured.Unstructured) bool {
+			return s.show(pod, "{.spec.containers[0].env[0].value}") == value
+		})
+		previous = w.ready().Object
+	}
+}
+
+func testRemovalUndone(s scene) {
+	old := s.running(sceneApp{kind: "Deployment", pod: "hostname: old"})
+	web := s.deploy(sceneApp{kind: "Deployment"}, imageV1)
+	s.edit(web, "spec: {template: {spec: {hostname: old}}}")
+	s.untilItHas(web, "{.status.observedGeneration} "+replicaCounts, "3 1 1 1")
+	s.update(old, web, await.Timeout(time.Minute)).fails(await.ErrSuperseded)
 }
 
 const restartPatch = `spec: {template: {metadata: {annotations: {kubectl.kubernetes.io/restartedAt: now}}}}`
