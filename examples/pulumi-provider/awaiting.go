@@ -6,6 +6,8 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/kubeawait/kubeawait/await"
 )
 
 func (s *server) awaitCreation(ctx context.Context, req *rpc.CreateRequest, inputs resource.PropertyMap, created *appsv1.Deployment) (*rpc.CreateResponse, error) {
@@ -15,10 +17,10 @@ func (s *server) awaitCreation(ctx context.Context, req *rpc.CreateRequest, inpu
 	return op.Created(created.Namespace+"/"+created.Name, inputs, err)
 }
 
-func (s *server) awaitUpdate(ctx context.Context, req *rpc.UpdateRequest, inputs resource.PropertyMap, updated *appsv1.Deployment) (*rpc.UpdateResponse, error) {
+func (s *server) awaitUpdate(ctx context.Context, req *rpc.UpdateRequest, inputs resource.PropertyMap, old, updated *appsv1.Deployment) (*rpc.UpdateResponse, error) {
 	ctx, op := s.adapter.Begin(ctx, req.GetUrn(), req.GetTimeout(), inputs)
 	defer op.End()
-	_, err := s.waiter.Update(ctx, updated, op.Options()...)
+	_, err := s.waiter.Update(ctx, updated, append(op.Options(), await.Previous(old))...)
 	return op.Updated(req.GetId(), inputs, err)
 }
 

@@ -106,11 +106,15 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 	if err != nil {
 		return nil, err
 	}
+	old, err := s.get(ctx, req.GetId())
+	if err != nil {
+		return nil, err
+	}
 	updated, err := s.write(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}
-	return s.awaitUpdate(ctx, req, inputs, updated)
+	return s.awaitUpdate(ctx, req, inputs, old, updated)
 }
 
 func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {

@@ -57,12 +57,12 @@ func (a app) Update(ctx context.Context, req resource.UpdateRequest, resp *resou
 	if resp.Diagnostics.HasError() {
 		return
 	}
-	updated, err := a.Deployments.Update(ctx, cluster.Deployment(m.Name, m.Image), metav1.UpdateOptions{})
+	old, updated, err := a.Replace(ctx, cluster.Deployment(m.Name, m.Image))
 	if failed(&resp.Diagnostics, err) {
 		return
 	}
 	resp.Diagnostics.Append(resp.State.Set(ctx, m)...)
-	a.awaitUpdate(ctx, resp, updated)
+	a.awaitUpdate(ctx, resp, old, updated)
 }
 
 func (a app) Read(ctx context.Context, req resource.ReadRequest, resp *resource.ReadResponse) {

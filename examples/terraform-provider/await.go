@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	appsv1 "k8s.io/api/apps/v1"
 
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -14,8 +15,8 @@ func (a app) awaitCreation(ctx context.Context, resp *resource.CreateResponse, c
 	terraform.Created(ctx, resp, result, err)
 }
 
-func (a app) awaitUpdate(ctx context.Context, resp *resource.UpdateResponse, updated *appsv1.Deployment) {
-	result, err := a.Await.Update(ctx, updated, terraform.Options(ctx, 0)...)
+func (a app) awaitUpdate(ctx context.Context, resp *resource.UpdateResponse, old, updated *appsv1.Deployment) {
+	result, err := a.Await.Update(ctx, updated, append(terraform.Options(ctx, 0), await.Previous(old))...)
 	terraform.Updated(ctx, resp, result, err)
 }
 

@@ -14,6 +14,10 @@
 //	result, err := client.Creation(ctx, created, op.Options()...)
 //	return op.Created(id, resource.PropertyMap{"object": op.Object(result.Object)}, err)
 //
+// In Update, also pass the object as it was before the write:
+//
+//	result, err := client.Update(ctx, updated, append(op.Options(), await.Previous(old))...)
+//
 // One duty stays with the provider. After a failed Update, Pulumi stores the new
 // outputs beside the old inputs, so a Diff of inputs takes a reverted program for
 // unchanged while the cluster keeps the bad change. Echo what you wrote in the

@@ -15,4 +15,5 @@
 // into an update in place, which awaits once more.
 //
 // Pass [Options] to each wait, with the context of the request: Ctrl-C cancels it.
+// In Update, add await.Previous with the object as it was before the write.
 package terraform

@@ -12,6 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"example.com/examples/terraform-provider/internal/cluster"
+	"github.com/kubeawait/kubeawait/await"
 )
 
 func main() { plugin.Serve(&plugin.ServeOpts{ProviderFunc: provider}) }
@@ -53,9 +54,9 @@ func create(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnost
 
 func update(ctx context.Context, d *schema.ResourceData, meta any) diag.Diagnostics {
 	c := meta.(cluster.Cluster)
-	updated, err := c.Deployments.Update(ctx, cluster.Deployment(d.Id(), d.Get("image").(string)), metav1.UpdateOptions{})
+	old, updated, err := c.Replace(ctx, cluster.Deployment(d.Id(), d.Get("image").(string)))
 	if err == nil {
-		_, err = c.Await.Update(ctx, updated)
+		_, err = c.Await.Update(ctx, updated, await.Previous(old))
 	}
 	return awaited(d, err)
 }

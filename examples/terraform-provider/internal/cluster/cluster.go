@@ -37,6 +37,16 @@ func Connect(kubeconfig, namespace string) (Cluster, error) {
 	return Cluster{Deployments: apps.Deployments(namespace), Await: awaiter}, err
 }
 
+// Replace writes over a Deployment. It also returns the one before, for await.Previous.
+func (c Cluster) Replace(ctx context.Context, wanted *appsv1.Deployment) (old, updated *appsv1.Deployment, err error) {
+	old, err = c.Deployments.Get(ctx, wanted.Name, metav1.GetOptions{})
+	if err != nil {
+		return nil, nil, err
+	}
+	updated, err = c.Deployments.Update(ctx, wanted, metav1.UpdateOptions{})
+	return old, updated, err
+}
+
 // Remove asks for a Deployment and its pods to be deleted, and returns it as it was.
 func (c Cluster) Remove(ctx context.Context, name string) (*appsv1.Deployment, error) {
 	live, err := c.Deployments.Get(ctx, name, metav1.GetOptions{})
