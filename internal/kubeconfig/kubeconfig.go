@@ -1,6 +1,8 @@
 // Package kubeconfig loads a kubeconfig for the command and the providers. It reads only the
 // source that it is given: client-go's usual loader would go on from an empty or missing
 // kubeconfig to the next default, which is another cluster.
+//
+// It registers auth-providers with client-go, so no package that a host imports may import it.
 package kubeconfig
 
 import (
@@ -70,7 +72,6 @@ func (s Source) Load() (*rest.Config, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	// An auth-provider, where the program links one, saves its refreshed tokens in the files.
 	chosen := clientcmd.NewNonInteractiveClientConfig(*merged, s.Overrides.CurrentContext, &s.Overrides, s.files())
 	config, err := chosen.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
@@ -79,6 +80,7 @@ func (s Source) Load() (*rest.Config, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	s.useOIDC(config, merged)
 	namespace, _, err := chosen.Namespace()
 	return config, namespace, err
 }

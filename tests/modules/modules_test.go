@@ -35,13 +35,14 @@ func TestLinkingKeepsTheHostsClientGo(t *testing.T) {
 
 func TestLinkingBringsNoOtherHostsSDK(t *testing.T) {
 	const pulumi, terraform, cobra = "github.com/pulumi/", "github.com/hashicorp/terraform", "github.com/spf13/cobra"
+	const registersLogins = root + "/internal/kubeconfig"
 	for name, c := range map[string]struct {
 		linked string
 		absent []string
 	}{
-		"await":              {"k8s.io/client-go/dynamic", []string{pulumi, terraform, cobra}},
-		"provider/pulumi":    {pulumi, []string{terraform}},
-		"provider/terraform": {terraform, []string{pulumi, cobra}},
+		"await":              {"k8s.io/client-go/dynamic", []string{pulumi, terraform, cobra, registersLogins}},
+		"provider/pulumi":    {pulumi, []string{terraform, registersLogins}},
+		"provider/terraform": {terraform, []string{pulumi, cobra, registersLogins}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
