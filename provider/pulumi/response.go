@@ -41,6 +41,9 @@ func (op *Operation) Updated(id string, outputs resource.PropertyMap, err error)
 // Refreshed answers a Read of an object that exists; unready is [await.Result.Err].
 // An unready object is stored as failed and does not fail the refresh. A plain
 // success would erase an earlier failure, and the next run would await nothing.
+//
+// A program's get calls Read too, with no stored state, and there a failure does fail
+// the program. So for that, give unready to [Operation.Warn], and pass nil.
 func (op *Operation) Refreshed(id string, inputs, outputs resource.PropertyMap, unready error) (*rpc.ReadResponse, error) {
 	state, news, err := op.store(id, outputs, inputs, unready)
 	if err != nil {

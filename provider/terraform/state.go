@@ -60,12 +60,16 @@ func Updated(ctx context.Context, resp *resource.UpdateResponse, result await.Re
 }
 
 // Refreshed ends a Read, given the result of [await.Client.Read]. It sets ready to
-// false if the object is not ready. It sets it to true only on import: a crashing
-// pod can look healthy for a moment, so only a wait may clear a failure.
+// false, with a warning, if the object is not ready. It sets it to true only on import:
+// a crashing pod can look healthy for a moment, so only a wait may clear a failure.
 func Refreshed(ctx context.Context, resp *resource.ReadResponse, result await.Result) {
 	var was types.Bool
 	resp.Diagnostics.Append(resp.State.GetAttribute(ctx, path.Root(Ready), &was)...)
-	ready := result.Err() == nil && (was.IsNull() || was.ValueBool())
+	unready := result.Err()
+	if unready != nil {
+		resp.Diagnostics.AddWarning(unready.Error(), "The next apply awaits it.")
+	}
+	ready := unready == nil && (was.IsNull() || was.ValueBool())
 	resp.Diagnostics.Append(resp.State.SetAttribute(ctx, path.Root(Ready), ready)...)
 }
 

@@ -98,6 +98,7 @@ func TestRefreshNeverClearsAFailure(t *testing.T) {
 		resp := &resource.ReadResponse{State: stateOf(t, c.was)}
 		terraform.Refreshed(t.Context(), resp, c.look)
 		assert.Equal(t, types.BoolValue(c.want), modelOf(t, resp.State).Ready, "was %s, saw %v", c.was, c.look.Err())
+		assert.Equal(t, c.look.Err() != nil, resp.Diagnostics.WarningsCount() == 1, "a warning of %v", c.look.Err())
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
 const objectType = "kubeawait:index:Object"
@@ -63,6 +64,20 @@ func TestImportTakesAnObjectOutOfItsRelease(t *testing.T) {
 	s.up("0-as-imported").succeeds("1 updated")
 	require.NotContains(t, s.configMaps()["settings"].Annotations, "kubeawait.io/release")
 	s.preview("0-as-imported", "--expect-no-changes").succeeds()
+}
+
+func TestGetAndImportOfAnUnreadyObjectOnlyWarn(t *testing.T) {
+	s := newStack(t, "get")
+	pod := coreapply.Pod("web", s.namespace).WithSpec(coreapply.PodSpec().
+		WithContainers(coreapply.Container().WithName("app").WithImage(sandbox.ImageNeverReady)))
+	_, err := cluster.Client.CoreV1().Pods(s.namespace).Apply(t.Context(), pod, metav1.ApplyOptions{FieldManager: "ci"})
+	require.NoError(t, err)
+	s.config["id"] = "apiVersion=v1,kind=Pod,namespace=" + s.namespace + ",name=web"
+	warning := "warning: Pod " + s.namespace + "/web is not ready"
+
+	s.up("1-unready").succeeds(warning, `"web false false"`)
+	s.pulumi("import", objectType, "ours", s.config["id"], "--yes", "--skip-preview", "--generate-code=false").succeeds(warning)
+	require.True(t, s.state()["ours"].Outputs.WaitFailed, "so that the next run waits")
 }
 
 // An import writes nothing, so the object does not show that a resource holds it.

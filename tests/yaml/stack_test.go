@@ -83,9 +83,10 @@ type stored struct {
 	URN        string
 	InitErrors []string
 	Outputs    struct {
-		Object    map[string]any
-		Phase     string
-		Confirmed bool
+		Object     map[string]any
+		Phase      string
+		Confirmed  bool
+		WaitFailed bool `json:"__waitFailed"`
 	}
 }
 

@@ -85,7 +85,7 @@ func (o objects) read(ctx context.Context, op operation) (*rpc.ReadResponse, err
 		now.inputs["manifest"] = hideSecretValues(keepSecrecy(now.inputs["manifest"], resource.NewPropertyValue(found.Manifest.Object)))
 	}
 	now.ref, now.object, now.confirmed = await.RefOf(found.Live), op.Object(found.Result.Object), found.Result.Confirmed
-	return op.Refreshed(now.id(), now.inputs, now.outputs(), found.Result.Err())
+	return op.found(now, found.Result.Err())
 }
 
 func (o objects) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
@@ -41,4 +42,14 @@ func run[R any](ctx context.Context, s *server, op operation, handle func(contex
 		Warn: func(summary, detail string) { op.Warn(summary + ": " + detail) },
 	}
 	return handle(ctx, op)
+}
+
+// found answers a Read of an object that exists. In a refresh, Pulumi warns of an unready one and stores it as failed.
+// In a program's get, that answer would fail the program. An import looks just like a get, so both only warn.
+func (op operation) found(now state, unready error) (*rpc.ReadResponse, error) {
+	if unready != nil && !op.old.stored {
+		op.Warn(unready.Error())
+		now.waitFailed, unready = true, nil // after an import, the next run waits
+	}
+	return op.Refreshed(now.id(), now.inputs, now.outputs(), unready)
 }

@@ -46,6 +46,8 @@ type state struct {
 	// imported says that the manifest was read from the cluster, and so has all the
 	// server's defaults in it.
 	imported bool
+	// stored says that this provider wrote the state. In an import there is none, and in a get only what the program gave.
+	stored bool
 }
 
 func decodeState(id string, stored *structpb.Struct) (state, error) {
@@ -63,7 +65,7 @@ func decodeState(id string, stored *structpb.Struct) (state, error) {
 	s := state{
 		ref: ref, inputs: outputs, object: outputs[keyObject], holder: text(outputs[keyHolder]),
 		confirmed: text(outputs[keyConfirmed]) == "true", waitFailed: text(outputs[keyWaitFailed]) == "true",
-		imported: text(outputs[keyImported]) == "true",
+		imported: text(outputs[keyImported]) == "true", stored: outputs.HasValue(keyVersion),
 	}
 	if outputs.HasValue(keyReadSecretData) {
 		delete(outputs, keySecretData)

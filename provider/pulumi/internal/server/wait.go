@@ -84,5 +84,5 @@ func (waits) read(ctx context.Context, op operation) (*rpc.ReadResponse, error) 
 		now.object = op.Object(result.Object)
 	}
 	now.object = hideOthersValues(now.object) // also one that an earlier version stored in clear
-	return op.Refreshed(now.id(), now.inputs, now.outputs(), result.Err())
+	return op.found(now, result.Err())
 }
