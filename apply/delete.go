@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
@@ -44,7 +45,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 	tasks, all := addTasks(ctx, d.batch, inputs), core.Active(inputs)
 	for i, in := range inputs {
 		if in.Live != nil && in.Manifest.GetAnnotations() == nil {
-			inputs[i] = d.withLiveSettings(in, tasks[i])
+			inputs[i] = withLiveSettings(ctx, in, tasks[i])
 		}
 	}
 	d.batch.Run(ctx, tasks, plan.Delete(inputs, all, all), batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
@@ -78,7 +79,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 	terminating, err := rel.TerminatingNamespace(ctx)
 	for i, task := range addTasks(ctx, d.batch, terminating) {
-		task.Record(d.deleted(d.withLiveSettings(terminating[i], task)))
+		task.Record(d.deleted(withLiveSettings(ctx, terminating[i], task)))
 	}
 	return finish(ctx, d.batch, err)
 }
@@ -102,7 +103,7 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 		case removal.WhyKept(i) != "":
 			tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
 		default:
-			inputs[i] = d.withLiveSettings(in, tasks[i])
+			inputs[i] = withLiveSettings(ctx, in, tasks[i])
 		}
 	}
 	if err := removal.Start(ctx, inputs); err != nil {
@@ -138,18 +139,18 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 	return nil
 }
 
-// withLiveSettings gives an input that has no manifest the settings of its live object,
-// unless they are not valid: that must not make an object impossible to delete.
-func (d deletions) withLiveSettings(in core.Input, task *batch.Task) core.Input {
-	annotated := in
-	annotated.Manifest = core.ShallowCopy(in.Manifest)
-	annotated.Manifest.SetAnnotations(core.Content(in.Live).GetAnnotations())
-	annotated, err := withSettings(d.client.waiter, annotated, d.options.Await)
-	if err != nil {
-		task.Warn("its settings are ignored: " + err.Error())
-		return in
+// withLiveSettings gives an input that has no manifest the settings of its live object. A bad one is
+// only a warning: it must neither make the object impossible to delete, nor hide the others.
+func withLiveSettings(ctx context.Context, in core.Input, task *batch.Task) core.Input {
+	const maxWarnings = 5
+	in, ignored := withSettingsOf(in, in.Live)
+	for i, problem := range ignored {
+		annotations.Remove(in.Manifest, problem.Key) // or the wait would warn again
+		if i < maxWarnings {
+			task.Warn(secret.Line(ctx, "ignoring "+problem.Error()))
+		}
 	}
-	return annotated
+	return in
 }
 
 // deleted is the outcome for an object whose deletion has been requested, if it exists.

@@ -92,6 +92,14 @@ func withSettings(waiter *await.Client, in core.Input, options []await.Option) (
 	return in, nil
 }
 
+// withSettingsOf gives an input the annotations and settings of an object from the cluster. It returns the bad ones, which it ignores.
+func withSettingsOf(in core.Input, live *unstructured.Unstructured) (_ core.Input, ignored []*settings.Error) {
+	in.Manifest = core.ShallowCopy(in.Manifest)
+	in.Manifest.SetAnnotations(core.Content(live).GetAnnotations())
+	in.Settings, ignored, _ = settings.ParseLive(settings.Layers{Annotations: in.Manifest.GetAnnotations()}) // only an option can be an error
+	return in, ignored
+}
+
 // redacting adds the values of the Secrets among the objects to what a call hides. The returned
 // context redacts this package's own messages, and the returned options those of the waits.
 func redacting(ctx context.Context, waiter *await.Client, options Options, objects ...*unstructured.Unstructured) (context.Context, Options) {

@@ -144,11 +144,20 @@ type RemoveOptions struct {
 // Remove asks for an object's deletion, and does not wait for it. If the object has
 // a UID, no other object of its name is touched. Remove returns what to pass to
 // [await.Client.Delete], or nil if the object is already gone.
+//
+// A bad setting is refused, unless the object has a resourceVersion and so came from the cluster. Then the wait warns of it.
 func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {
 	ctx, common := redacting(ctx, c.waiter, Options{Namespace: options.Namespace, Await: options.Await}, object)
-	in, err := prepareOne(ctx, c.waiter, object, common, core.Parse, c.kinds.FindIfServed)
+	parse, isLive := core.Parse, object != nil && object.GetResourceVersion() != ""
+	if isLive {
+		parse = parseReference
+	}
+	in, err := prepareOne(ctx, c.waiter, object, common, parse, c.kinds.FindIfServed)
 	if err != nil {
 		return nil, err
+	}
+	if isLive {
+		in, _ = withSettingsOf(in, object)
 	}
 	in, err = c.reader.Read(ctx, in, object.GetUID() != "")
 	if in.Unreadable {

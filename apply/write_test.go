@@ -6,6 +6,7 @@ import (
 	"io"
 	"net"
 	"net/http"
+	"path"
 	"strings"
 	"syscall"
 	"testing"
@@ -176,6 +177,27 @@ func TestBadInputMakesNoRequest(t *testing.T) {
 		assert.NotContains(t, err.Error(), "4711")
 		assert.Empty(t, s.requests)
 	}
+}
+
+func TestRemoveRefusesABadSettingOnlyInAManifest(t *testing.T) {
+	live := object(t, `apiVersion: v1, kind: ConfigMap, metadata: {namespace: shop, name: a, uid: "1", resourceVersion: "1",
+		annotations: {kubeawait.io/timout: 5m, pulumi.com/deletionPropagationPolicy: orphan}}`)
+	var sent []byte
+	s := &server{extra: func(r *http.Request) any {
+		if r.Method == http.MethodDelete {
+			sent, _ = io.ReadAll(r.Body)
+		}
+		if path.Base(r.URL.Path) == "a" {
+			return live
+		}
+		return nil
+	}}
+	_, err := s.client(t).Remove(t.Context(), ManifestOf(live), RemoveOptions{})
+	require.ErrorIs(t, err, await.ErrInvalid)
+	removed, err := s.client(t).Remove(t.Context(), live, RemoveOptions{})
+	require.NoError(t, err)
+	assert.Contains(t, string(sent), `"propagationPolicy":"Orphan"`)
+	assert.Equal(t, live.GetAnnotations(), removed.GetAnnotations())
 }
 
 func TestManifestOfASavedJob(t *testing.T) {

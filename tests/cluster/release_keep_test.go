@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,6 +52,36 @@ func (d deployer) made(object *unstructured.Unstructured) *unstructured.Unstruct
 
 func allow(group string, resources ...string) []rbacv1.PolicyRule {
 	return []rbacv1.PolicyRule{{APIGroups: []string{group}, Resources: resources, Verbs: []string{"*"}}}
+}
+
+func TestABadAnnotationOnALiveObjectHidesNoOther(t *testing.T) {
+	for name, remove := range map[string]func(d deployer) (apply.Report, error){
+		"prune": func(d deployer) (apply.Report, error) {
+			return d.Apply(d.ctx(), manifestList{configMap("stays", "")}, d.pruning())
+		},
+		"delete": func(d deployer) (apply.Report, error) { return d.Delete(d.ctx(), nil, d.options("r")) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			d.applies(d.options("r"), configMap("stays", ""), configMap("kept", ""), configMap("unreadable", ""), configMap("owner", ""))
+			for name, beside := range map[string]string{
+				"kept": `"kubeawait.io/keep": "true"`, "unreadable": `"kubeawait.io/keep": "until-friday"`,
+				"owner": `"pulumi.com/deletionPropagationPolicy": "orphan"`,
+			} {
+				d.edit(configMap(name, ""), "editor", `{"metadata": {"annotations": {"kubeawait.io/a-later-setting": "1", `+beside+`}}}`)
+			}
+			dependent := d.made(d.object(`apiVersion: v1, kind: ConfigMap, metadata: {name: dependent,
+				ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: owner, uid: "%s"}]}`, d.live(configMap("owner", "")).GetUID()))
+
+			report, err := remove(d)
+			assert.ElementsMatch(t, []string{"kept: it is marked kubeawait.io/keep", "unreadable: it is marked kubeawait.io/keep"}, d.kept(report, err))
+			assert.Nil(t, d.live(configMap("owner", "")))
+			assert.NotNil(t, d.live(dependent))
+			owner := report.Items[slices.IndexFunc(report.Items, func(item apply.Item) bool { return item.Ref.Name == "owner" })]
+			require.Len(t, owner.Result.Warnings, 1)
+			assert.Contains(t, owner.Result.Warnings[0], "ignoring kubeawait.io/a-later-setting")
+		})
+	}
 }
 
 func TestReleaseHonoursTheKeepMarksOfOtherTools(t *testing.T) {

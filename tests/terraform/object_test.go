@@ -99,11 +99,12 @@ func TestPlanNeedsOnlyTheRightToRead(t *testing.T) {
 	s.start("plan", "-detailed-exitcode").ends(0, "Drift not checked")
 }
 
-func TestMistypedAnnotationInTheClusterPlansNothing(t *testing.T) {
+func TestMistypedAnnotationInTheClusterOnlyWarns(t *testing.T) {
 	s := newStack(t, "config")
 	s.applies()
 	s.cluster.patch(configMaps, "app", `{"metadata": {"annotations": {"kubeawait.io/timout": "5m"}}}`)
 	s.start("plan", "-detailed-exitcode").ends(0, "kubeawait.io/timout")
+	s.set("colour", "red").applies("kubeawait.io/timout")
 	s.destroys()
 	assert.Nil(t, s.cluster.get(configMaps, "app"))
 }

@@ -18,6 +18,9 @@ type Host struct {
 	// RecordsHolders is for Pulumi, where two resources can stand for one object over several runs. They
 	// are listed in its annotations (holders.go). Otherwise a resource knows its object by UID (handover.go).
 	RecordsHolders bool
+	// ValidatesStored is for Pulumi, which fills a program's ignored fields from the stored manifest, and then has
+	// that validated. So a refresh must not store a bad annotation.
+	ValidatesStored bool
 	// Unmask is for Terraform, which cannot hide part of a manifest, and so stores a placeholder for a
 	// Secret's drifted value. It puts the live values back. live may be nil.
 	Unmask func(manifest, live *unstructured.Unstructured)

@@ -23,7 +23,7 @@ import (
 
 const configMap = `apiVersion: v1, kind: ConfigMap, `
 
-var hosts = map[string]Host{"Pulumi": {RecordsHolders: true}, "Terraform": {}}
+var hosts = map[string]Host{"Pulumi": {RecordsHolders: true, ValidatesStored: true}, "Terraform": {}}
 
 // fakeCluster is an API server in memory that holds the ConfigMap shop/app, and never changes it but to delete it.
 type fakeCluster struct {
@@ -145,22 +145,64 @@ func TestCancelledRefreshFails(t *testing.T) {
 	})
 }
 
-func TestMistypedAnnotationIsOnlyAWarning(t *testing.T) {
+func TestBadAnnotationsInTheClusterAreOnlyWarnings(t *testing.T) {
 	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
-		annotate(t, cluster.live, "kubeawait.io/timout", "5m")
-		refreshed, err := op.Read(t.Context(), r)
-		require.NoError(t, err)
-		require.NoError(t, refreshed.Result.Err())
+		annotate(t, cluster.live, "kubeawait.io/from-a-later-release", "true")
+		annotate(t, cluster.live, "kubeawait.io/timeout", "soon")
+		warns := func(result await.Result, err error) {
+			t.Helper()
+			require.NoError(t, err)
+			require.NoError(t, result.Err())
+			assert.Equal(t, 2, strings.Count(strings.Join(result.Warnings, "\n"), "ignoring kubeawait.io/"), result.Warnings)
+		}
+		outcome, err := op.Update(t.Context(), r, r, Ignored{})
+		warns(outcome.Result, err)
+		warns(op.Wait(t.Context(), r.Ref, nil))
+		warns(op.RefreshWait(t.Context(), r.Ref, nil))
 
 		imported, err := op.Read(t.Context(), Resource{Ref: r.Ref})
-		require.NoError(t, err)
+		warns(imported.Result, err)
 		assert.Empty(t, imported.Manifest.GetAnnotations())
 		assert.Equal(t, r.Holder, imported.Holder)
 
-		result, err := op.RefreshWait(t.Context(), r.Ref, nil)
+		stored := r
+		stored.Manifest = r.Manifest.DeepCopy()
+		annotate(t, stored.Manifest, "kubeawait.io/timeout", "soon") // as a refresh stores it
+		refreshed, err := op.Read(t.Context(), stored)
+		warns(refreshed.Result, err)
+		assert.Empty(t, cluster.warnings, "drift is still checked")
+		_, err = op.Delete(t.Context(), stored, noneUnchanged)
 		require.NoError(t, err)
-		require.NoError(t, result.Err())
-		assert.Len(t, cluster.warnings, 3)
+		assert.True(t, cluster.deleted)
+
+		cluster.deleted = false
+		outcome, err = op.Create(t.Context(), r)
+		warns(outcome.Result, err)
+	})
+}
+
+func TestOnlyTheCallersOwnBadAnnotationStopsAWrite(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		bad := r
+		bad.Manifest = r.Manifest.DeepCopy()
+		annotate(t, bad.Manifest, "kubeawait.io/timeout", "soon")
+		annotate(t, cluster.live, "kubeawait.io/timeout", "soon")
+		_, err := op.Create(t.Context(), bad)
+		require.ErrorIs(t, err, await.ErrInvalid)
+		outcome, err := op.Update(t.Context(), r, bad, Ignored{})
+		require.ErrorIs(t, err, await.ErrInvalid)
+		assert.False(t, outcome.Written)
+
+		// The program gives a good value and ignores the field, which has a bad one under our own field manager.
+		annotate(t, r.Manifest, "kubeawait.io/timeout", "5m")
+		cluster.live.SetManagedFields(parse(t, `metadata: {managedFields: [`+
+			applies(apply.DefaultFieldManager, `"f:metadata": {"f:annotations": {"f:kubeawait.io/timeout": {}}}`)+`]}`).GetManagedFields())
+		if op.Client.Host.RecordsHolders {
+			_, err = op.Update(t.Context(), r, r, Ignored{Covers: func(Path) bool { return true }})
+		} else {
+			_, err = op.Update(t.Context(), bad, bad, Ignored{Configured: r.Manifest})
+		}
+		assert.NoError(t, err)
 	})
 }
 

@@ -30,7 +30,7 @@ type Found struct {
 	Manifest *unstructured.Unstructured
 	// Holder is the one that an imported resource takes over, if any.
 	Holder string
-	// Result says whether the object is ready.
+	// Result says whether the object is ready. Its warnings name the annotations that were ignored.
 	Result await.Result
 }
 
@@ -59,7 +59,7 @@ func (op Operation) Read(ctx context.Context, r Resource) (Found, error) {
 	if r.WaitSkipped {
 		options = append(options, await.Skip())
 	}
-	found.Result, err = op.readiness(ctx, live, options)
+	found.Result, err = op.Client.Cluster.Waiter().Read(ctx, live, options...)
 	return found, err
 }
 
@@ -82,10 +82,14 @@ func (op Operation) drift(ctx context.Context, r Resource, live *unstructured.Un
 	ctx, cancel := context.WithTimeout(ctx, driftLimit)
 	defer cancel()
 	manifest, options := op.Client.Host.prepare(r.Manifest, r.Ref, live), op.writeOptions(r)
+	dropInvalidSettings(manifest) // an earlier refresh may have copied one
 	options.FormerFieldManager = r.lastManager(live, manifest)
 	drift, err := op.Client.Cluster.Drift(ctx, withHolder(manifest, r.Holder), options)
 	if !slices.ContainsFunc(drift.Paths, func(path string) bool { return !strings.Contains(path, annotations.PulumiClaim) }) {
 		return nil, err
+	}
+	if op.Client.Host.ValidatesStored {
+		dropInvalidSettings(drift.Manifest)
 	}
 	// Take out again what was added to the stored manifest.
 	dropHolders(drift.Manifest)
@@ -96,22 +100,4 @@ func (op Operation) drift(ctx context.Context, r Resource, live *unstructured.Un
 		}
 	}
 	return drift.Manifest, nil
-}
-
-// readiness is [await.Client.Read], except that a mistyped annotation in the cluster is only a warning: it
-// must not block the run that corrects it. The object is judged without it, or else counts as not ready.
-func (op Operation) readiness(ctx context.Context, object *unstructured.Unstructured, options []await.Option) (await.Result, error) {
-	waiter := op.Client.Cluster.Waiter()
-	result, err := waiter.Read(ctx, object, options...)
-	if !errors.Is(err, await.ErrInvalid) || result.Object == nil || result.Object.GetUID() == "" {
-		return result, err
-	}
-	op.Warn("Invalid setting in the cluster", err.Error())
-	valid := result.Object.DeepCopy()
-	dropInvalidSettings(valid)
-	second, err := waiter.Read(ctx, valid, options...)
-	if errors.Is(err, await.ErrInvalid) { // such as an annotation of its CRD
-		return result, nil
-	}
-	return second, err
 }

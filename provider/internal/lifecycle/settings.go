@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // Settings are those of a resource or a provider, by their names in [await.Settings]. A value is
@@ -45,7 +46,7 @@ func (s Settings) Problems() (problems []Problem) {
 	return problems
 }
 
-// WhyInvalid returns why a wait would refuse these annotations and options, or "".
+// WhyInvalid returns why a write would refuse these annotations and options, or "".
 func WhyInvalid(annotated map[string]string, options ...await.Option) string {
 	probe := await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: "probe"}.Object()
 	probe.SetAnnotations(annotated)
@@ -56,12 +57,18 @@ func WhyInvalid(annotated map[string]string, options ...await.Option) string {
 	return ""
 }
 
-// dropInvalidSettings removes each annotation that a wait would refuse. It is for what was read
-// from a cluster, where anyone may have mistyped one.
+// invalidSettings returns the keys of the annotations that a write would refuse.
+func invalidSettings(object *unstructured.Unstructured) (keys []string) {
+	_, ignored, _ := settings.ParseLive(settings.Layers{Annotations: object.GetAnnotations()}) // only an option can be an error
+	for _, problem := range ignored {
+		keys = append(keys, problem.Key)
+	}
+	return keys
+}
+
+// dropInvalidSettings is for what was read from a cluster, where anyone may have written an annotation.
 func dropInvalidSettings(object *unstructured.Unstructured) {
-	for key, value := range object.GetAnnotations() {
-		if WhyInvalid(map[string]string{key: value}) != "" {
-			annotations.Remove(object, key)
-		}
+	for _, key := range invalidSettings(object) {
+		annotations.Remove(object, key)
 	}
 }

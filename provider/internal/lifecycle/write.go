@@ -109,13 +109,20 @@ func (op Operation) Update(ctx context.Context, stored, planned Resource, ignore
 	if host.RecordsHolders {
 		m.Managers = append(m.Managers, appliersOf(live, annotations.PulumiClaim)...)
 	}
+	configured := m.New
 	if ignored.Configured != nil {
-		configured := host.prepare(ignored.Configured, ref, live)
+		configured = host.prepare(ignored.Configured, ref, live)
 		m.Ignored = func(at Path) bool { return !equal(at.In(m.New.Object), at.In(configured.Object)) }
 		m.MayIgnoreAny = true
 	}
 
-	written, err := op.Client.Cluster.Write(ctx, withHolder(m.Manifest(), planned.Holder), options)
+	manifest := m.Manifest()
+	for _, key := range invalidSettings(manifest) {
+		if annotations.Get(manifest, key) != annotations.Get(configured, key) { // it is ignored, and so came from the cluster
+			annotations.Remove(manifest, key)
+		}
+	}
+	written, err := op.Client.Cluster.Write(ctx, withHolder(manifest, planned.Holder), options)
 	if err != nil {
 		var failure *apply.Error
 		return Outcome{Uncertain: errors.As(err, &failure) && failure.Uncertain, FormerManager: options.FormerFieldManager}, err

@@ -17,7 +17,7 @@ import (
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
-var host = lifecycle.Host{RecordsHolders: true}
+var host = lifecycle.Host{RecordsHolders: true, ValidatesStored: true}
 
 // config is the provider's configuration.
 type config struct {

@@ -81,7 +81,8 @@ func TestCheckPassesUnknownsAtAnyDepth(t *testing.T) {
 
 func TestSettingsMayBeWrittenAsYAMLValues(t *testing.T) {
 	news := properties(t, `{"manifest": {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "web"}},
-		"skip": ["create", "delete"], "waitFor": ["condition=Ready"], "timeout": 300, "failFast": false}`)
+		"skip": ["create", "delete"], "waitFor": ["condition=Ready"], "timeout": 300, "failFast": false,
+		"endpoints": true, "superseded": "follow", "pod": "succeeded"}`)
 	response, err := configured(t).Check(t.Context(), &rpc.CheckRequest{Urn: objectURN, News: news})
 	require.NoError(t, err)
 	assert.Empty(t, response.GetFailures())

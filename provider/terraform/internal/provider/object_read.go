@@ -61,6 +61,7 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 		state.set("confirmed", ready && found.Result.Confirmed)
 	}
 	resp.State.Raw = state.as(req.State.Raw)
+	warnOfIgnoredSettings(found.Result, &resp.Diagnostics)
 	terraform.Refreshed(ctx, resp, found.Result)
 }
 

@@ -68,6 +68,16 @@ func validateSettings(a attributes, diags *diag.Diagnostics) {
 	}
 }
 
+// warnOfIgnoredSettings reports the bad annotations that a refresh found. Its other warnings,
+// such as that a workload is paused, would only repeat those of the wait in every plan.
+func warnOfIgnoredSettings(result await.Result, diags *diag.Diagnostics) {
+	for _, warning := range result.Warnings {
+		if strings.HasPrefix(warning, "ignoring ") {
+			diags.AddWarning(result.Ref.String(), warning)
+		}
+	}
+}
+
 func refuseEmpty(a attributes, diags *diag.Diagnostics, names ...string) {
 	for _, name := range names {
 		if toJSON(a[name]) == "" {

@@ -108,6 +108,7 @@ func (r waitResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 		resp.Diagnostics.AddWarning("Not refreshed", err.Error())
 		return
 	}
+	warnOfIgnoredSettings(result, &resp.Diagnostics)
 	if result.Err() == nil && result.Object.GetUID() != "" {
 		setObject(state, result.Object)
 		state["secret_data"] = secretDataOf(result.Object)
