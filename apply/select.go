@@ -3,16 +3,20 @@ package apply
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -20,6 +24,10 @@ import (
 type Kind struct {
 	schema.GroupVersionKind
 	Namespaced bool
+	// Category is set if [Client.ResolveAll] found the kind through a category. A selection then
+	// returns a pod or a ReplicaSet that a built-in workload controls as that workload, and
+	// leaves out the Jobs of a CronJob that it returns.
+	Category string
 }
 
 // Ref returns the reference to an object of the kind.
@@ -33,11 +41,41 @@ func (k Kind) Ref(namespace, name string) await.Ref {
 // Resolve finds a kind by any name that kubectl takes: deploy, deployments,
 // deployment.apps, Deployment.v1.apps. An unknown one is waited for, for 15 s.
 func (c *Client) Resolve(ctx context.Context, name string) (Kind, error) {
-	if name == "" || name[0] == '.' {
-		return Kind{}, invalid("%q is not a kind, such as deployment or deployments.apps", name)
+	found, err := c.findByName(ctx, name)
+	switch {
+	case err != nil:
+		return Kind{}, err
+	case found.Kind == nil:
+		return Kind{}, invalid("%q is a category of kinds, which takes a selector and no name", name)
 	}
-	resource, err := c.kinds.FindByName(ctx, name)
-	return Kind{GroupVersionKind: resource.GroupVersion().WithKind(resource.Kind), Namespaced: resource.Namespaced}, err
+	return kindOf(*found.Kind, ""), nil
+}
+
+// ResolveAll is [Client.Resolve] for a name that may also be a category of kinds, such as all, or one that CRDs declare.
+func (c *Client) ResolveAll(ctx context.Context, name string) ([]Kind, error) {
+	found, err := c.findByName(ctx, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case found.Category == nil:
+		return []Kind{kindOf(*found.Kind, "")}, nil
+	}
+	kinds := make([]Kind, len(found.Category))
+	for i, resource := range found.Category {
+		kinds[i] = kindOf(resource, strings.ToLower(name))
+	}
+	return kinds, nil
+}
+
+func (c *Client) findByName(ctx context.Context, name string) (writer.Meaning, error) {
+	if name == "" || name[0] == '.' {
+		return writer.Meaning{}, invalid("%q is not a kind, such as deployment or deployments.apps", name)
+	}
+	return c.kinds.FindByName(ctx, name)
+}
+
+func kindOf(resource kube.Resource, category string) Kind {
+	return Kind{GroupVersionKind: resource.GroupVersion().WithKind(resource.Kind), Namespaced: resource.Namespaced, Category: category}
 }
 
 // SelectOptions adjusts [Client.Select].
@@ -55,11 +93,11 @@ type SelectOptions struct {
 // Select lists the objects of a kind. [await.Ref.Object] makes them fit for
 // [Client.Wait], [Client.Status] and [Client.Delete].
 func (c *Client) Select(ctx context.Context, kind Kind, options SelectOptions) ([]await.Ref, error) {
-	return c.selectAll(ctx, []Kind{kind}, options)
+	return c.SelectAll(ctx, []Kind{kind}, options)
 }
 
-// selectAll is Select for several kinds, of which one match is enough to end a wait.
-func (c *Client) selectAll(ctx context.Context, kinds []Kind, options SelectOptions) ([]await.Ref, error) {
+// SelectAll is [Client.Select] for several kinds, of which one match is enough to end a wait. It returns each object once.
+func (c *Client) SelectAll(ctx context.Context, kinds []Kind, options SelectOptions) ([]await.Ref, error) {
 	if _, err := labels.Parse(options.Labels); err != nil {
 		return nil, invalid("the selector %q is not like app=web,tier!=db: %v", options.Labels, err)
 	}
@@ -83,40 +121,67 @@ func (c *Client) selectAll(ctx context.Context, kinds []Kind, options SelectOpti
 		defer cancel()
 	}
 	for tries := 1; ; tries++ {
-		var all []await.Ref
-		for i, in := range places {
-			err := c.reader.Select(ctx, in, options.Labels, func(match *unstructured.Unstructured) {
-				if !options.Wait || match.GetDeletionTimestamp() == nil {
-					all = append(all, kinds[i].Ref(match.GetNamespace(), match.GetName()))
-				}
-			})
-			switch {
-			case tries > 1 && core.Interrupted.Has(err):
-				return nil, unmatched(ctx, places, options.Labels)
-			case err != nil:
-				return nil, err
-			}
-		}
-		if len(all) > 0 || !options.Wait {
-			return all, nil
+		all, err := c.selectOnce(ctx, kinds, places, options)
+		switch {
+		case tries > 1 && core.Interrupted.Has(err):
+			return nil, unmatched(ctx, kinds, places, options.Labels)
+		case err != nil || len(all) > 0 || !options.Wait:
+			return all, err
 		}
 		if clock.Sleep(ctx, c.waiter.Clock(), min(retry.Delay(tries, nil), time.Second)) != nil {
-			return nil, unmatched(ctx, places, options.Labels)
+			return nil, unmatched(ctx, kinds, places, options.Labels)
 		}
 	}
 }
 
+// selectOnce lists each kind in its place, which has the same index.
+func (c *Client) selectOnce(ctx context.Context, kinds []Kind, places []core.Input, options SelectOptions) (refs []await.Ref, _ error) {
+	matches := make([][]*match, len(kinds))
+	err := core.Each(core.Active(places), func(i int) error {
+		return c.reader.Select(ctx, places[i], options.Labels, func(object *unstructured.Unstructured) {
+			m := matchOf(kinds[i].Ref(object.GetNamespace(), object.GetName()), object)
+			matches[i] = append(matches[i], &m)
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	workloads := workloads{client: c, known: map[types.UID]*match{}}
+	for _, m := range slices.Concat(matches...) {
+		workloads.known[m.uid] = m
+	}
+	seen := map[core.Key]bool{}
+	for i, kind := range kinds {
+		for _, m := range matches[i] {
+			if kind.Category != "" {
+				m, err = workloads.of(ctx, m)
+			}
+			if err != nil {
+				return nil, err
+			}
+			if m != nil && !seen[core.KeyOf(m.ref)] && (!options.Wait || !m.deleting) {
+				refs, seen[core.KeyOf(m.ref)] = append(refs, m.ref), true
+			}
+		}
+	}
+	return refs, nil
+}
+
 // unmatched is the error of a wait for a match whose context is over.
-func unmatched(ctx context.Context, places []core.Input, selector string) error {
-	var kinds []string
+func unmatched(ctx context.Context, kinds []Kind, places []core.Input, selector string) error {
+	var names []string
 	where := ""
-	for _, in := range places {
-		kinds = append(kinds, in.Ref.Kind)
+	for i, in := range places {
+		name := in.Ref.Kind
+		if category := kinds[i].Category; category != "" {
+			name = "object of the category " + category
+		}
+		names = append(names, name)
 		if in.Ref.Namespace != "" {
 			where = " in namespace " + in.Ref.Namespace
 		}
 	}
 	e := core.ContextError(ctx)
-	e.Message += fmt.Sprintf(" while no %s matched %q%s", strings.Join(kinds, " or "), selector, where)
+	e.Message += fmt.Sprintf(" while no %s matched %q%s", strings.Join(slices.Compact(names), " or "), selector, where)
 	return e
 }

@@ -65,7 +65,11 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 	}
 	selection.Wait = options.Until != UntilGone
 	if options.Until == UntilGone {
-		refs, err := c.selectAll(ctx, kinds, selection)
+		kinds = slices.Clone(kinds)
+		for i := range kinds {
+			kinds[i].Category = "" // a pod must go too, and may outlast its workload
+		}
+		refs, err := c.SelectAll(ctx, kinds, selection)
 		if err != nil || len(refs) == 0 {
 			return Report{}, err
 		}
@@ -74,7 +78,7 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 	b := newBatch(ctx, c.waiter, options)
 	reached := map[await.Ref]bool{}
 	for {
-		refs, err := c.selectAll(ctx, kinds, selection)
+		refs, err := c.SelectAll(ctx, kinds, selection)
 		refs = slices.DeleteFunc(refs, func(ref await.Ref) bool { return reached[ref] })
 		if len(refs) == 0 {
 			return finish(ctx, b, err)

@@ -1,16 +1,13 @@
 package writer
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -102,69 +99,6 @@ func (k Kinds) find(ctx context.Context, in core.Input, resolve resolver, again 
 		return err
 	})
 	return found, err
-}
-
-// FindByName finds a kind by any name that kubectl takes.
-func (k Kinds) FindByName(ctx context.Context, name string) (found kube.Resource, _ error) {
-	word, qualifier, qualified := strings.Cut(strings.ToLower(name), ".")
-	err := k.retry(ctx, untilServed, func(ctx context.Context) (err error) {
-		if !qualified { // most names are found without the list of groups
-			for _, gv := range []schema.GroupVersion{{Version: "v1"}, {Group: "apps", Version: "v1"}} {
-				found, err = k.search(ctx, word, gv)
-				if !meta.IsNoMatchError(err) {
-					return err
-				}
-			}
-		}
-		all, err := k.cluster.Discovery.GroupVersions(ctx)
-		if err != nil {
-			return err
-		}
-		if qualified {
-			all = qualifiedBy(all, qualifier)
-		}
-		found, err = k.search(ctx, word, all...)
-		if retry.Transient(err) && !qualified { // a broken aggregated API must not make a typo hang
-			return &meta.NoKindMatchError{}
-		}
-		return err
-	})
-	if meta.IsNoMatchError(err) && !errors.Is(err, context.Canceled) {
-		message := fmt.Sprintf("the cluster serves no kind named %q; check the spelling, or install its CRD", name)
-		return found, &core.Error{Reason: core.ErrUnknownKind, Message: message}
-	}
-	return found, k.explain(ctx, core.Input{}, err, false)
-}
-
-// qualifiedBy picks by "version.group", by "group", or else by the start of a group.
-func qualifiedBy(all []schema.GroupVersion, qualifier string) []schema.GroupVersion {
-	exact, others := core.Partition(all, func(gv schema.GroupVersion) bool {
-		return gv.Group == qualifier || gv.Version+"."+gv.Group == qualifier || gv.Group == "" && gv.Version == qualifier
-	})
-	partial, _ := core.Partition(others, func(gv schema.GroupVersion) bool { return strings.HasPrefix(gv.Group, qualifier) })
-	return append(exact, partial...)
-}
-
-// search returns the first kind that has the name, or else the short name.
-func (k Kinds) search(ctx context.Context, word string, versions ...schema.GroupVersion) (kube.Resource, error) {
-	lists, errs := core.Map(versions, func(gv schema.GroupVersion) ([]metav1.APIResource, error) {
-		return k.cluster.Discovery.Resources(ctx, gv)
-	})
-	for _, matches := range []func(metav1.APIResource) bool{
-		func(r metav1.APIResource) bool {
-			return r.Name == word || r.SingularName == word || strings.ToLower(r.Kind) == word
-		},
-		func(r metav1.APIResource) bool { return slices.Contains(r.ShortNames, word) },
-	} {
-		for i, list := range lists {
-			for _, r := range list {
-				if !strings.Contains(r.Name, "/") && matches(r) {
-					return kube.Resource{GroupVersionResource: versions[i].WithResource(r.Name), Kind: r.Kind, Namespaced: r.Namespaced}, nil
-				}
-			}
-		}
-	}
-	return kube.Resource{}, cmp.Or(cmp.Or(errs...), error(&meta.NoKindMatchError{}))
 }
 
 // NamespacedResources returns all resources that the deletion of a Namespace would empty, except

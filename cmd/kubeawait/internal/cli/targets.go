@@ -97,30 +97,25 @@ func (t *targets) lookUp(ctx context.Context, client *apply.Client, namespace st
 		objects = append(objects, kinds[target.kind].Ref(namespace, target.name).Object())
 	}
 	selected, err := t.selectedKinds(ctx, client)
-	if err != nil {
-		return nil, err
+	if err != nil || len(selected) == 0 {
+		return objects, err
 	}
-	for _, kind := range selected {
-		matches, err := client.Select(ctx, kind, t.selection(namespace))
-		if err != nil {
-			return nil, err
-		}
-		for _, ref := range matches {
-			objects = append(objects, ref.Object())
-		}
+	matches, err := client.SelectAll(ctx, selected, t.selection(namespace))
+	for _, ref := range matches {
+		objects = append(objects, ref.Object())
 	}
-	return objects, nil
+	return objects, err
 }
 
-// selectedKinds looks up the kinds that go with -l or --all.
+// selectedKinds looks up the kinds and categories that go with -l or --all.
 func (t *targets) selectedKinds(ctx context.Context, client *apply.Client) ([]apply.Kind, error) {
 	var kinds []apply.Kind
 	for _, name := range t.kinds {
-		kind, err := client.Resolve(ctx, name)
+		found, err := client.ResolveAll(ctx, name)
 		if err != nil {
 			return nil, err
 		}
-		kinds = append(kinds, kind)
+		kinds = append(kinds, found...)
 	}
 	return kinds, nil
 }
