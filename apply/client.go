@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
@@ -74,6 +75,14 @@ func addTasks(ctx context.Context, b *batch.Batch, inputs []core.Input) []*batch
 func finish(ctx context.Context, b *batch.Batch, err error) (Report, error) {
 	items, err := b.Finish(ctx, err)
 	return Report{Items: items}, err
+}
+
+// withRetryDeadline bounds a wait that is not an object's, and so has no timeout setting, if ctx has no deadline.
+func withRetryDeadline(ctx context.Context, c clock.Clock) (context.Context, context.CancelFunc) {
+	if _, hasDeadline := ctx.Deadline(); hasDeadline {
+		return ctx, func() {}
+	}
+	return clock.WithTimeout(ctx, c, core.MaxRetryTime)
 }
 
 func resultOf(state awaiters.State, message string) await.Result {

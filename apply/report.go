@@ -17,7 +17,7 @@ type Options struct {
 	// DryRun (Apply, Delete) reports each object's Action, but changes and awaits nothing.
 	DryRun bool
 
-	// Release (Apply, Status, Delete) names the release: a DNS label, such as "shop".
+	// Release names the release: a DNS label, such as "shop".
 	Release string
 	// ReleaseVersion is the caller's label for what is deployed, such as a commit.
 	// Apply records it. For Status, if it is set, any other version is outdated.

@@ -115,11 +115,8 @@ func (c *Client) SelectAll(ctx context.Context, kinds []Kind, options SelectOpti
 		}
 		places[i] = in
 	}
-	if _, hasDeadline := ctx.Deadline(); !hasDeadline {
-		var cancel context.CancelFunc
-		ctx, cancel = clock.WithTimeout(ctx, c.waiter.Clock(), core.MaxRetryTime)
-		defer cancel()
-	}
+	ctx, cancel := withRetryDeadline(ctx, c.waiter.Clock())
+	defer cancel()
 	for tries := 1; ; tries++ {
 		all, err := c.selectOnce(ctx, kinds, places, options)
 		switch {

@@ -35,7 +35,7 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
 	inputs, err := prepare(ctx, c.waiter, manifests, options, skipHooks(parse), c.kinds.WaitUnlessDefined)
-	expected, autoscalers := make([]release.Expectation, len(inputs)), writer.AutoscalersAmong(inputs...)
+	expected := make([]release.Expectation, len(inputs))
 	if err == nil && rel != nil {
 		err = c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...)
 	}
@@ -45,9 +45,14 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	if err != nil {
 		return Report{}, err
 	}
-
 	b := newBatch(ctx, c.waiter, options)
-	tasks := addTasks(ctx, b, inputs)
+	c.lookAtAll(ctx, b, inputs, expected, options)
+	return finishStatus(ctx, b)
+}
+
+// lookAtAll adds the inputs to the batch, and records the status of each.
+func (c *Client) lookAtAll(ctx context.Context, b *batch.Batch, inputs []core.Input, expected []release.Expectation, options Options) {
+	tasks, autoscalers := addTasks(ctx, b, inputs), writer.AutoscalersAmong(inputs...)
 	check := func(i int) error {
 		if ctx.Err() == nil {
 			tasks[i].Warn(expected[i].Warnings...)
@@ -64,7 +69,10 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 	_ = core.Each(secrets, check)
 	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
 	_ = core.Each(others, check)
+}
 
+// finishStatus is [finish] with the error of the first item, and not of the one that happened to fail first.
+func finishStatus(ctx context.Context, b *batch.Batch) (Report, error) {
 	report, err := finish(ctx, b, nil)
 	var first error
 	for _, item := range report.Items {
@@ -80,15 +88,8 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 func (c *Client) statusOf(ctx context.Context, in core.Input, expected release.Expectation, options Options,
 	autoscalers *writer.Autoscalers,
 ) (batch.Outcome, *unstructured.Unstructured) {
-	ref := in.Ref
-	if in.Served() {
-		ref.APIVersion = in.Resource.GroupVersion().String()
-	}
 	var outcome batch.Outcome
-	outcome.Err = c.reader.Retry(ctx, in, func(ctx context.Context) (err error) {
-		outcome.Result, err = c.waiter.Read(ctx, ref.Object(), options.Await...)
-		return err
-	})
+	outcome.Result, outcome.Err = c.readHealth(ctx, in, options.Await)
 	if outcome.Err != nil {
 		return outcome, in.Live
 	}

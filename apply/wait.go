@@ -25,8 +25,15 @@ var errDeleted = errors.New("the selected object was deleted")
 // Wait awaits objects that something else writes, all at once, under the same
 // deadline as [Client.Apply]. Only the objects' identities count, but a hook that
 // Apply would skip is skipped here too, and the values of Secrets are hidden.
+//
+// With no objects it goes by the inventory of Options.Release, once the last apply has ended
+// its writes. An object that is then absent is [await.ErrGone], and one that the apply did not
+// write is [ErrOutdated], as is a release that has no inventory.
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
-	if len(objects) == 0 {
+	switch {
+	case len(objects) == 0 && options.Release != "":
+		return c.waitForRelease(ctx, options)
+	case len(objects) == 0:
 		return Report{}, invalid("there are no objects to wait for")
 	}
 	ctx, options = redacting(ctx, c.waiter, options, objects...)
@@ -34,11 +41,7 @@ func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured,
 	if err != nil {
 		return Report{}, err
 	}
-	secrets, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].IsSecret() })
-	if options.Until != UntilGone && len(secrets) < len(inputs) { // the others' messages may quote them
-		inputs, _ = c.reader.ReadAll(ctx, inputs, secrets, true) // their own waits report an error
-	}
-	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
+	ctx, options = c.redactingLive(ctx, inputs, options)
 	b := newBatch(ctx, c.waiter, options)
 	for i, task := range addTasks(ctx, b, inputs) {
 		switch in := inputs[i]; {
@@ -105,6 +108,15 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 			return finish(ctx, b, core.ContextError(ctx))
 		}
 	}
+}
+
+// redactingLive is [redacting] for what the cluster holds in the Secrets among the inputs, which the others' messages may quote.
+func (c *Client) redactingLive(ctx context.Context, inputs []core.Input, options Options) (context.Context, Options) {
+	secrets, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].IsSecret() })
+	if options.Until != UntilGone && len(secrets) < len(inputs) {
+		inputs, _ = c.reader.ReadAll(ctx, inputs, secrets, true) // their own waits report an error
+	}
+	return redacting(ctx, c.waiter, options, liveObjects(inputs)...)
 }
 
 func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]core.Input, error) {

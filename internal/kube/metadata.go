@@ -6,11 +6,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 )
 
-// metadataList asks for the metadata alone, or for whole objects from a server that cannot give that.
-const metadataList = runtime.ContentTypeJSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+// These ask for the metadata alone, or for whole objects from a server that cannot give that.
+const (
+	metadataList   = runtime.ContentTypeJSON + ";as=PartialObjectMetadataList;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+	metadataEvents = runtime.ContentTypeJSON + ";as=PartialObjectMetadata;g=meta.k8s.io;v=v1," + runtime.ContentTypeJSON
+)
+
+// WatchMetadata opens a watch whose objects have only their metadata.
+func (c *Cluster) WatchMetadata(ctx context.Context, resource Resource, namespace string, options metav1.ListOptions) (watch.Interface, error) {
+	return quickResource{rest: c.rest, resource: resource.GroupVersionResource, namespace: namespace}.watch(ctx, options, metadataEvents)
+}
 
 // MetadataLister returns the dynamic client's List for a resource, but one whose objects
 // have only their kind and metadata. An empty namespace means all.

@@ -44,9 +44,13 @@ func (r quickResource) Namespace(namespace string) dynamic.ResourceInterface {
 }
 
 func (r quickResource) Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+	return r.watch(ctx, options, runtime.ContentTypeJSON)
+}
+
+func (r quickResource) watch(ctx context.Context, options metav1.ListOptions, accept string) (watch.Interface, error) {
 	options.Watch = true
 	body, err := r.rest.Get().AbsPath(pathOf(r.resource.GroupVersion())).
-		NamespaceIfScoped(r.namespace, r.namespace != "").Resource(r.resource.Resource).SetHeader("Accept", runtime.ContentTypeJSON).
+		NamespaceIfScoped(r.namespace, r.namespace != "").Resource(r.resource.Resource).SetHeader("Accept", accept).
 		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Stream(ctx)
 	if err != nil {
 		return nil, err

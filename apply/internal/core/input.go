@@ -47,6 +47,8 @@ type Input struct {
 	Generated bool
 	// Skipped marks a hook that no deploy runs, and that is only reported.
 	Skipped bool
+	// Expires marks a Job that has been written, and that its TTL may have removed since.
+	Expires bool
 	// Definer is the CRD or APIService among the inputs that provides the kind, or nil.
 	Definer *Input
 	// Resource is zero until the kind has been found.
@@ -119,6 +121,20 @@ func (in Input) IsSecret() bool { return secret.Is(in.Ref) }
 
 // Served reports whether the cluster is known to serve the kind.
 func (in Input) Served() bool { return in.Resource.Resource != "" }
+
+// ServedRef returns the reference in the version that the cluster was found to serve.
+func (in Input) ServedRef() await.Ref {
+	if in.Served() {
+		in.Ref.APIVersion = in.Resource.GroupVersion().String()
+	}
+	return in.Ref
+}
+
+// Expires reports whether a manifest is that of a Job that is deleted some time after it has finished.
+func Expires(manifest *unstructured.Unstructured) bool {
+	isJob := manifest.GroupVersionKind().GroupKind() == schema.GroupKind{Group: "batch", Kind: "Job"}
+	return isJob && status.Field(manifest.Object, "spec", "ttlSecondsAfterFinished") != nil
+}
 
 // Manager returns the field manager to write under, given the caller's choice.
 func (in Input) Manager(chosen string) string {

@@ -36,10 +36,8 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 	switch {
 	case err != nil:
 		return nil, nil, err
-	case inv == nil:
-		base.WhyReleaseOutdated = fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.ConfigMap.Ref.Namespace)
-	case inv.Deleted():
-		base.WhyReleaseOutdated, inv = fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name), nil
+	case inv == nil || inv.Deleted():
+		base.WhyReleaseOutdated, inv = r.whyAbsent(inv), nil
 	case version != "" && version != inv.Version:
 		base.WhyReleaseOutdated = fmt.Sprintf("the release is at version %q, not %q", inv.Version, version)
 	}
@@ -89,6 +87,14 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 		given, expected = append(given, in), append(expected, e)
 	}
 	return given, expected, nil
+}
+
+// whyAbsent explains an inventory that is nil, or deleted.
+func (r *Release) whyAbsent(inv *inventory.Inventory) string {
+	if inv == nil {
+		return fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.ConfigMap.Ref.Namespace)
+	}
+	return fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name)
 }
 
 // WhyOutdated says why the live object is not what was applied, going by its annotations, if it is not.

@@ -149,6 +149,7 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 	i := r.indexOf[in.Position]
 	entry := &r.entries[i]
 	entry.Former, entry.Borrowed = nil, annotations.Get(response, annotations.Borrowed) != ""
+	entry.Expires = core.Expires(in.Manifest)
 	if entry.Secret {
 		entry.ResourceVersion = response.GetResourceVersion()
 	}

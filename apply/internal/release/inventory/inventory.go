@@ -44,6 +44,8 @@ type Entry struct {
 	Former  []string `json:"former,omitempty"`
 	// Borrowed repeats the annotation, which the object's owner may remove.
 	Borrowed bool `json:"borrowed,omitempty"`
+	// Expires marks a Job with a TTL that the last apply has written. kubeawait 0.1.0 did not record it.
+	Expires bool `json:"expires,omitempty"`
 }
 
 // Register records what an apply is about to write, and retires all else. It gives

@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -15,12 +16,13 @@ import (
 
 // verbFlags is what the command line says to one verb.
 type verbFlags struct {
-	targets  targets
-	timeout  duration
-	output   string
-	quiet    bool
-	settings []string
-	options  apply.Options
+	targets     targets
+	timeout     duration
+	output      string
+	quiet       bool
+	settings    []string
+	options     apply.Options
+	helmRelease string
 }
 
 // bind adds the flags that every verb has.
@@ -45,13 +47,22 @@ func (f *verbFlags) bindFieldManager(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.options.FieldManager, "field-manager", "", "the `name` that owns the applied fields (default \"kubeawait\")")
 }
 
+func (f *verbFlags) bindHelmRelease(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.helmRelease, "helm-release", "", "the objects of the newest revision of the Helm release with this `name`")
+}
+
+// changed returns those of the flags that were given.
+func changed(cmd *cobra.Command, names ...string) []string {
+	return slices.DeleteFunc(names, func(name string) bool { return !cmd.Flags().Changed(name) })
+}
+
 // check refuses the values and combinations that no verb takes.
 func (f *verbFlags) check(cmd *cobra.Command) error {
 	if f.output != "text" && f.output != "json" {
 		return fmt.Errorf("-o takes text or json, not %q", f.output)
 	}
 	// An unset shell variable must not turn into "no release", "any version" or "no files".
-	for _, name := range []string{"release", "release-version", "selector"} {
+	for _, name := range []string{"release", "helm-release", "release-version", "selector"} {
 		if flag := cmd.Flags().Lookup(name); flag != nil && flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}

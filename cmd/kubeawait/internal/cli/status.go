@@ -17,7 +17,7 @@ func statusCommand(c *connection) *cobra.Command {
 	var f verbFlags
 	var local bool
 	cmd := &cobra.Command{
-		Use:   "status (-f FILE|DIR|- | KIND/NAME... | KIND -l SELECTOR | --release NAME)",
+		Use:   "status (-f FILE|DIR|- | KIND/NAME... | KIND -l SELECTOR | --release NAME | --helm-release NAME)",
 		Short: "Say whether objects are ready and up to date, without waiting",
 		Long: `Say whether objects are ready and, apart from that, whether they are outdated.
 
@@ -29,6 +29,9 @@ its inventory. The exit status is 0 only if all is ready and up to date.`,
   # Is this commit deployed? No manifests are needed
   kubeawait status --release shop --release-version "$(git rev-parse HEAD)"
 
+  # Is all that Helm has deployed healthy?
+  kubeawait status --helm-release shop
+
   # Judge saved objects, with no cluster
   kubeawait status --local -f saved.yaml -o json`,
 		ValidArgsFunction: c.completeTarget,
@@ -37,13 +40,17 @@ its inventory. The exit status is 0 only if all is ready and up to date.`,
 				return err
 			}
 			files, release := len(f.targets.files) > 0, cmd.Flags().Changed("release")
-			switch {
+			switch helm := cmd.Flags().Changed("helm-release"); {
+			case helm && (!f.targets.none() || release || local):
+				return errors.New("--helm-release goes with no file, object or other release, nor with --local")
+			case helm:
+				return runVerb(cmd, c, f, view.Status, runHelmStatus)
 			case local && (!files || release):
 				return errors.New("--local judges the objects saved in -f FILE, and nothing else")
 			case local:
 				return runVerb(cmd, c, f, view.Status, runLocalStatus)
 			case f.targets.none() && !release:
-				return errors.New("say what to look at, with -f FILE, KIND/NAME, KIND -l SELECTOR or --release NAME")
+				return errors.New("say what to look at, with -f FILE, KIND/NAME, KIND -l SELECTOR, --release NAME or --helm-release NAME")
 			case release && len(args) > 0:
 				return errors.New("--release goes alone or with -f FILE")
 			}
@@ -54,6 +61,7 @@ its inventory. The exit status is 0 only if all is ready and up to date.`,
 	f.bind(cmd)
 	f.bindFieldManager(cmd)
 	f.targets.bindSelector(cmd)
+	f.bindHelmRelease(cmd)
 	flags := cmd.Flags()
 	flags.StringVar(&f.options.Release, "release", "", "go by the inventory of the release with this `name`")
 	flags.StringVar(&f.options.ReleaseVersion, "release-version", "", "call the release outdated unless it was applied with this `version`")
@@ -70,6 +78,14 @@ func runStatus(ctx context.Context, s *session) (apply.Report, error) {
 		return apply.Report{}, errors.New("nothing matches " + s.targets.describe())
 	}
 	return client.Status(ctx, objects, s.options)
+}
+
+func runHelmStatus(ctx context.Context, s *session) (apply.Report, error) {
+	client, err := s.connect()
+	if err != nil {
+		return apply.Report{}, err
+	}
+	return client.StatusHelm(ctx, s.helmRelease, s.options)
 }
 
 func runLocalStatus(ctx context.Context, s *session) (apply.Report, error) {

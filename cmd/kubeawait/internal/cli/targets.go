@@ -30,7 +30,7 @@ type targets struct {
 type named struct{ kind, name string }
 
 func (t *targets) bindSelector(cmd *cobra.Command) {
-	cmd.Flags().StringVarP(&t.selector, "selector", "l", "", "the objects of KIND whose `labels` match, such as app=web")
+	cmd.Flags().StringVarP(&t.selector, "selector", "l", "", "the objects of KIND, or of a category such as all, whose `labels` match, such as app=web")
 	cmd.Flags().BoolVar(&t.all, "all", false, "all objects of KIND")
 	cmd.Flags().BoolVarP(&t.allNamespaces, "all-namespaces", "A", false, "with -l or --all, look in every namespace")
 }

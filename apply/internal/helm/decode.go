@@ -1,0 +1,116 @@
+package helm
+
+import (
+	"bytes"
+	"cmp"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/secret"
+)
+
+// A stored revision has at most 1 MiB, but may unpack to nearly a thousand times that.
+const (
+	maxUnpacked = 32 << 20
+	// maxParsed bounds what is parsed at once, which takes many times its size in memory: a document, or a set of values.
+	maxParsed = 8 << 20
+)
+
+var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
+
+// content is what is kept of a stored revision.
+type content struct {
+	// Namespace is that of the objects that name none. Flux can store a release in another.
+	Namespace string
+	// Objects are those of the manifest. Helm keeps the hooks, the tests and the CRDs of crds/ apart from them.
+	Objects []Object
+	// Secrets are those of the manifest and of the hooks, and one that holds the release's values. They are only for a redactor.
+	Secrets []*unstructured.Unstructured
+
+	status      phase
+	description string
+	// shortValues hides the values that are too short for the run's redactor, where a refusal quotes them.
+	shortValues secret.Redactor
+	rollback    bool
+	unnamed     int // how many objects cannot be looked up
+	digest      [sha256.Size]byte
+}
+
+// record has the fields of Helm's JSON that are needed.
+type record struct {
+	Namespace string
+	Info      struct {
+		Status           phase
+		Description      string
+		RollbackRevision int `json:"rollback_revision"` // only in later versions of Helm 4
+	}
+	Chart    struct{ Values json.RawMessage }
+	Config   json.RawMessage
+	Manifest string
+	Hooks    []struct{ Manifest string }
+}
+
+// decode reads a stored revision. Its errors quote nothing of it, which is why they do not wrap those of the parsers.
+func decode(packed, namespace string) (content, error) {
+	unpacked, err := unpack(packed)
+	if err != nil {
+		return content{}, err
+	}
+	var stored record
+	if json.Unmarshal(unpacked, &stored) != nil || stored.Info.Status == "" {
+		return content{}, errors.New("it is not the JSON of a release")
+	}
+	values, short, err := valuesToHide(stored.Config, stored.Chart.Values)
+	if err != nil {
+		return content{}, err
+	}
+	reader := manifestReader{bytesLeft: maxUnpacked}
+	if err := reader.read(stored.Manifest); err != nil {
+		return content{}, fmt.Errorf("its manifest: %w", err)
+	}
+	c := content{
+		Namespace: cmp.Or(stored.Namespace, namespace), Objects: reader.objects, unnamed: reader.unnamed,
+		status: stored.Info.Status, description: stored.Info.Description, shortValues: secret.Of(secretOf(short)),
+		rollback: stored.Info.RollbackRevision > 0 || strings.HasPrefix(stored.Info.Description, "Rollback to "),
+		digest:   sha256.Sum256([]byte(stored.Manifest)),
+	}
+	reader.onlySecrets = true
+	for _, hook := range stored.Hooks {
+		if err := reader.read(hook.Manifest); err != nil {
+			return content{}, fmt.Errorf("its hooks: %w", err)
+		}
+	}
+	c.Secrets = append(reader.secrets, secretOf(values))
+	return c, nil
+}
+
+// unpack undoes Helm's base64 and, unless the revision is older than that, its gzip.
+func unpack(packed string) ([]byte, error) {
+	if packed == "" {
+		return nil, errors.New(`it has no key "release"`)
+	}
+	compressed, err := base64.StdEncoding.DecodeString(packed)
+	if err != nil {
+		return nil, errors.New("it is not base64")
+	}
+	decompressor, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return compressed, nil
+	}
+	unpacked, err := io.ReadAll(io.LimitReader(decompressor, maxUnpacked+1))
+	switch {
+	case err != nil:
+		return nil, errors.New("its gzip is damaged")
+	case len(unpacked) > maxUnpacked:
+		return nil, errTooLarge
+	}
+	return unpacked, nil
+}

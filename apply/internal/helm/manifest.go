@@ -1,0 +1,189 @@
+package helm
+
+import (
+	"bufio"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
+	yaml "sigs.k8s.io/yaml/goyaml.v2"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
+	"github.com/kubeawait/kubeawait/internal/wellformed"
+	"github.com/kubeawait/kubeawait/manifest"
+)
+
+// maxDocuments counts the empty ones too, which a disabled template can leave.
+const maxDocuments = 5 * manifest.MaxObjects
+
+// Object is an object of a revision.
+type Object struct {
+	// Names holds only the object's identity and the names of its containers, which a redactor must not hide.
+	Names *unstructured.Unstructured
+	// Expires is [core.Expires].
+	Expires bool
+}
+
+// manifestReader gathers the objects of a revision, within one set of limits. It uses the parser that Helm does,
+// since package manifest refuses some of what Helm has accepted and applied, such as duplicate keys.
+type manifestReader struct {
+	onlySecrets bool
+	objects     []Object
+	secrets     []*unstructured.Unstructured
+	unnamed     int
+
+	documents int
+	bytesLeft int // for what aliases expand to
+}
+
+func (r *manifestReader) read(text string) error {
+	for document, err := range documents(text) {
+		r.documents++
+		if r.documents > maxDocuments {
+			return fmt.Errorf("more documents than the limit of %d", maxDocuments)
+		}
+		if err == nil {
+			err = r.readDocument(document)
+		}
+		if err != nil {
+			return fmt.Errorf("document %d: %w", r.documents, err)
+		}
+	}
+	return nil
+}
+
+// documents splits YAML, or the stream of JSON that a post-renderer may print.
+func documents(text string) iter.Seq2[[]byte, error] {
+	next := utilyaml.NewYAMLReader(bufio.NewReader(strings.NewReader(text))).Read
+	if stream := json.NewDecoder(strings.NewReader(text)); isJSONStream(text) {
+		next = func() ([]byte, error) {
+			var document json.RawMessage
+			err := stream.Decode(&document)
+			return document, err
+		}
+	}
+	return func(yield func([]byte, error) bool) {
+		for {
+			document, err := next()
+			if err != nil && !errors.Is(err, io.EOF) {
+				yield(nil, errNotYAML)
+			}
+			if err != nil || !yield(document, nil) {
+				return
+			}
+		}
+	}
+}
+
+func isJSONStream(text string) bool {
+	return strings.HasPrefix(strings.TrimSpace(text), "{") && !strings.Contains(text, "\n---")
+}
+
+var errNotYAML = errors.New("it is not valid YAML")
+
+func (r *manifestReader) readDocument(document []byte) error {
+	if len(document) > maxParsed {
+		return fmt.Errorf("it is larger than the limit of %d MiB", maxParsed>>20)
+	}
+	var parsed any
+	if yaml.Unmarshal(document, &parsed) != nil {
+		return errNotYAML
+	}
+	value := r.convert(parsed)
+	if r.bytesLeft < 0 {
+		return errTooLarge
+	}
+	return r.add(value, await.Ref{})
+}
+
+// convert gives a parsed value the types of an unstructured object, and takes its strings from bytesLeft.
+func (r *manifestReader) convert(value any) any {
+	switch value := value.(type) {
+	case map[any]any:
+		fields := make(map[string]any, len(value))
+		for key, member := range value {
+			name, isString := r.convert(key).(string)
+			if !isString {
+				name = fmt.Sprint(key)
+			}
+			fields[name] = r.convert(member)
+		}
+		return fields
+	case []any:
+		for i, item := range value {
+			value[i] = r.convert(item)
+		}
+	case string:
+		r.bytesLeft -= len(value)
+	case int:
+		return int64(value)
+	}
+	return value
+}
+
+// add takes an object or a list. The items of a typed list, such as a PodList, may leave their kind to it.
+func (r *manifestReader) add(value any, list await.Ref) error {
+	fields, isMapping := value.(map[string]any)
+	switch {
+	case value == nil || isMapping && len(fields) == 0:
+		return nil
+	case !isMapping:
+		return errors.New("it is not a Kubernetes object")
+	}
+	object := &unstructured.Unstructured{Object: fields}
+	if object.GetKind() == "" && object.GetAPIVersion() == "" {
+		object.SetAPIVersion(list.APIVersion)
+		object.SetKind(strings.TrimSuffix(list.Kind, "List"))
+	}
+	ref := await.RefOf(object)
+	if items, _ := fields["items"].([]any); ref.Kind == "List" || strings.HasSuffix(ref.Kind, "List") && ref.Name+object.GetGenerateName() == "" {
+		for _, item := range items {
+			if err := r.add(item, ref); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	if secret.Is(object) {
+		r.secrets = append(r.secrets, object)
+	}
+	return r.addObject(object)
+}
+
+func (r *manifestReader) addObject(object *unstructured.Unstructured) error {
+	names := await.RefOf(object).Object()
+	switch {
+	case len(r.objects) == manifest.MaxObjects && !r.onlySecrets:
+		return fmt.Errorf("more objects than the limit of %d", manifest.MaxObjects)
+	case r.onlySecrets:
+	case object.GetName() == "" && object.GetGenerateName() != "":
+		r.unnamed++
+	case wellformed.Check(names.Object) != nil:
+		return errors.New("an object lacks a valid apiVersion, kind, name or namespace")
+	default:
+		names.Object["spec"] = map[string]any{"containers": containerNames(object.Object)}
+		r.objects = append(r.objects, Object{Names: names, Expires: core.Expires(object)})
+	}
+	return nil
+}
+
+// containerNames returns the containers of a pod, a workload or a CronJob, with nothing but their names.
+func containerNames(object map[string]any) (names []any) {
+	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
+		for _, field := range []string{"initContainers", "containers"} {
+			containers, _ := status.Map(object, path...)[field].([]any)
+			for _, container := range containers {
+				names = append(names, map[string]any{"name": status.Field(container, "name")})
+			}
+		}
+	}
+	return names
+}

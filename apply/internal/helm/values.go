@@ -1,0 +1,82 @@
+package helm
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+// maxShortLength is the longest value that a redactor hides only in quotes.
+const maxShortLength = 3
+
+var (
+	// plainWord matches such defaults of a chart as "memory", "Always" and 8080. Any message is made of these.
+	plainWord = regexp.MustCompile(`^([A-Za-z]{1,12}|[0-9]{1,5})$`)
+	// mayNameCredential matches the keys under which even a plain word is hidden.
+	mayNameCredential = regexp.MustCompile(`(?i)pass|pwd|secret|token|credential|.key$`)
+)
+
+// valuesToHide returns all that the user gave Helm, and the chart's defaults other than plain words.
+// It returns the shortest of the user's values apart.
+func valuesToHide(config, defaults json.RawMessage) (values, short sets.Set[string], _ error) {
+	values, short = sets.New[string](), sets.New[string]()
+	err := eachValue(config, func(_, value string) {
+		if len(value) <= maxShortLength {
+			short.Insert(value)
+		}
+		values.Insert(value)
+	})
+	if err != nil {
+		return nil, nil, err
+	}
+	return values, short, eachValue(defaults, func(key, value string) {
+		if !plainWord.MatchString(value) || mayNameCredential.MatchString(key) {
+			values.Insert(value)
+		}
+	})
+}
+
+// eachValue visits the strings and numbers at any depth, each with the nearest key above it.
+func eachValue(encoded json.RawMessage, visit func(key, value string)) error {
+	var all any
+	switch {
+	case len(encoded) > maxParsed:
+		return fmt.Errorf("its values are larger than the limit of %d MiB", maxParsed>>20)
+	case len(encoded) > 0 && json.Unmarshal(encoded, &all) != nil:
+		return errors.New("its values are not JSON")
+	}
+	walk("", all, visit)
+	return nil
+}
+
+func walk(key string, value any, visit func(key, value string)) {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, member := range value {
+			walk(key, member, visit)
+		}
+	case []any:
+		for _, item := range value {
+			walk(key, item, visit)
+		}
+	default:
+		if scalar, ok := status.Scalar(value); ok {
+			visit(key, scalar)
+		}
+	}
+}
+
+// secretOf returns a Secret with no name that holds the values, so that they are hidden by the rules for a Secret's.
+func secretOf(values sets.Set[string]) *unstructured.Unstructured {
+	list := make([]any, 0, len(values))
+	for value := range values {
+		list = append(list, value)
+	}
+	return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"values": list}}}
+}
