@@ -84,9 +84,13 @@ func (c *Client) StatusHelm(ctx context.Context, name string, options Options) (
 }
 
 func (c *Client) newestRevision(ctx context.Context, name string, options Options) (helm.Release, helm.Revision, error) {
+	storage := core.Reference(await.Ref{APIVersion: "v1", Kind: "Secret"})
 	rel, err := helm.New(c.reader, name, options.Namespace)
 	if err == nil {
-		err = c.waiter.Validate(await.Ref{APIVersion: "v1", Kind: "Secret", Name: name}.Object(), options.Await...)
+		err = c.waiter.Validate(storage.Manifest, options.Await...)
+	}
+	if err == nil { // once discovery has answered, a refusal is known to be the cluster's
+		_, err = c.kinds.Find(ctx, storage)
 	}
 	if err != nil {
 		return rel, helm.Revision{}, err

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
@@ -21,7 +22,7 @@ import (
 const (
 	maxUnpacked = 32 << 20
 	// maxParsed bounds what is parsed at once, which takes many times its size in memory: a document, or a set of values.
-	maxParsed = 8 << 20
+	maxParsed = 4 << 20
 )
 
 var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
@@ -59,7 +60,7 @@ type record struct {
 }
 
 // decode reads a stored revision. Its errors quote nothing of it, which is why they do not wrap those of the parsers.
-func decode(packed, namespace string) (content, error) {
+func decode(ctx context.Context, packed, namespace string) (content, error) {
 	unpacked, err := unpack(packed)
 	if err != nil {
 		return content{}, err
@@ -73,7 +74,7 @@ func decode(packed, namespace string) (content, error) {
 		return content{}, err
 	}
 	reader := manifestReader{bytesLeft: maxUnpacked}
-	if err := reader.read(stored.Manifest); err != nil {
+	if err := reader.read(ctx, stored.Manifest); err != nil {
 		return content{}, fmt.Errorf("its manifest: %w", err)
 	}
 	c := content{
@@ -84,7 +85,7 @@ func decode(packed, namespace string) (content, error) {
 	}
 	reader.onlySecrets = true
 	for _, hook := range stored.Hooks {
-		if err := reader.read(hook.Manifest); err != nil {
+		if err := reader.read(ctx, hook.Manifest); err != nil {
 			return content{}, fmt.Errorf("its hooks: %w", err)
 		}
 	}

@@ -2,6 +2,7 @@ package helm
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -44,8 +45,11 @@ type manifestReader struct {
 	bytesLeft int // for what aliases expand to
 }
 
-func (r *manifestReader) read(text string) error {
+func (r *manifestReader) read(ctx context.Context, text string) error {
 	for document, err := range documents(text) {
+		if ctx.Err() != nil { // a manifest at the limits takes seconds
+			return ctx.Err()
+		}
 		r.documents++
 		if r.documents > maxDocuments {
 			return fmt.Errorf("more documents than the limit of %d", maxDocuments)

@@ -184,8 +184,11 @@ func (r Release) read(ctx context.Context, h history, number int) (Revision, err
 	if in.IsSecret() {
 		packed = secret.Data(in.Live)["release"]
 	}
-	rev.content, err = decode(packed, r.ref.Namespace)
-	if err != nil {
+	rev.content, err = decode(ctx, packed, r.ref.Namespace)
+	switch {
+	case err != nil && ctx.Err() != nil:
+		return Revision{}, core.ContextError(ctx)
+	case err != nil:
 		return Revision{}, core.Invalid(await.Ref{}, "revision %d of the %s cannot be read from the %s: %v", number, r.ref, in.Ref, err)
 	}
 	return rev, nil

@@ -65,7 +65,7 @@ func (r Revision) replaced() bool { return r.newest > r.number }
 // Err returns nil if the revision is deployed, and otherwise says why not. The context
 // must carry a redactor that hides [content.Secrets].
 func (r Revision) Err(ctx context.Context) error {
-	reason, message := r.verdict(ctx)
+	message, reason := r.verdict(ctx)
 	if reason == nil {
 		return nil
 	}
@@ -74,7 +74,7 @@ func (r Revision) Err(ctx context.Context) error {
 
 // Result describes the revision as if it were an object. The context is as for [Revision.Err].
 func (r Revision) Result(ctx context.Context) await.Result {
-	reason, message := r.verdict(ctx)
+	message, reason := r.verdict(ctx)
 	result := await.Result{Progress: await.Progress{Ref: r.Ref, State: awaiters.Failed, Message: message}}
 	switch {
 	case reason == nil:
@@ -95,35 +95,35 @@ func (r Revision) Result(ctx context.Context) await.Result {
 	return result
 }
 
-func (r Revision) verdict(ctx context.Context) (reason error, message string) { //nolint:staticcheck // the reason is a value, not a failure
+func (r Revision) verdict(ctx context.Context) (message string, reason error) {
 	name := fmt.Sprintf("revision %d", r.number)
 	switch {
 	case r.status == failed && r.replaced():
-		return await.ErrFailed, fmt.Sprintf("%s failed, and revision %d has replaced it: %s", name, r.newest, r.why(ctx))
+		return fmt.Sprintf("%s failed, and revision %d has replaced it: %s", name, r.newest, r.why(ctx)), await.ErrFailed
 	case r.status == failed:
-		return await.ErrFailed, fmt.Sprintf("Helm says of %s: %s", name, r.why(ctx))
+		return name + ": " + r.why(ctx), await.ErrFailed
 	case r.replaced():
-		return await.ErrSuperseded, fmt.Sprintf("revision %d has replaced %s", r.newest, name)
+		return fmt.Sprintf("revision %d has replaced %s", r.newest, name), await.ErrSuperseded
 	case r.status == deployed:
-		return nil, name + " is deployed"
+		return name + " is deployed", nil
 	case r.Pending():
-		return await.ErrNotReady, fmt.Sprintf("%s is %s", name, r.status)
+		return fmt.Sprintf("%s is %s", name, r.status), await.ErrNotReady
 	case r.status == uninstalling:
-		return await.ErrGone, name + " is being uninstalled"
+		return name + " is being uninstalled", await.ErrGone
 	case r.status == uninstalled:
-		return await.ErrGone, name + " was uninstalled"
+		return name + " was uninstalled", await.ErrGone
 	case r.status == removed:
-		return await.ErrGone, name + " is no longer stored, as after an uninstall"
+		return name + " is no longer stored, as after an uninstall", await.ErrGone
 	case r.status == superseded:
-		return await.ErrFailed, name + " is marked superseded, but no later revision is stored"
+		return name + " is marked superseded, but no later revision is stored", await.ErrFailed
 	}
-	return await.ErrFailed, "the status of " + name + " is unknown"
+	return "the status of " + name + " is unknown", await.ErrFailed
 }
 
 // why returns Helm's description of the revision, as it may be shown.
 func (r Revision) why(ctx context.Context) string {
 	if r.description == "" {
-		return "it failed"
+		return "Helm gives no reason"
 	}
 	return secret.Line(ctx, r.shortValues.Hide(echoedObject.ReplaceAllString(r.description, "{…}")))
 }

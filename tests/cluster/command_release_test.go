@@ -1,0 +1,96 @@
+package cluster
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
+
+	"github.com/kubeawait/kubeawait/tests/sandbox"
+)
+
+var expiringJobYAML = fmt.Sprintf(`---
+apiVersion: batch/v1
+kind: Job
+metadata: {name: once}
+spec: {ttlSecondsAfterFinished: 600, template: {spec: {restartPolicy: Never, containers: [{name: app, image: %q}]}}}
+`, sandbox.ImageHealthy)
+
+// storesHelmRevision writes a revision of the release "app" as Helm does. Its one value is in the log of a crashing pod.
+func (u commandUser) storesHelmRevision(number int, status, manifest string) {
+	var packed bytes.Buffer
+	compressor := gzip.NewWriter(&packed)
+	require.NoError(u, errors.Join(json.NewEncoder(compressor).Encode(map[string]any{
+		"namespace": u.namespace, "manifest": manifest, "info": map[string]any{"status": status}, "config": map[string]any{"motto": sandbox.CrashLog},
+	}), compressor.Close()))
+	stored := corev1apply.Secret(fmt.Sprint("sh.helm.release.v1.app.v", number), u.namespace).WithType("helm.sh/release.v1").
+		WithLabels(map[string]string{"owner": "helm", "name": "app", "status": status}).
+		WithData(map[string][]byte{"release": base64.StdEncoding.AppendEncode(nil, packed.Bytes())})
+	_, err := cluster.Client.CoreV1().Secrets(u.namespace).Apply(u.Context(), stored, metav1.ApplyOptions{FieldManager: "helm"})
+	require.NoError(u, err)
+}
+
+func (u commandUser) awaitsAHelmRelease() {
+	written := webYAML(sandbox.ImageHealthy) + configMapYAML("site", "Oslo")
+	namespace := fmt.Sprintf("---\n{apiVersion: v1, kind: Namespace, metadata: {name: %s}}\n", u.namespace)
+	manifest := written + expiringJobYAML + namespace
+	u.storesHelmRevision(1, "pending-install", manifest)
+	run := u.start("", "wait --helm-release app -o json").says("revision 1 is pending-install")
+	u.run(0, written, "apply -f - --set skip=true")
+	u.storesHelmRevision(1, "deployed", manifest)
+	assert.Equal(u, []string{"sh.helm.release.v1.app.v1 Ready", "web Ready", "site Ready", "once Gone", u.namespace + " Ready"}, run.exits(0).states())
+	assert.Len(u, u.run(0, "", "status --helm-release app -o json").results(), 4)
+
+	u.run(0, "", "delete cm/site")
+	assert.Contains(u, u.run(1, "", "wait --helm-release app").stderr.String(), "site is missing")
+
+	crashing := webYAML(sandbox.ImageCrashLoop)
+	u.run(0, crashing, "apply -f - --set skip=true")
+	u.storesHelmRevision(2, "deployed", crashing)
+	run = u.run(1, "", "wait --helm-release app --set fail-fast=1s -o json")
+	assert.Contains(u, run.stderr.String(), "    [redacted]\n")
+	assert.NotContains(u, run.stderr.String()+run.stdout.String(), sandbox.CrashLog)
+}
+
+func (u commandUser) awaitsARelease() {
+	u.run(1, "", "wait --release shop")
+	u.run(0, configMapYAML("dropped", "Oslo"), "apply -f - --release shop")
+	manifests := webYAML(sandbox.ImageHealthy) + expiringJobYAML
+	u.run(0, manifests, "apply -f - --release shop --set skip=true")
+	assert.Equal(u, []string{"web Ready", "once Ready"}, u.run(0, "", "wait --release shop -o json").states())
+	u.run(0, "", "delete job/once")
+	assert.Equal(u, []string{"web Ready", "once Gone"}, u.run(0, "", "wait --release shop -o json").states())
+
+	// The server refuses this, so the Deployment is healthy, but not what the release lists.
+	u.run(1, strings.Replace(webYAML(sandbox.ImageHealthyV2), "spec:\n", "spec:\n  replicas: -1\n", 1), "apply -f - --release shop")
+	assert.Contains(u, u.run(1, "", "wait --release shop").stderr.String(), "did not write it")
+}
+
+func (u commandUser) selectsByCategory() {
+	// Only the pods of the Deployment and of the Job have the label.
+	retrying := strings.NewReplacer("template: {", "template: {metadata: {labels: {app: web}}, ", "{name: once}", "{name: once, labels: {a: b}}")
+	u.run(0, webYAML(sandbox.ImageHealthy)+retrying.Replace(expiringJobYAML), "apply -f -")
+	job, err := cluster.Client.BatchV1().Jobs(u.namespace).Get(u.Context(), "once", metav1.GetOptions{})
+	require.NoError(u, err)
+	u.run(1, fmt.Sprintf(`
+apiVersion: v1
+kind: Pod
+metadata:
+  name: failed-attempt
+  labels: {app: web, batch.kubernetes.io/controller-uid: %s}
+  ownerReferences: [{apiVersion: batch/v1, kind: Job, name: once, uid: %[1]s, controller: true}]
+spec: {restartPolicy: Never, containers: [{name: app, image: %q}]}`, job.UID, sandbox.ImageJobFails), "apply -f -")
+
+	u.run(1, "", "status pods -l app=web")
+	assert.ElementsMatch(u, []string{"web Ready", "once Ready"}, u.run(0, "", "wait all -l app=web -o json").states())
+	assert.ElementsMatch(u, []string{"web Ready", "once Ready"}, u.run(0, "", "status all,deploy --all -o json").states())
+	u.run(2, "", "wait all/web")
+}
