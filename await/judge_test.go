@@ -36,16 +36,17 @@ func TestJudgeTriesAHostsRuleOnRelatedObjects(t *testing.T) {
 		want            awaiters.State
 		message         string
 	}{
-		"healthy":                       {"Healthy", "2", pods(pod(current, ready), pod(old, crashing)), awaiters.Ready, "healthy"},
-		"healthy, by an earlier status": {"Healthy", "1", pods(pod(current, ready)), awaiters.Unobserved, "not yet seen"},
-		"healthy, but its pod is gone":  {"Healthy", "2", pods(), awaiters.Progressing, "0 of 1 pod seen ready"},
-		"healthy, with pods hidden":     {"Healthy", "2", await.Timeout(0), awaiters.Ready, "healthy"},
-		"a share does not pass it":      {"Paused", "2", await.Defaults(await.Rollout(1), pods(pod(current, ready))), awaiters.Progressing, "Paused"},
-		"aborted":                       {"Degraded", "2", pods(), awaiters.Failed, "Degraded"},
-		"a crash loop":                  {"Progressing", "2", pods(pod(current, crashing)), awaiters.Failed, "keeps crashing"},
-		"a missing image":               {"Progressing", "2", pods(pod(current, noImage)), awaiters.Failed, `"web:2" cannot be pulled`},
-		"the old revision crashes":      {"Progressing", "2", pods(pod(old, crashing)), awaiters.Progressing, "Progressing"},
-		"another application crashes":   {"Progressing", "2", pods(pod("rollouts-pod-template-hash: new", crashing)), awaiters.Progressing, "Progressing"},
+		"healthy":                           {"Healthy", "2", pods(pod(current, ready), pod(old, crashing)), awaiters.Ready, "healthy"},
+		"healthy, by an earlier status":     {"Healthy", "1", pods(pod(current, ready)), awaiters.Unobserved, "not yet seen"},
+		"healthy, but its pod is gone":      {"Healthy", "2", pods(), awaiters.Progressing, "0 of 1 pod seen ready"},
+		"healthy, with pods hidden":         {"Healthy", "2", await.Timeout(0), awaiters.Ready, "healthy"},
+		"a share does not pass it":          {"Paused", "2", await.Defaults(await.Rollout(1), pods(pod(current, ready))), awaiters.Progressing, "Paused"},
+		"healthy, by an earlier Deployment": {"Healthy, workloadObservedGeneration: '1'", "2", pods(pod(current, ready)), awaiters.Unobserved, "its Deployment"},
+		"aborted":                           {"Degraded", "2", pods(), awaiters.Failed, "Degraded"},
+		"a crash loop":                      {"Progressing", "2", pods(pod(current, crashing)), awaiters.Failed, "keeps crashing"},
+		"a missing image":                   {"Progressing", "2", pods(pod(current, noImage)), awaiters.Failed, `"web:2" cannot be pulled`},
+		"the old revision crashes":          {"Progressing", "2", pods(pod(old, crashing)), awaiters.Progressing, "Progressing"},
+		"another application crashes":       {"Progressing", "2", pods(pod("rollouts-pod-template-hash: new", crashing)), awaiters.Progressing, "Progressing"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			rollout := parse(fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {namespace: shop, name: web, generation: 2},
