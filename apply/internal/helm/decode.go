@@ -89,7 +89,7 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 			return content{}, fmt.Errorf("its hooks: %w", err)
 		}
 	}
-	c.Secrets = append(reader.secrets, secretOf(values))
+	c.Secrets = append([]*unstructured.Unstructured{secretOf(values)}, reader.secrets...)
 	return c, nil
 }
 
