@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -69,13 +70,13 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 	if json.Unmarshal(unpacked, &stored) != nil || stored.Info.Status == "" {
 		return content{}, errors.New("it is not the JSON of a release")
 	}
-	values, short, err := valuesToHide(stored.Config, stored.Chart.Values)
-	if err != nil {
-		return content{}, err
-	}
-	reader := manifestReader{bytesLeft: maxUnpacked}
+	reader := manifestReader{bytesLeft: maxUnpacked, images: sets.New[string]()}
 	if err := reader.read(ctx, stored.Manifest); err != nil {
 		return content{}, fmt.Errorf("its manifest: %w", err)
+	}
+	values, short, err := valuesToHide(stored.Config, stored.Chart.Values, reader.images)
+	if err != nil {
+		return content{}, err
 	}
 	c := content{
 		Namespace: cmp.Or(stored.Namespace, namespace), Objects: reader.objects, unnamed: reader.unnamed,

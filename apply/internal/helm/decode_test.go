@@ -125,3 +125,16 @@ func TestValuesAreHiddenInHelmsDescription(t *testing.T) {
 		assert.Equal(t, want, Revision{content: c}.why(ctx))
 	}
 }
+
+func TestAnImageIsNamedThoughItIsMadeOfValues(t *testing.T) {
+	c, err := decode(t.Context(), encoded(gzipped(t, []byte(`{
+		"info": {"status": "deployed"},
+		"config": {"image": {"tag": "1.4.0-typo"}, "dbPassword": "postgres", "owner": "team/shop-api"},
+		"chart": {"values": {"image": {"repository": "registry.example:5000/team/shop"}}},
+		"manifest": "apiVersion: v1\nkind: Pod\nmetadata: {name: a}\nspec: {containers: [{image: 'registry.example:5000/team/shop:1.4.0-typo'}, {image: 'postgres:17'}]}"
+	}`))), "shop")
+	require.NoError(t, err)
+	hide := secret.In(c.Secrets...).Line
+	assert.Equal(t, "registry.example:5000/team/shop:1.4.0-typo", hide("registry.example:5000/team/shop:1.4.0-typo"))
+	assert.Equal(t, "[redacted] of [redacted]", hide("postgres of team/shop-api"))
+}

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 	utilyaml "k8s.io/apimachinery/pkg/util/yaml"
 	yaml "sigs.k8s.io/yaml/goyaml.v2"
 
@@ -39,6 +40,7 @@ type manifestReader struct {
 	onlySecrets bool
 	objects     []Object
 	secrets     []*unstructured.Unstructured
+	images      sets.Set[string]
 	unnamed     int
 
 	documents int
@@ -173,18 +175,20 @@ func (r *manifestReader) addObject(object *unstructured.Unstructured) error {
 	case wellformed.Check(names.Object) != nil:
 		return errors.New("an object lacks a valid apiVersion, kind, name or namespace")
 	default:
-		names.Object["spec"] = map[string]any{"containers": containerNames(object.Object)}
+		names.Object["spec"] = map[string]any{"containers": r.addContainers(object.Object)}
 		r.objects = append(r.objects, Object{Names: names, Expires: core.Expires(object)})
 	}
 	return nil
 }
 
-// containerNames returns the containers of a pod, a workload or a CronJob, with nothing but their names.
-func containerNames(object map[string]any) (names []any) {
+// addContainers notes the images of a pod, a workload or a CronJob. It returns the containers, with nothing but their names.
+func (r *manifestReader) addContainers(object map[string]any) (names []any) {
 	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
 		for _, field := range []string{"initContainers", "containers"} {
 			containers, _ := status.Map(object, path...)[field].([]any)
 			for _, container := range containers {
+				image, _ := status.Field(container, "image").(string)
+				r.images.Insert(image)
 				names = append(names, map[string]any{"name": status.Field(container, "name")})
 			}
 		}

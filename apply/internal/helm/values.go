@@ -20,13 +20,19 @@ var (
 	plainWord = regexp.MustCompile(`^([A-Za-z]{1,12}|[0-9]{1,5})$`)
 	// mayNameCredential matches the keys under which even a plain word is hidden.
 	mayNameCredential = regexp.MustCompile(`(?i)pass|pwd|secret|token|credential|.key$`)
+	// imageSegment matches a registry, a step of a repository's path, a tag, or a half of a digest.
+	imageSegment = regexp.MustCompile(`[^/:@]+`)
 )
 
-// valuesToHide returns all that the user gave Helm, and the chart's defaults other than plain words.
-// It returns the shortest of the user's values apart.
-func valuesToHide(config, defaults json.RawMessage) (values, short sets.Set[string], _ error) {
+// valuesToHide returns all that the user gave Helm, and the chart's defaults other than plain words. The parts of
+// an image's name are left out, since a failure has to name it. It returns the shortest of the user's values apart.
+func valuesToHide(config, defaults json.RawMessage, images sets.Set[string]) (values, short sets.Set[string], _ error) {
 	values, short = sets.New[string](), sets.New[string]()
-	err := eachValue(config, func(_, value string) {
+	ofImages := imageParts(images)
+	err := eachValue(config, func(key, value string) {
+		if ofImages.Has(value) && !mayNameCredential.MatchString(key) {
+			return
+		}
 		if len(value) <= maxShortLength {
 			short.Insert(value)
 		}
@@ -36,10 +42,28 @@ func valuesToHide(config, defaults json.RawMessage) (values, short sets.Set[stri
 		return nil, nil, err
 	}
 	return values, short, eachValue(defaults, func(key, value string) {
-		if !plainWord.MatchString(value) || mayNameCredential.MatchString(key) {
+		if !plainWord.MatchString(value) && !ofImages.Has(value) || mayNameCredential.MatchString(key) {
 			values.Insert(value)
 		}
 	})
+}
+
+// imageParts returns what a chart may have put the images together from: any run of their first few segments.
+func imageParts(images sets.Set[string]) sets.Set[string] {
+	const maxSegments, maxLength = 8, 512
+	parts := sets.New[string]()
+	for image := range images {
+		if len(image) > maxLength {
+			continue
+		}
+		segments := imageSegment.FindAllStringIndex(image, maxSegments)
+		for i, first := range segments {
+			for _, last := range segments[i:] {
+				parts.Insert(image[first[0]:last[1]])
+			}
+		}
+	}
+	return parts
 }
 
 // eachValue visits the strings and numbers at any depth, each with the nearest key above it.
