@@ -82,7 +82,8 @@ func TestOIDCTokensAreSavedInTheFile(t *testing.T) {
 	want := l.issuer.Config()
 	want["id-token"], want["refresh-token"] = validToken, oidctest.RefreshToken(1)
 	assert.Equal(t, want, saved.AuthInfos["person"].AuthProvider.Config)
-	assert.NoDirExists(t, l.cache)
+	cached, _ := os.ReadDir(l.cache)
+	assert.Empty(t, cached)
 }
 
 func TestOIDCTokensOfTextReachTheNextProcessEncrypted(t *testing.T) {

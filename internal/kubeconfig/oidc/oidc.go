@@ -104,6 +104,7 @@ func (l *Login) unlock() { <-l.lock }
 
 // renew takes the tokens that another process has saved, or else asks the issuer. It needs the lock held.
 func (l *Login) renew(ctx context.Context) error {
+	defer l.store.lock(ctx)()
 	saved := l.store.load()
 	if saved != l.lastLoaded {
 		l.current, l.lastLoaded, l.refusal = saved, saved, nil

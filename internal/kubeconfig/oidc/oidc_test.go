@@ -79,6 +79,39 @@ func TestASaveWaitsForALockedKubeconfig(t *testing.T) {
 	assert.Equal(t, oidctest.RefreshToken(1), file["refresh-token"])
 }
 
+func TestTwoProcessesNeverSendTheSameToken(t *testing.T) {
+	clock, _ := setUp(t)
+	var second *Login
+	ended := make(chan error, 1)
+	issuer := oidctest.New(t, func() string {
+		go func() {
+			_, err := second.idToken(t.Context())
+			ended <- err
+		}()
+		assert.NoError(t, clock.BlockUntilContext(t.Context(), 3)) // the limits of both refreshes, and the second's pause
+		return oidctest.IDToken(clock.Now().Add(time.Hour))
+	})
+	second = New(clock, issuer.Config(), fixed(issuer.Config()))
+	first := New(clock, issuer.Config(), fixed(issuer.Config()))
+	requireRefreshes(t, first)
+	clock.Advance(lockLimit / 2)
+	require.NoError(t, <-ended)
+	_, refused := issuer.Requests()
+	assert.Zero(t, refused)
+}
+
+func TestTheLockOfAKilledProcessOnlyDelays(t *testing.T) {
+	clock, issuer := setUp(t)
+	login := New(clock, issuer.Config(), fixed(issuer.Config()))
+	login.store.lock(t.Context())
+	go func() {
+		if clock.BlockUntilContext(t.Context(), 2) == nil {
+			clock.Advance(lockLimit)
+		}
+	}()
+	requireRefreshes(t, login)
+}
+
 func TestACancelledRequestLosesNoToken(t *testing.T) {
 	clock, _ := setUp(t)
 	ctx, cancel := context.WithCancel(t.Context())

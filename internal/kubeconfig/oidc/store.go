@@ -21,8 +21,8 @@ import (
 	"github.com/kubeawait/kubeawait/retry"
 )
 
-// lockLimit is how long a save waits for another process to unlock the kubeconfig.
-const lockLimit = time.Second
+// lockLimit is how long to wait for another process to remove a lock file. It may have been killed.
+const lockLimit = 2 * time.Second
 
 // Kubeconfig is where a Config came from.
 type Kubeconfig struct {
@@ -64,15 +64,37 @@ func (s store) save(ctx context.Context, fresh tokens) {
 	if isCurrent && s.kubeconfig.Files != nil {
 		updated := maps.Clone(config)
 		updated["id-token"], updated["refresh-token"] = fresh.ID, fresh.Refresh
-		began := s.clock.Now()
-		isLocked := func(err error) bool { return errors.Is(err, fs.ErrExist) && s.clock.Since(began) < lockLimit }
-		_ = retry.Do(ctx, s.clock, isLocked, func(context.Context) error { return s.kubeconfig.Files.Persist(updated) })
+		s.retryWhileLocked(ctx, func() error { return s.kubeconfig.Files.Persist(updated) })
 		config, _ = s.config()
 	}
 	given := config.tokens()
 	if given.Refresh != fresh.Refresh {
 		_ = cacheEntry(given.Refresh).write(fresh)
 	}
+}
+
+// lock keeps our other processes from refreshing at the same time, as far as it can. A host starts one for each
+// provider, all at once, and an issuer that sees a refresh token twice may revoke the whole login.
+func (s store) lock(ctx context.Context) (unlock func()) {
+	folder, err := cacheFolder()
+	if err != nil || os.MkdirAll(folder, 0o700) != nil {
+		return func() {}
+	}
+	login := sha256.Sum256([]byte(s.initial["idp-issuer-url"] + " " + s.initial["client-id"]))
+	path := filepath.Join(folder, hex.EncodeToString(login[:8])+".lock")
+	s.retryWhileLocked(ctx, func() error { return os.Mkdir(path, 0o700) })
+	return func() { _ = os.Remove(path) }
+}
+
+func (s store) retryWhileLocked(ctx context.Context, try func() error) {
+	began := s.clock.Now()
+	isLocked := func(err error) bool { return errors.Is(err, fs.ErrExist) && s.clock.Since(began) < lockLimit }
+	_ = retry.Do(ctx, s.clock, isLocked, func(context.Context) error { return try() }) // both callers go on without it
+}
+
+func cacheFolder() (string, error) {
+	folder, err := os.UserCacheDir()
+	return filepath.Join(folder, "kubeawait", "oidc"), err
 }
 
 // cacheEntry is a file in the user's cache folder, with the tokens that have replaced a kubeconfig's refresh token.
@@ -82,7 +104,7 @@ type cacheEntry string
 
 func (e cacheEntry) open() (path string, sealer cipher.AEAD, err error) {
 	const keySize, nameSize = 32, 16
-	folder, err := os.UserCacheDir()
+	folder, err := cacheFolder()
 	if err != nil {
 		return "", nil, err
 	}
@@ -95,7 +117,7 @@ func (e cacheEntry) open() (path string, sealer cipher.AEAD, err error) {
 		return "", nil, err
 	}
 	sealer, err = cipher.NewGCMWithRandomNonce(block)
-	return filepath.Join(folder, "kubeawait", "oidc", hex.EncodeToString(derived[keySize:])), sealer, err
+	return filepath.Join(folder, hex.EncodeToString(derived[keySize:])), sealer, err
 }
 
 func (e cacheEntry) read() (t tokens, err error) {
