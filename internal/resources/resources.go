@@ -30,14 +30,13 @@ var (
 )
 
 // Typed returns u as its k8s.io/api type if the resource has one here and u fits
-// it, and otherwise u itself. It may modify u.
+// it, and otherwise u itself.
 func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) metav1.Object {
 	var object metav1.Object
 	switch resource {
 	case Pods:
 		object = &corev1.Pod{}
 	case Nodes:
-		unstructured.RemoveNestedField(u.Object, "status", "images") // most of a Node's size
 		object = &corev1.Node{}
 	case Events:
 		object = &corev1.Event{}

@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"maps"
 	"strconv"
 	"strings"
 
@@ -70,15 +71,31 @@ func (q Query) listOptions() metav1.ListOptions {
 	return options
 }
 
-// convert turns what the server sent into what a stream stores. It may modify u.
+// convert turns what the server sent into what a stream stores. It does not modify u, since a
+// fake client in a host's test may share that with the test.
 func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
 	if !q.ManagedFields {
-		unstructured.RemoveNestedField(u.Object, "metadata", "managedFields")
+		u = without(u, "metadata", "managedFields")
+	}
+	if q.Typed && q.Resource == resources.Nodes {
+		u = without(u, "status", "images") // most of a Node's size
 	}
 	if q.Typed {
 		return resources.Typed(q.Resource, u)
 	}
 	return u
+}
+
+// without returns an object that lacks one field of a part, and shares all else with u.
+func without(u *unstructured.Unstructured, part, field string) *unstructured.Unstructured {
+	inner := status.Map(u.Object, part)
+	if _, found := inner[field]; !found {
+		return u
+	}
+	content, inner := maps.Clone(u.Object), maps.Clone(inner)
+	delete(inner, field)
+	content[part] = inner
+	return &unstructured.Unstructured{Object: content}
 }
 
 func (q Query) matches(object metav1.Object) bool {
@@ -87,8 +104,8 @@ func (q Query) matches(object metav1.Object) bool {
 		(q.Labels == nil || q.Labels.Matches(labels.Set(object.GetLabels())))
 }
 
-// Among answers the query from saved objects of its resource, which it may modify. An object
-// that names no namespace is in any.
+// Among answers the query from saved objects of its resource. An object that
+// names no namespace is in any.
 func (q Query) Among(saved []*unstructured.Unstructured) View {
 	selector, err := fields.ParseSelector(q.Fields)
 	if err != nil {
