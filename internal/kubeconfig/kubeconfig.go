@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	_ "k8s.io/client-go/plugin/pkg/client/auth" // oidc, and the notices that gcp and azure have been removed
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/client-go/tools/clientcmd/api"
@@ -72,6 +73,7 @@ func (s Source) Load() (*rest.Config, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	// An auth-provider saves its refreshed tokens in the files. With contents there are none, and it keeps them in memory.
 	chosen := clientcmd.NewNonInteractiveClientConfig(*merged, s.Overrides.CurrentContext, &s.Overrides, s.files())
 	config, err := chosen.ClientConfig()
 	if clientcmd.IsEmptyConfig(err) {
@@ -80,7 +82,6 @@ func (s Source) Load() (*rest.Config, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
-	s.useOIDC(config, merged)
 	namespace, _, err := chosen.Namespace()
 	return config, namespace, err
 }

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -22,29 +21,24 @@ var validToken = oidctest.IDToken(time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC))
 
 // login is a kubeconfig with an expired token, for a server that answers with a request's credentials.
 type login struct {
-	t           *testing.T
-	issuer      *oidctest.Issuer
-	text, cache string
+	t      *testing.T
+	issuer *oidctest.Issuer
+	text   string
 }
 
 func newLogin(t *testing.T) login {
 	t.Chdir(t.TempDir())
-	for _, variable := range []string{"XDG_CACHE_HOME", "HOME"} {
-		t.Setenv(variable, t.TempDir())
-	}
-	cache, err := os.UserCacheDir()
-	require.NoError(t, err)
 	server := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.WriteString(w, r.Header.Get("Authorization"))
 	}))
 	t.Cleanup(server.Close)
 	issuer := oidctest.New(t, func() string { return validToken })
-	l := login{t, issuer, issuer.Kubeconfig(server.URL, oidctest.Authority(server)), filepath.Join(cache, "kubeawait", "oidc")}
+	l := login{t, issuer, issuer.Kubeconfig(server.URL, oidctest.Authority(server))}
 	require.NoError(t, os.WriteFile("config", []byte(l.text), 0o600))
 	return l
 }
 
-// connect stands for a process. What it returns makes a request, and checks its bearer token.
+// connect returns a function that makes a request, and checks its bearer token.
 func (l login) connect(source Source) func(want string) {
 	config, _, err := source.Load()
 	require.NoError(l.t, err)
@@ -68,13 +62,12 @@ func (l login) refreshedOnce() {
 func TestOIDCTokensAreSavedInTheFile(t *testing.T) {
 	l := newLogin(t)
 	source := Source{Paths: []string{"config"}}
-	first, second := l.connect(source), l.connect(source)
+	request := l.connect(source)
 	var requests sync.WaitGroup
 	for range 8 {
-		requests.Go(func() { first(validToken) })
+		requests.Go(func() { request(validToken) })
 	}
 	requests.Wait()
-	second(validToken) // it was loaded with the refresh token that is spent now
 	l.refreshedOnce()
 
 	saved, err := source.Read()
@@ -82,23 +75,19 @@ func TestOIDCTokensAreSavedInTheFile(t *testing.T) {
 	want := l.issuer.Config()
 	want["id-token"], want["refresh-token"] = validToken, oidctest.RefreshToken(1)
 	assert.Equal(t, want, saved.AuthInfos["person"].AuthProvider.Config)
-	cached, _ := os.ReadDir(l.cache)
-	assert.Empty(t, cached)
 }
 
-func TestOIDCTokensOfTextReachTheNextProcessEncrypted(t *testing.T) {
+func TestOIDCTokensOfContentsGoToNoFile(t *testing.T) {
 	l := newLogin(t)
-	l.connect(Source{Contents: l.text})(validToken)
-	l.connect(Source{Contents: l.text})(validToken)
+	t.Setenv("KUBECONFIG", "config")
+	request := l.connect(Source{Contents: l.text})
+	request(validToken)
+	request(validToken)
 	l.refreshedOnce()
 
-	files, err := filepath.Glob(filepath.Join(l.cache, "*"))
+	other, err := os.ReadFile("config")
 	require.NoError(t, err)
-	require.Len(t, files, 1)
-	saved, err := os.ReadFile(files[0])
-	require.NoError(t, err)
-	assert.NotContains(t, files[0]+string(saved), oidctest.Secret)
-	assert.NotContains(t, string(saved), validToken)
+	assert.Equal(t, l.text, string(other))
 }
 
 func TestAGivenTokenWinsOverOIDC(t *testing.T) {

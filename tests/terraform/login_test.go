@@ -17,7 +17,7 @@ func TestOIDCLoginIsRefreshedAndSaved(t *testing.T) {
 	account := cluster.Account(t, s.cluster.namespace, sandbox.Rights{Namespace: []rbacv1.PolicyRule{{APIGroups: all, Resources: all, Verbs: all}}})
 	issuer := oidctest.New(t, func() string { return account.Config.BearerToken })
 	s.write("kubeconfig", []byte(issuer.Kubeconfig(cluster.Config.Host, cluster.Config.CAData)))
-	s.env = []string{"XDG_CACHE_HOME=" + t.TempDir(), "TF_LOG_PROVIDER=trace"}
+	s.env = []string{"TF_LOG_PROVIDER=trace"}
 
 	shown := s.set("config_path", "kubeconfig").applies() + s.read("terraform.tfstate")
 	assert.Equal(t, "blue", s.cluster.field(configMaps, "data.colour"))

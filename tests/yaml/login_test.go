@@ -1,6 +1,8 @@
 package yaml
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -11,13 +13,14 @@ import (
 )
 
 // The issuer hands out a service account's token, which is a JWT that the sandbox accepts.
-func TestOIDCLoginGivenAsTextOutlastsItsRefreshToken(t *testing.T) {
+func TestOIDCLoginIsRefreshedAndSaved(t *testing.T) {
 	s := newStack(t, "connection")
 	all := []string{"*"}
 	account := cluster.Account(t, s.namespace, sandbox.Rights{Namespace: []rbacv1.PolicyRule{{APIGroups: all, Resources: all, Verbs: all}}})
 	issuer := oidctest.New(t, func() string { return account.Config.BearerToken })
-	s.env = []string{"XDG_CACHE_HOME=" + t.TempDir()}
-	s.config["kubeawait:kubeconfig"] = issuer.Kubeconfig(cluster.Config.Host, cluster.Config.CAData)
+	path := filepath.Join(t.TempDir(), "kubeconfig")
+	require.NoError(t, os.WriteFile(path, []byte(issuer.Kubeconfig(cluster.Config.Host, cluster.Config.CAData)), 0o600))
+	s.config["kubeawait:kubeconfig"] = path
 
 	shown := s.up("1-create").succeeds() + s.stateFile() + s.destroy().succeeds()
 	granted, _ := issuer.Requests()

@@ -34,7 +34,7 @@ func New(t *testing.T, idToken func() string) *Issuer {
 	mux.HandleFunc("POST /token", func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		given := r.FormValue("refresh_token")
-		answer := map[string]string{"error": "invalid_grant", "error_description": "spent: " + given}
+		answer := map[string]string{"error": "invalid_grant"}
 		if next := i.trade(given); next != "" {
 			answer = map[string]string{"access_token": "unused", "id_token": idToken(), "refresh_token": next}
 		} else {
