@@ -1,6 +1,7 @@
 package await
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,7 +69,7 @@ func (e *Error) Error() string {
 	if e.Message != "" {
 		what += ": " + e.Message
 	}
-	return strings.TrimSpace(e.redactor.Line(e.Ref.String()) + " " + what)
+	return cmp.Or(strings.TrimSpace(e.redactor.Line(e.Ref.String())), "the input") + " " + what
 }
 
 // Unwrap returns the Reason, and the API error behind an [ErrUnobservable].

@@ -180,8 +180,8 @@ func TestObjectsAsHostsHaveThem(t *testing.T) {
 func TestBadInputIsRefusedWithoutARequest(t *testing.T) {
 	stage(t, func(sc scene) {
 		for message, u := range map[string]runtime.Object{
-			"nil":                   (*appsv1.Deployment)(nil),
-			"apiVersion and a kind": &unstructured.Unstructured{},
+			"the input is invalid: the object is nil": (*appsv1.Deployment)(nil),
+			"apiVersion and a kind":                   &unstructured.Unstructured{},
 		} {
 			require.ErrorContains(sc.t, sc.start(sc.client.Creation, u).endsWith(await.ErrInvalid, 0), message)
 			require.ErrorContains(sc.t, sc.client.Validate(u), message)
