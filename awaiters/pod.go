@@ -78,26 +78,58 @@ func notYetUpdated(s Snapshot, written, live *corev1.Pod) string {
 	}
 	// The kubelet reports the new generation before it stops the old container, and older
 	// kubelets report none. But a new image always means a new container ID.
-	for _, before := range containersOf(written) {
-		now := containerStatus(live, before.Name)
-		sameID := now != nil && now.ContainerID != "" && now.ContainerID == before.ContainerID
-		if sameID && !before.init && hasNewImage(s, before) {
-			return fmt.Sprintf("%s still runs the old image", before)
+	for _, now := range containersOf(live) {
+		if !now.init && runsOldImage(s, written, now) {
+			return fmt.Sprintf("%s still runs the old image", now)
 		}
 	}
 	return ""
 }
 
-// isAboutOldImage reports whether a trouble is with an image that the write replaced.
+// runsOldImage reports whether a container's status is from before the last change of its image,
+// be that the write's or a later one that the wait follows.
+func runsOldImage(s Snapshot, written *corev1.Pod, now container) bool {
+	before := containerStatus(written, now.Name)
+	sameID := before != nil && now.ContainerID != "" && now.ContainerID == before.ContainerID
+	if image := imageOf(written, now.Name); image != now.spec.Image {
+		return (sameID || reportsImage(now, image)) && !reportsImage(now, now.spec.Image)
+	}
+	return sameID && hasNewImage(s, container{ContainerStatus: before, pod: written, spec: now.spec})
+}
+
+// isAboutOldImage reports whether a trouble is with an image that has been replaced.
 // The kubelet goes on reporting it until the new image has been pulled and tried.
 func isAboutOldImage(s Snapshot, written, live *corev1.Pod, t Trouble) bool {
-	now := containerStatus(live, t.Cause.Container)
-	if !t.Fatal || t.Curable || now == nil || now.State.Waiting == nil { // a curable trouble is not the image's fault
+	if !t.Fatal || t.Curable { // a curable trouble is not the image's fault
 		return false
 	}
-	return slices.ContainsFunc(containersOf(written), func(before container) bool {
-		return before.Name == now.Name && ptr.Equal(before.State.Waiting, now.State.Waiting) && hasNewImage(s, before)
+	return slices.ContainsFunc(containersOf(live), func(now container) bool {
+		switch before := containerStatus(written, now.Name); {
+		case now.Name != t.Cause.Container || now.State.Waiting == nil:
+			return false
+		case imageOf(written, now.Name) != now.spec.Image:
+			return runsOldImage(s, written, now)
+		default:
+			return before != nil && ptr.Equal(before.State.Waiting, now.State.Waiting) &&
+				hasNewImage(s, container{ContainerStatus: before, pod: written, spec: now.spec})
+		}
 	})
+}
+
+// imageOf returns a container's image in the pod's spec.
+func imageOf(pod *corev1.Pod, name string) string {
+	for _, c := range slices.Concat(pod.Spec.Containers, pod.Spec.InitContainers) {
+		if c.Name == name {
+			return c.Image
+		}
+	}
+	return ""
+}
+
+// reportsImage reports whether a container's status names an image, to which the runtime may have added a registry or a tag.
+func reportsImage(c container, image string) bool {
+	_, digest, byDigest := strings.Cut(image, "@")
+	return strings.HasSuffix(c.Image, image) || strings.HasSuffix(c.Image, image+":latest") || byDigest && strings.HasSuffix(c.ImageID, digest)
 }
 
 // hasNewImage reports whether the write gave a container another image.

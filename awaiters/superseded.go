@@ -59,7 +59,8 @@ func previousTemplate(s Snapshot, written flatTemplate) (previous flatTemplate, 
 func imagesReplaced(s Snapshot) bool {
 	images := func(pod *unstructured.Unstructured) (all []string) {
 		containers, _ := status.Field(pod.Object, "spec", "containers").([]any)
-		for _, container := range containers {
+		initContainers, _ := status.Field(pod.Object, "spec", "initContainers").([]any)
+		for _, container := range slices.Concat(containers, initContainers) {
 			image, _ := status.Field(container, "image").(string)
 			all = append(all, image)
 		}

@@ -86,3 +86,11 @@ func TestWhichWritesSupersede(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherImageForAPodsSidecarSupersedes(t *testing.T) {
+	withSidecar := func(image string) *unstructured.Unstructured {
+		return kindObject(t, "v1", "Pod", "spec: {containers: [{name: app, image: app}], initContainers: [{name: proxy, restartPolicy: Always, image: "+image+"}]}")
+	}
+	s := Snapshot{Written: withSidecar("new"), Live: withSidecar("old")}
+	assert.True(t, Default().Lookup(s.Live.GroupVersionKind()).Superseded(s))
+}

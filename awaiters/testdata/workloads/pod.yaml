@@ -81,6 +81,29 @@ cases:
 - name: nor one that gives a digest
   object: [ready first-container status-of-old-image, {status: {containerStatuses: [{name: app, image: "sha256:abc"}]}}]
   want: {state: Ready, message: running and ready}
+- name: someone else has changed the image since, and the written one still runs
+  object: ready first-container status-of-old-image
+  written: pending old-image
+  want: {state: Progressing, message: container "app" still runs the old image}
+- name: or the one from before the write does
+  object: [ready first-container, {status: {containerStatuses: [{name: app, image: "docker.io/web:0"}]}}]
+  written: ready first-container old-image
+  want: {state: Progressing, message: container "app" still runs the old image}
+- name: they took the write back before the kubelet acted on it
+  object: ready first-container status-of-old-image old-image
+  written: ready first-container
+  previous: ready old-image
+  want: {state: Ready, message: running and ready}
+- name: or did so by digest
+  object:
+    - ready first-container
+    - {spec: {containers: [{name: app, image: "web:1@sha256:a"}]}, status: {containerStatuses: [{name: app, image: "sha256:c", imageID: "docker.io/web@sha256:a"}]}}
+  written: ready first-container
+  want: {state: Ready, message: running and ready}
+- name: trouble with an image that they replaced is dropped
+  object: bad-image-name status-of-old-image
+  written: pending old-image
+  want: {state: Progressing, message: "Pending, not ready"}
 - name: trouble with the replaced image is dropped
   object: bad-image-name
   previous: bad-image-name old-image
