@@ -14,8 +14,8 @@ var builtIn = awaiters.Default()
 // UseRegistry replaces [awaiters.Default].
 func UseRegistry(r *awaiters.Registry) Option { return func(c *call) { c.registry = r } }
 
-// UseAwaiter judges the call's object by a, as if that were registered for its kind.
-// The user's own conditions, such as [WaitFor], still replace its rule.
+// UseAwaiter judges the call's object by a, as if that were registered for its kind, except that
+// no [awaiters.Registry.Wrap] applies to its hooks. The user's own conditions, such as [WaitFor], still replace its rule.
 func UseAwaiter(a awaiters.Awaiter) Option { return func(c *call) { c.awaiter = &a } }
 
 func (c *call) lookup(gvk schema.GroupVersionKind) awaiters.Awaiter {

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/await"
@@ -102,6 +103,42 @@ func TestWrapReachesEveryHookAndVersion(t *testing.T) {
 		sc.start(client.Update, sc.Edit(web, set("yes", "metadata", "labels", "approved"))).succeeds(0)
 		sc.Play(awaittest.CrashLoop("no database"))
 		require.ErrorContains(sc.t, sc.start(client.Creation, sc.Write(manifest("Deployment", "api", "app:1"))).endsWith(await.ErrFailed, 20*s), "crashing")
+	})
+}
+
+func TestWrapHoldsInAnyOrder(t *testing.T) {
+	v1 := widgetKind.WithVersion("v1")
+	own := awaiters.Awaiter{Creation: saying(awaiters.Ready, "own"), Delete: saying(awaiters.Gone, "gone")}
+	for name, choose := range map[string]func(*awaiters.Registry){
+		"one version":   func(r *awaiters.Registry) { r.Register(v1, own) },
+		"every version": func(r *awaiters.Registry) { r.Register(widgetKind.WithVersion(""), own) },
+		"the fallback":  func(r *awaiters.Registry) { r.SetFallback(own) },
+	} {
+		for _, version := range []string{"", "v1"} {
+			var registry awaiters.Registry
+			registry.Wrap(widgetKind.WithVersion(version), func(_ awaiters.Snapshot, v awaiters.Verdict) awaiters.Verdict {
+				return v.State.Because("%s, wrapped", v.Message)
+			})
+			choose(&registry)
+			result, err := await.Judge(plain("example.com/v1", "Widget", "w"), await.UseRegistry(&registry))
+			require.NoError(t, err)
+			require.Equal(t, "own, wrapped", result.Message, name)
+			require.Equal(t, "gone", registry.Lookup(v1).Delete(awaiters.Snapshot{}).Message, name)
+		}
+	}
+}
+
+func TestAPodThatTwoRelationsSelectCountsOnce(t *testing.T) {
+	stage(t, func(sc scene) {
+		registry, pods := awaiters.Default(), corev1.SchemeGroupVersion.WithResource("pods")
+		registry.Register(deploymentKind.WithVersion(""), awaiters.Awaiter{Related: awaiters.PodRelations(), Delete: saying(awaiters.Gone, "gone")})
+		registry.Wrap(deploymentKind.WithVersion(""), func(s awaiters.Snapshot, v awaiters.Verdict) awaiters.Verdict {
+			return v.State.Because("%d", len(s.Related[pods].Objects))
+		})
+		web, _ := sc.healthy(manifest("Deployment", "web", "app:1", set(2, "spec", "replicas")))
+		result, err := sc.client.Read(sc.t.Context(), web, await.UseRegistry(registry))
+		require.NoError(sc.t, err)
+		require.Equal(sc.t, "2", result.Message)
 	})
 }
 

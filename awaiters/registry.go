@@ -66,6 +66,17 @@ type Registry struct {
 	mu       sync.RWMutex
 	awaiters map[schema.GroupVersionKind]Awaiter
 	fallback Awaiter
+	wrappers []wrapper
+}
+
+// wrapper holds the arguments of a call of [Registry.Wrap].
+type wrapper struct {
+	gvk    schema.GroupVersionKind
+	adjust func(Snapshot, Verdict) Verdict
+}
+
+func (w wrapper) around(hook Hook) Hook {
+	return func(s Snapshot) Verdict { return w.adjust(s, hook(s)) }
 }
 
 // Register adds or replaces the awaiter for a kind. An empty Version matches every version that has
@@ -73,14 +84,10 @@ type Registry struct {
 func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.set(gvk, a.over(r.awaiters[gvk]))
-}
-
-func (r *Registry) set(gvk schema.GroupVersionKind, a Awaiter) {
 	if r.awaiters == nil {
 		r.awaiters = map[schema.GroupVersionKind]Awaiter{}
 	}
-	r.awaiters[gvk] = a
+	r.awaiters[gvk] = a.over(r.awaiters[gvk])
 }
 
 // SetFallback gives the awaiter for all kinds that are not registered, such as [Stored]. Without one, a custom
@@ -93,21 +100,12 @@ func (r *Registry) SetFallback(a Awaiter) {
 }
 
 // Wrap has the verdicts of a kind's Creation, Update and Read hooks pass through adjust, which can
-// add a demand or drop one. An empty Version stands for every version.
+// add a demand or drop one. An empty Version stands for every version. It holds for whichever
+// rule the kind has, also one that is registered later.
 func (r *Registry) Wrap(gvk schema.GroupVersionKind, adjust func(Snapshot, Verdict) Verdict) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	wrapped := map[schema.GroupVersionKind]Awaiter{gvk: r.lookup(gvk)}
-	for other := range r.awaiters {
-		if gvk.Version == "" && other.GroupKind() == gvk.GroupKind() {
-			wrapped[other] = r.lookup(other)
-		}
-	}
-	wrap := func(hook Hook) Hook { return func(s Snapshot) Verdict { return adjust(s, hook(s)) } }
-	for key, a := range wrapped {
-		a.Creation, a.Update, a.Read = wrap(a.Creation), wrap(a.Update), wrap(a.Read)
-		r.set(key, a)
-	}
+	r.wrappers = append(r.wrappers, wrapper{gvk, adjust})
 }
 
 // Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. So
@@ -115,10 +113,6 @@ func (r *Registry) Wrap(gvk schema.GroupVersionKind, adjust func(Snapshot, Verdi
 func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
-	return r.lookup(gvk)
-}
-
-func (r *Registry) lookup(gvk schema.GroupVersionKind) Awaiter {
 	kind := gvk.GroupKind()
 	a := r.awaiters[kind.WithVersion("")].over(r.fallback.over(defaultAwaiter(kind)))
 	if gvk.Version != "" {
@@ -128,6 +122,11 @@ func (r *Registry) lookup(gvk schema.GroupVersionKind) Awaiter {
 	a.Update = firstHook(a.Update, a.Creation)
 	a.Read = firstHook(a.Read, a.Creation)
 	a.Delete = firstHook(a.Delete, deletion)
+	for _, w := range r.wrappers {
+		if w.gvk == gvk || w.gvk == kind.WithVersion("") {
+			a.Creation, a.Update, a.Read = w.around(a.Creation), w.around(a.Update), w.around(a.Read)
+		}
+	}
 
 	if a.Superseded == nil {
 		a.Superseded = defaultSuperseded(kind, a)

@@ -3,6 +3,8 @@
 package related
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
@@ -31,7 +33,7 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 		for _, selection := range relation.Select(s) {
 			query := watch.Query{Resource: relation.Resource, Typed: true, Selection: selection}
 			answer := view(i, query)
-			related.Objects = append(related.Objects, answer.Objects...)
+			related.Objects = appendNew(related.Objects, answer.Objects)
 			related.Synced = related.Synced && answer.Synced
 			related.Hidden = related.Hidden || answer.Hidden()
 			if answer.Synced {
@@ -42,6 +44,25 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 		s.Related[relation.Resource] = related
 	}
 	return s
+}
+
+// appendNew leaves out what an earlier selection has found, so that a rule never counts a pod twice.
+func appendNew(objects, more []metav1.Object) []metav1.Object {
+	found := make(map[types.NamespacedName]bool, len(objects))
+	for _, object := range objects {
+		found[nameOf(object)] = true
+	}
+	objects = slices.Grow(objects, len(more))
+	for _, object := range more {
+		if !found[nameOf(object)] {
+			objects = append(objects, object)
+		}
+	}
+	return objects
+}
+
+func nameOf(object metav1.Object) types.NamespacedName {
+	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
 func (g *gatherer) rememberFirst(query watch.Query, objects []metav1.Object) {
