@@ -70,6 +70,9 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 	if json.Unmarshal(unpacked, &stored) != nil || stored.Info.Status == "" {
 		return content{}, errors.New("it is not the JSON of a release")
 	}
+	if len(stored.Hooks) > maxDocuments {
+		return content{}, fmt.Errorf("it has more hooks than the limit of %d", maxDocuments)
+	}
 	reader := manifestReader{bytesLeft: maxUnpacked, images: sets.New[string]()}
 	if err := reader.read(ctx, stored.Manifest); err != nil {
 		return content{}, fmt.Errorf("its manifest: %w", err)

@@ -94,6 +94,16 @@ func TestAnUnreadableRevisionIsNotQuoted(t *testing.T) {
 	}
 }
 
+func TestManySmallThingsAreRefused(t *testing.T) {
+	// The parser lets each document expand to about a hundred times its size.
+	aliased := "---\n" + site + "a: &a [" + strings.Repeat("1,", 1000) + "]\nb: [" + strings.Repeat("*a,", 90) + "]\n"
+	_, err := decode(t.Context(), withManifest(t, strings.Repeat(aliased, maxNodes/90_000+1)), "shop")
+	require.ErrorContains(t, err, "more YAML nodes than the limit")
+
+	_, err = decode(t.Context(), encoded([]byte(`{"info": {"status": "deployed"}, "hooks": [`+strings.Repeat("{},", maxDocuments)+`{}]}`)), "shop")
+	require.ErrorContains(t, err, "more hooks than the limit")
+}
+
 func TestAGzipBombIsRefusedInBoundedMemory(t *testing.T) {
 	packed := encoded(bytes.Repeat(gzipped(t, make([]byte, 1<<20)), 700)) // gzip joins its members
 	var before, after runtime.MemStats

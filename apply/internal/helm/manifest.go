@@ -23,8 +23,12 @@ import (
 	"github.com/kubeawait/kubeawait/manifest"
 )
 
-// maxDocuments counts the empty ones too, which a disabled template can leave.
-const maxDocuments = 5 * manifest.MaxObjects
+const (
+	// maxDocuments counts the empty ones too, which a disabled template can leave.
+	maxDocuments = 5 * manifest.MaxObjects
+	// maxNodes bounds the time and memory of parsing, which go by the keys, values and items, and not by their size.
+	maxNodes = 100 * manifest.MaxObjects
+)
 
 // Object is an object of a revision.
 type Object struct {
@@ -44,7 +48,8 @@ type manifestReader struct {
 	unnamed     int
 
 	documents int
-	bytesLeft int // for what aliases expand to
+	// These count what aliases expand to.
+	nodes, bytesLeft int
 }
 
 func (r *manifestReader) read(ctx context.Context, text string) error {
@@ -104,14 +109,18 @@ func (r *manifestReader) readDocument(document []byte) error {
 		return errNotYAML
 	}
 	value := r.convert(parsed)
-	if r.bytesLeft < 0 {
+	switch {
+	case r.bytesLeft < 0:
 		return errTooLarge
+	case r.nodes > maxNodes:
+		return fmt.Errorf("more YAML nodes than the limit of %d", maxNodes)
 	}
 	return r.add(value, await.Ref{})
 }
 
-// convert gives a parsed value the types of an unstructured object, and takes its strings from bytesLeft.
+// convert gives a parsed value the types of an unstructured object. It counts its nodes, and takes its strings from bytesLeft.
 func (r *manifestReader) convert(value any) any {
+	r.nodes++
 	switch value := value.(type) {
 	case map[any]any:
 		fields := make(map[string]any, len(value))
@@ -189,7 +198,9 @@ func (r *manifestReader) addContainers(object map[string]any) (names []any) {
 			for _, container := range containers {
 				image, _ := status.Field(container, "image").(string)
 				r.images.Insert(image)
-				names = append(names, map[string]any{"name": status.Field(container, "name")})
+				if name, named := status.Field(container, "name").(string); named {
+					names = append(names, map[string]any{"name": name})
+				}
 			}
 		}
 	}
