@@ -25,7 +25,7 @@ func TestAConditionDoesNotHideTheEnd(t *testing.T) {
 		"a complete Job cannot fail":      {job("Complete"), await.WaitFor("condition=failed"), awaiters.Failed, "condition=failed cannot become true: complete"},
 		"a path into the status":          {job("Failed"), await.WaitFor("jsonpath={.status.succeeded}=1"), awaiters.Failed, "it has ended"},
 		"an expression":                   {job("Failed"), await.ReadyWhen("self.status.succeeded >= spec.completions"), awaiters.Failed, "it has ended"},
-		"one of two cannot hold":          {job("Failed"), await.WaitFor("jsonpath={.metadata.labels.seen}", "condition=Complete"), awaiters.Failed, "it has ended"},
+		"one of two cannot hold":          {job("Failed"), await.WaitFor("jsonpath={.metadata.labels.seen}", "condition=Complete"), awaiters.Failed, "it has ended, and condition=Complete cannot"},
 		"a failed Pod is never ready":     {pod("Failed"), await.WaitFor("condition=Ready"), awaiters.Failed, "ended in failure"},
 		"nor is one that has succeeded":   {pod("Succeeded"), await.WaitFor("condition=Ready"), awaiters.Failed, "succeeded"},
 		"the failure itself":              {job("Failed"), await.WaitFor("condition=failed"), awaiters.Ready, ""},

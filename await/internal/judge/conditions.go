@@ -56,8 +56,8 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 		conditions = append(slices.Clip(conditions), values.ReadyWhen)
 	}
 
-	var wanted, met, unmet []string
-	stale, impossible := false, false
+	var wanted, met, unmet, impossible []string
+	stale := false
 	for _, c := range conditions {
 		out := c.Check(s.Live, generation(s))
 		wanted, stale = append(wanted, c.String()), stale || out.Stale
@@ -65,7 +65,9 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 			met = append(met, out.Seen)
 		} else {
 			unmet = append(unmet, out.Seen)
-			impossible = impossible || builtIn.Final && !c.ReadsMetadata()
+			if builtIn.Final && !c.ReadsMetadata() {
+				impossible = append(impossible, c.String())
+			}
 		}
 		if out.Warning != "" {
 			v.Warnings = append(v.Warnings, out.Warning)
@@ -84,8 +86,8 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 	switch {
 	case stale:
 		v.State = awaiters.Unobserved
-	case impossible:
-		v.State, v.Message = awaiters.Failed, "it has ended, and "+v.Wanted+" cannot become true: "+builtIn.Message
+	case len(impossible) > 0:
+		v.State, v.Message = awaiters.Failed, "it has ended, and "+strings.Join(impossible, " and ")+" cannot become true: "+builtIn.Message
 	}
 	return v, true
 }
