@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
 	"github.com/kubeawait/kubeawait/await"
@@ -21,12 +22,7 @@ func TestAWaitForAReleaseLetsTheApplyEndItsWrites(t *testing.T) {
 		stored := object(t, "apiVersion: v1, kind: ConfigMap, metadata: {name: kubeawait-release-shop}")
 		entry := inventory.Entry{Ref: await.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "default", Name: "site"}, Until: began.Add(time.Minute).Unix()}
 		require.NoError(t, (&inventory.Inventory{Entries: []inventory.Entry{entry}}).Store(stored))
-		client := (&server{extra: func(request *http.Request) any {
-			if path.Base(request.URL.Path) == stored.GetName() {
-				return stored
-			}
-			return nil
-		}}).client(t)
+		client := serverWith(stored).client(t)
 
 		ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
 		defer cancel()
@@ -39,4 +35,27 @@ func TestAWaitForAReleaseLetsTheApplyEndItsWrites(t *testing.T) {
 		assert.ErrorIs(t, err, await.ErrGone, "the apply was killed before it wrote the object")
 		assert.InDelta(t, 61, time.Since(began).Seconds(), 2)
 	})
+}
+
+func TestAJobThatItsTTLRemovedDoesNotMeetADemandForProof(t *testing.T) {
+	stored := object(t, "apiVersion: v1, kind: ConfigMap, metadata: {name: kubeawait-release-shop}")
+	entry := inventory.Entry{Ref: await.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "default", Name: "site"}, Expires: true}
+	require.NoError(t, (&inventory.Inventory{Entries: []inventory.Entry{entry}}).Store(stored))
+	for setting, want := range map[[2]string]error{
+		{"unconfirmed", "pass"}: nil, {"unconfirmed", "wait"}: await.ErrGone, {"wait-for", "condition=Complete"}: await.ErrGone,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			_, err := serverWith(stored).client(t).Wait(t.Context(), nil, Options{Release: "shop", Await: []await.Option{await.Set(setting[0], setting[1])}})
+			assert.ErrorIs(t, err, want, setting)
+		})
+	}
+}
+
+func serverWith(stored *unstructured.Unstructured) *server {
+	return &server{extra: func(request *http.Request) any {
+		if path.Base(request.URL.Path) == stored.GetName() {
+			return stored
+		}
+		return nil
+	}}
 }
