@@ -2,6 +2,7 @@ package awaiters
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -60,8 +61,12 @@ func TestWhichWritesSupersede(t *testing.T) {
 		"a removed field comes back":                {previous: pod(app, "hostNetwork: true"), written: pod(app), live: pod(reloaded, "hostNetwork: true"), superseded: true},
 		"an addition may be what the write removed": {written: pod(app), live: pod(debug), superseded: true},
 
-		"the reloader changes its own variable":     {previous: pod(reloaded), written: pod(reloaded), live: pod(again), managers: managers("{}")},
-		"it changes one that the host gives too":    {previous: pod(reloaded), written: pod(reloaded), live: pod(again), managers: managers(ownsVariable), superseded: true},
+		"the reloader changes its own variable":  {previous: pod(reloaded), written: pod(reloaded), live: pod(again), managers: managers("{}")},
+		"it changes one that the host gives too": {previous: pod(reloaded), written: pod(reloaded), live: pod(again), managers: managers(ownsVariable), superseded: true},
+		"someone changes one that a partial manifest gives": {
+			previous: pod(reloaded), written: pod(reloaded), live: pod(again), superseded: true,
+			managers: strings.Replace(managers("{}"), "manager: reloader", "manager: patcher, operation: Apply", 1),
+		},
 		"it changes one that this write added":      {previous: pod(app), written: pod(reloaded), live: pod(again), managers: managers("{}"), superseded: true},
 		"it changes one whose manager is not known": {previous: pod(reloaded), written: pod(reloaded), live: pod(again), superseded: true},
 		"a restart": {written: annotated("restartedAt: noon"), live: annotated("restartedAt: night")},

@@ -84,8 +84,8 @@ func itemKey(item any) string {
 	return "k:" + string(key)
 }
 
-// fieldManagers holds what each manager owns at one place in the template. A manager that owns
-// the selector declares the workload, and the others only edit it.
+// fieldManagers holds what each manager owns at one place in the template. A manager that owns the selector declares
+// the workload. So does one that uses server-side apply, since its partial manifest may be the awaited write. The others only edit it.
 type fieldManagers struct {
 	declaring, others []any
 	// onlyOthers says that the place is within an item that the others alone own.
@@ -95,7 +95,7 @@ type fieldManagers struct {
 func templateManagers(workload *unstructured.Unstructured) (m fieldManagers) {
 	entries, _ := status.Field(workload.Object, "metadata", "managedFields").([]any)
 	for _, entry := range entries {
-		if spec := status.Map(entry, "fieldsV1", "f:spec"); spec["f:selector"] != nil {
+		if spec := status.Map(entry, "fieldsV1", "f:spec"); spec["f:selector"] != nil || status.Field(entry, "operation") == "Apply" {
 			m.declaring = append(m.declaring, spec)
 		} else {
 			m.others = append(m.others, spec)
