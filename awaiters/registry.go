@@ -33,7 +33,8 @@ type Awaiter struct {
 	// [Registry.Lookup] fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
 
 	// Superseded reports whether someone else has replaced the write. By default that is a change
-	// of spec.template that does more than add to it for a Workload that is not Finite, and a change of an image for a Pod.
+	// of spec.template that does more than add to it for a Workload that is not Finite, as a Deployment is under any
+	// rule, and a change of an image for a Pod.
 	Superseded func(Snapshot) bool
 	// AlwaysReportsGeneration makes an absent status.observedGeneration count as 0, and not as
 	// "not reported". It is set for the kinds of apps, ReplicationController and PodDisruptionBudget.

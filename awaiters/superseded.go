@@ -12,10 +12,10 @@ import (
 
 // defaultSuperseded returns a kind's check for a later write by someone else, or nil if it has none.
 func defaultSuperseded(kind schema.GroupKind, a Awaiter) func(Snapshot) bool {
-	switch {
+	switch ours := builtIn()[kind]; {
 	case kind == schema.GroupKind{Kind: "Pod"}:
 		return imagesReplaced
-	case a.Workload && !a.Finite: // not a Job: only its scheduling fields can change, and a queue such as Kueue sets those
+	case (a.Workload || ours.Workload) && !a.Finite && !ours.Finite: // not a Job: only its scheduling fields can change, and a queue such as Kueue sets those
 		return templateReplaced
 	}
 	return nil

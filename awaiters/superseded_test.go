@@ -99,3 +99,13 @@ func TestAnotherImageForAPodsSidecarSupersedes(t *testing.T) {
 	s := Snapshot{Written: withSidecar("new"), Live: withSidecar("old")}
 	assert.True(t, Default().Lookup(s.Live.GroupVersionKind()).Superseded(s))
 }
+
+func TestAHostsOwnRuleForADeploymentIsSupersededToo(t *testing.T) {
+	deployment := func(generation int) *unstructured.Unstructured {
+		return kindObject(t, "apps/v1", "Deployment", fmt.Sprintf(`metadata: {generation: %d}, spec: {template: {spec: {containers: [{name: app, image: "app:%[1]d"}]}}}`, generation))
+	}
+	s, registry := Snapshot{Written: deployment(1), Live: deployment(2)}, Default()
+	registry.Register(s.Live.GroupVersionKind(), Awaiter{Creation: AllTrue("Available")})
+	superseded := registry.Lookup(s.Live.GroupVersionKind()).Superseded
+	assert.True(t, superseded != nil && superseded(s))
+}
