@@ -97,10 +97,10 @@ func TestAnUnreadableRevisionIsNotQuoted(t *testing.T) {
 func TestManySmallThingsAreRefused(t *testing.T) {
 	// The parser lets each document expand to about a hundred times its size.
 	aliased := "---\n" + site + "a: &a [" + strings.Repeat("1,", 1000) + "]\nb: [" + strings.Repeat("*a,", 90) + "]\n"
-	_, err := decode(t.Context(), withManifest(t, strings.Repeat(aliased, maxNodes/90_000+1)), "shop")
-	require.ErrorContains(t, err, "more YAML nodes than the limit")
+	nearlyFull := manifestReader{nodes: maxNodes - 100_000, bytesLeft: maxUnpacked}
+	require.ErrorContains(t, nearlyFull.read(t.Context(), aliased+aliased), "document 2: more YAML nodes than the limit")
 
-	_, err = decode(t.Context(), encoded([]byte(`{"info": {"status": "deployed"}, "hooks": [`+strings.Repeat("{},", maxDocuments)+`{}]}`)), "shop")
+	_, err := decode(t.Context(), encoded([]byte(`{"info": {"status": "deployed"}, "hooks": [`+strings.Repeat("{},", maxDocuments)+`{}]}`)), "shop")
 	require.ErrorContains(t, err, "more hooks than the limit")
 }
 
