@@ -78,22 +78,14 @@ func (c *Client) awaitWritten(ctx context.Context, task *batch.Task, in core.Inp
 	return awaitGoal(ctx, c.waiter, ref, goal, options) // the watch was behind, or the object has been made again
 }
 
-// readHealth takes one look at an object. A Job that its TTL may have removed is Gone, unconfirmed, and no failure,
-// unless the options ask for more than that.
+// readHealth takes one look at an object.
 func (c *Client) readHealth(ctx context.Context, in core.Input, options []await.Option) (result await.Result, _ error) {
 	err := c.reader.Retry(ctx, in, func(ctx context.Context) (err error) {
 		result, err = c.waiter.Read(ctx, in.ServedRef().Object(), options...)
 		return err
 	})
-	if err == nil && in.Expires && result.State == awaiters.Missing && passesUnseen(in.Ref, options) {
-		result = resultOf(awaiters.Gone, "it no longer exists, and has ttlSecondsAfterFinished")
-		result.Warnings = []string{"taking it for finished; whether it succeeded is unknown, since it has been removed"}
+	if err == nil && in.Expires && result.State == awaiters.Missing {
+		return c.judgeExpiredJob(ctx, in.Ref, result, options)
 	}
 	return result, err
-}
-
-// passesUnseen reports whether the options let an object pass of which nothing is known: they give no condition, and accept an unconfirmed result.
-func passesUnseen(ref await.Ref, options []await.Option) bool {
-	result, _ := await.Judge(ref.Object(), append(slices.Clip(options), await.UseAwaiter(awaiters.Stored()), await.OnProgress(nil))...)
-	return result.Err() == nil
 }

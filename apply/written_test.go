@@ -51,10 +51,32 @@ func TestAJobThatItsTTLRemovedDoesNotMeetADemandForProof(t *testing.T) {
 	}
 }
 
-func serverWith(stored *unstructured.Unstructured) *server {
+func TestAJobThatItsTTLRemovedGoesByItsLastEvent(t *testing.T) {
+	stored := object(t, "apiVersion: v1, kind: ConfigMap, metadata: {name: kubeawait-release-shop}")
+	entry := inventory.Entry{Ref: await.Ref{APIVersion: "v1", Kind: "ConfigMap", Namespace: "default", Name: "site"}, Expires: true}
+	require.NoError(t, (&inventory.Inventory{Entries: []inventory.Entry{entry}}).Store(stored))
+	for reasons, want := range map[[2]string]error{
+		{"BackoffLimitExceeded", "Completed"}:    await.ErrFailed,
+		{"Completed", "DeadlineExceeded"}:        nil,
+		{"SuccessfulDelete", "DeadlineExceeded"}: await.ErrFailed,
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			events := object(t, `apiVersion: v1, kind: EventList, items: [
+				{metadata: {name: newer}, lastTimestamp: "2030-01-01T00:10:00Z", reason: `+reasons[0]+`},
+				{metadata: {name: older}, lastTimestamp: "2030-01-01T00:00:00Z", reason: `+reasons[1]+`}]`)
+			_, err := serverWith(stored, events.Object).client(t).Wait(t.Context(), nil, Options{Release: "shop"})
+			assert.ErrorIs(t, err, want, reasons)
+		})
+	}
+}
+
+func serverWith(stored *unstructured.Unstructured, events ...map[string]any) *server {
 	return &server{extra: func(request *http.Request) any {
 		if path.Base(request.URL.Path) == stored.GetName() {
 			return stored
+		}
+		if path.Base(request.URL.Path) == "events" && len(events) > 0 {
+			return events[0]
 		}
 		return nil
 	}}

@@ -33,7 +33,8 @@ type Step struct {
 type Listing struct {
 	Resource  kube.Resource
 	Namespace string // empty for all
-	Labels    string // a selector
+	// Labels and Fields are selectors.
+	Labels, Fields string
 	// MetadataOnly leaves the rest on the server: for a Secret, its values.
 	MetadataOnly bool
 }

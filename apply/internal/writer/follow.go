@@ -46,7 +46,7 @@ func (r Reader) Follow(ctx context.Context, listing core.Listing, look func([]*u
 func (r Reader) awaitChange(ctx context.Context, listing core.Listing, version string) bool {
 	ctx, cancel := clock.WithTimeout(ctx, r.clock, maxSilence)
 	defer cancel()
-	options := metav1.ListOptions{LabelSelector: listing.Labels, ResourceVersion: version}
+	options := metav1.ListOptions{LabelSelector: listing.Labels, FieldSelector: listing.Fields, ResourceVersion: version}
 	watcher, err := r.cluster.WatchMetadata(ctx, listing.Resource, listing.Namespace, options)
 	if err != nil {
 		return false

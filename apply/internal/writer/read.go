@@ -134,7 +134,7 @@ func (r Reader) pages(ctx context.Context, l core.Listing, size int64, again ret
 	if l.MetadataOnly {
 		list = r.cluster.MetadataLister(l.Resource, l.Namespace)
 	}
-	options := metav1.ListOptions{LabelSelector: l.Labels, Limit: size}
+	options := metav1.ListOptions{LabelSelector: l.Labels, FieldSelector: l.Fields, Limit: size}
 	for {
 		var p *page
 		err := r.retry(ctx, again, func(ctx context.Context) (err error) {
