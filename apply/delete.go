@@ -13,6 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // Delete deletes either the objects or, given none, all that the release owns and
@@ -142,14 +143,11 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 // withLiveSettings gives an input that has no manifest the settings of its live object. A bad one is
 // only a warning: it must neither make the object impossible to delete, nor hide the others.
 func withLiveSettings(ctx context.Context, in core.Input, task *batch.Task) core.Input {
-	const maxWarnings = 5
 	in, ignored := withSettingsOf(in, in.Live)
-	for i, problem := range ignored {
+	for _, problem := range ignored {
 		annotations.Remove(in.Manifest, problem.Key) // or the wait would warn again
-		if i < maxWarnings {
-			task.Warn(secret.Line(ctx, "ignoring "+problem.Error()))
-		}
 	}
+	task.Warn(redactAll(ctx, settings.Warnings(ignored))...)
 	return in
 }
 

@@ -19,8 +19,8 @@ import (
 // replacementLag is how long a controller is given to replace a deleted object.
 const replacementLag = time.Second
 
-// errDeleted ends the wait for a selected object that has been deleted.
-var errDeleted = errors.New("the selected object was deleted")
+// errStopped is the cause with which [awaitGoalOrStop] ends a wait.
+var errStopped = errors.New("the object is no longer awaited")
 
 // Wait awaits objects that something else writes, all at once, under the same
 // deadline as [Client.Apply]. Only the objects' identities count, but a hook that
@@ -145,18 +145,27 @@ func awaitGoal(ctx context.Context, waiter *await.Client, ref await.Ref, goal Go
 	return result, err
 }
 
+// awaitGoalOrStop is awaitGoal, with stop in the place of the options' OnProgress. It reports whether the wait ended because stop returned true.
+func awaitGoalOrStop(ctx context.Context, waiter *await.Client, ref await.Ref, goal Goal, options []await.Option, stop func(await.Progress) bool,
+) (result await.Result, stopped bool, err error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	result, err = awaitGoal(ctx, waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
+		if stop(progress) {
+			cancel(errStopped)
+		}
+	})))
+	return result, errors.Is(err, context.Canceled) && errors.Is(context.Cause(ctx), errStopped), err
+}
+
 // awaitUnlessDeleted is awaitGoal, except that the object's deletion ends it with no error.
 func awaitUnlessDeleted(ctx context.Context, waiter *await.Client, task *batch.Task, ref await.Ref, goal Goal, options []await.Option,
 ) (result await.Result, deleted bool, err error) {
-	whilePresent, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	result, err = awaitGoal(whilePresent, waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
+	result, deleted, err = awaitGoalOrStop(ctx, waiter, ref, goal, options, func(progress await.Progress) bool {
 		task.Show(progress)
-		if progress.State == awaiters.Terminating || progress.State == awaiters.Missing {
-			cancel(errDeleted)
-		}
-	})))
-	if !errors.Is(err, context.Canceled) || !errors.Is(context.Cause(whilePresent), errDeleted) {
+		return progress.State == awaiters.Terminating || progress.State == awaiters.Missing
+	})
+	if !deleted {
 		return result, false, err
 	}
 	state := awaiters.Gone

@@ -3,17 +3,12 @@ package apply
 import (
 	"cmp"
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 )
-
-// errMissing ends the wait for an object that nothing is going to create.
-var errMissing = errors.New("the object does not exist")
 
 // waitForRelease awaits the objects that the release's last apply listed.
 func (c *Client) waitForRelease(ctx context.Context, options Options) (Report, error) {
@@ -55,16 +50,14 @@ func checkReleaseGoal(goal Goal) error {
 // awaitWritten is awaitGoal for an object whose writer has finished. If it is absent, nothing will create it, so the wait ends.
 func (c *Client) awaitWritten(ctx context.Context, task *batch.Task, in core.Input, goal Goal, options []await.Option) (await.Result, error) {
 	ref := in.ServedRef()
-	whilePresent, cancel := context.WithCancelCause(ctx)
-	defer cancel(nil)
-	result, err := awaitGoal(whilePresent, c.waiter, ref, goal, append(slices.Clip(options), await.OnProgress(func(progress await.Progress) {
+	result, missing, err := awaitGoalOrStop(ctx, c.waiter, ref, goal, options, func(progress await.Progress) bool {
 		if progress.State == awaiters.Missing {
-			cancel(errMissing)
-		} else {
-			task.Show(progress)
+			return true
 		}
-	})))
-	if !errors.Is(err, context.Canceled) || !errors.Is(context.Cause(whilePresent), errMissing) {
+		task.Show(progress)
+		return false
+	})
+	if !missing {
 		return result, err
 	}
 	in.Expires = in.Expires && result.Object == nil // a Job that went while it was seen running has not finished

@@ -63,9 +63,7 @@ func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out out
 		w.related.Reset()
 		w.confirmer.Withdraw()
 		w.reporter.hide(seen.Adopted)
-		if err := w.configure(seen.Adopted); err != nil {
-			return invalidInput(err), false
-		}
+		_ = w.configure(seen.Adopted) // run has checked the options
 	}
 	switch {
 	case seen.Err != nil:

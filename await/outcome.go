@@ -51,8 +51,6 @@ func (o outcome) failed(trouble *awaiters.Trouble) outcome {
 	return o
 }
 
-func invalidInput(err error) outcome { return outcome{reason: ErrInvalid, cause: err} }
-
 // unobservable is the outcome after a request that will not be retried.
 func unobservable(ctx context.Context, at tracker.Location, err error) outcome {
 	v := awaiters.Verdict{State: awaiters.Unobserved}

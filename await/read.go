@@ -33,7 +33,7 @@ func (c *Client) Read(ctx context.Context, object runtime.Object, options ...Opt
 	r, err := c.newRequest(object, options)
 	reporter := c.newReporter(r)
 	if err == nil {
-		_, _, err = r.settings(r.given, nil)
+		_, _, err = r.settings(nil, nil) // a bad option needs no request
 	}
 	if err != nil {
 		return reporter.refuse(err, r.given)

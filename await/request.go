@@ -55,27 +55,16 @@ func (r request) redactor() secret.Redactor {
 	return r.call.redactor.And(secret.Of(r.given)).And(secret.Of(r.previous))
 }
 
-// maxIgnored is how many bad annotations of an object get a warning.
-const maxIgnored = 5
-
 // settings works out those in force, from the annotations of a version of the object and those of its CRD.
-// Anyone may have written those, so a bad one is only a warning.
+// Anyone may have written those, so a bad one is only a warning. Only a bad option is an error.
 func (r request) settings(annotated *unstructured.Unstructured, crdAnnotations map[string]string, except ...string) (values settings.Values, warnings []string, err error) {
-	layers := settings.Layers{Call: r.call.settings, Defaults: r.call.defaults, Kind: r.given.GroupVersionKind().GroupKind()}
-	var ignored []*settings.Error
-	if !r.call.ignoreAnnotations {
-		layers.Annotations, ignored = annotationsOf(annotated)
-		layers.Definition = crdAnnotations
-	}
+	layers, notStrings := r.call.layers(annotated, crdAnnotations)
+	layers.Kind = r.given.GroupVersionKind().GroupKind()
 	for _, key := range except {
 		delete(layers.Annotations, key)
 	}
 	values, bad, err := settings.ParseLive(layers)
-	ignored = append(ignored, bad...)
-	for _, problem := range ignored[:min(len(ignored), maxIgnored)] {
-		warnings = append(warnings, "ignoring "+problem.Error())
-	}
-	return values, warnings, err
+	return values, settings.Warnings(append(notStrings, bad...)), err
 }
 
 func (r request) rule(hook awaiters.Hook, values settings.Values) judge.Rule {

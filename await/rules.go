@@ -2,14 +2,15 @@ package await
 
 import (
 	"cmp"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/awaiters"
 )
 
-// builtIn is never modified.
-var builtIn = awaiters.Default()
+// builtIn returns the registry of the calls that name none. Never modify it.
+var builtIn = sync.OnceValue(awaiters.Default)
 
 // UseRegistry replaces [awaiters.Default].
 func UseRegistry(r *awaiters.Registry) Option { return func(c *call) { c.registry = r } }
@@ -19,7 +20,7 @@ func UseRegistry(r *awaiters.Registry) Option { return func(c *call) { c.registr
 func UseAwaiter(a awaiters.Awaiter) Option { return func(c *call) { c.awaiter = &a } }
 
 func (c *call) lookup(gvk schema.GroupVersionKind) awaiters.Awaiter {
-	registered := cmp.Or(c.registry, builtIn).Lookup(gvk)
+	registered := cmp.Or(c.registry, builtIn()).Lookup(gvk)
 	if c.awaiter == nil {
 		return registered
 	}

@@ -48,11 +48,7 @@ func validate(given runtime.Object, c *call) error {
 	if err != nil {
 		return invalid(Ref{}, err)
 	}
-	layers := settings.Layers{Call: c.settings, Defaults: c.defaults}
-	var notStrings []*settings.Error
-	if !c.ignoreAnnotations {
-		layers.Annotations, notStrings = annotationsOf(u)
-	}
+	layers, notStrings := c.layers(u, nil)
 	_, err = settings.Parse(layers)
 	if len(notStrings) > 0 {
 		err = notStrings[0]
@@ -61,6 +57,16 @@ func validate(given runtime.Object, c *call) error {
 		return invalidFor(RefOf(u), err, request{call: c, given: u}.redactor())
 	}
 	return nil
+}
+
+// layers returns the sources of the call's settings, and the object's annotations that cannot be one. Without an object, they are only the options.
+func (c *call) layers(annotated *unstructured.Unstructured, crdAnnotations map[string]string) (l settings.Layers, notStrings []*settings.Error) {
+	l = settings.Layers{Call: c.settings, Defaults: c.defaults}
+	if annotated != nil && !c.ignoreAnnotations {
+		l.Annotations, notStrings = annotationsOf(annotated)
+		l.Definition = crdAnnotations
+	}
+	return l, notStrings
 }
 
 // annotationsOf returns a copy of the annotations, and the settings among them that are not strings.

@@ -143,9 +143,7 @@ func (w *wait) connect(ctx context.Context) outcome {
 	case seen.Absent != nil:
 		return w.op.gone(seen.Absent.Message)
 	}
-	if err := w.configure(w.request.given); err != nil { // again, with its CRD's annotations
-		return invalidInput(err)
-	}
+	_ = w.configure(w.request.given) // again, with its CRD's annotations; run has checked the options
 	return outcome{}
 }
 

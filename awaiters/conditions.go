@@ -48,7 +48,5 @@ func isStale(s Snapshot, c status.Condition) bool {
 }
 
 func staleCondition(s Snapshot, c status.Condition) Verdict {
-	v := Progressing.Because("condition %s describes generation %d, not %d", c.Type, c.Generation, status.Generation(s.Live))
-	v.State = Unobserved
-	return v
+	return Unobserved.Because("condition %s describes generation %d, not %d", c.Type, c.Generation, status.Generation(s.Live))
 }

@@ -58,9 +58,7 @@ func previousTemplate(s Snapshot, written flatTemplate) (previous flatTemplate, 
 
 func imagesReplaced(s Snapshot) bool {
 	images := func(pod *unstructured.Unstructured) (all []string) {
-		containers, _ := status.Field(pod.Object, "spec", "containers").([]any)
-		initContainers, _ := status.Field(pod.Object, "spec", "initContainers").([]any)
-		for _, container := range slices.Concat(containers, initContainers) {
+		for _, container := range status.Containers(pod.Object) {
 			image, _ := status.Field(container, "image").(string)
 			all = append(all, image)
 		}

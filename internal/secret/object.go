@@ -124,14 +124,9 @@ func TextData(live *unstructured.Unstructured) map[string]string {
 
 // containerNames returns those of a pod, or of a workload's template.
 func containerNames(object map[string]any) (names []string) {
-	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
-		for _, field := range []string{"initContainers", "containers"} {
-			containers, _ := status.Map(object, path...)[field].([]any)
-			for _, container := range containers {
-				name, _ := status.Field(container, "name").(string)
-				names = append(names, name)
-			}
-		}
+	for _, container := range status.Containers(object) {
+		name, _ := status.Field(container, "name").(string)
+		names = append(names, name)
 	}
 	return names
 }

@@ -126,6 +126,18 @@ func ParseLive(l Layers) (v Values, ignored []*Error, err error) {
 	return v, ignored, nil
 }
 
+// Ignoring begins each of [Warnings].
+const Ignoring = "ignoring "
+
+// Warnings describes the first few of an object's bad annotations. The text is not redacted.
+func Warnings(ignored []*Error) (warnings []string) {
+	const most = 5
+	for _, problem := range ignored[:min(len(ignored), most)] {
+		warnings = append(warnings, Ignoring+problem.Error())
+	}
+	return warnings
+}
+
 // layer is the keys of one map that have one prefix. Options have none.
 type layer struct {
 	into   *Values

@@ -192,16 +192,11 @@ func (r *manifestReader) addObject(object *unstructured.Unstructured) error {
 
 // addContainers notes the images of a pod, a workload or a CronJob. It returns the containers, with nothing but their names.
 func (r *manifestReader) addContainers(object map[string]any) (names []any) {
-	for _, path := range [][]string{{"spec"}, {"spec", "template", "spec"}, {"spec", "jobTemplate", "spec", "template", "spec"}} {
-		for _, field := range []string{"initContainers", "containers"} {
-			containers, _ := status.Map(object, path...)[field].([]any)
-			for _, container := range containers {
-				image, _ := status.Field(container, "image").(string)
-				r.images.Insert(image)
-				if name, named := status.Field(container, "name").(string); named {
-					names = append(names, map[string]any{"name": name})
-				}
-			}
+	for _, container := range status.Containers(object) {
+		image, _ := status.Field(container, "image").(string)
+		r.images.Insert(image)
+		if name, named := status.Field(container, "name").(string); named {
+			names = append(names, map[string]any{"name": name})
 		}
 	}
 	return names

@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -72,7 +73,7 @@ func validateSettings(a attributes, diags *diag.Diagnostics) {
 // such as that a workload is paused, would only repeat those of the wait in every plan.
 func warnOfIgnoredSettings(result await.Result, diags *diag.Diagnostics) {
 	for _, warning := range result.Warnings {
-		if strings.HasPrefix(warning, "ignoring ") {
+		if strings.HasPrefix(warning, settings.Ignoring) {
 			diags.AddWarning(result.Ref.String(), warning)
 		}
 	}
