@@ -1,0 +1,53 @@
+- group: [cert-manager.io, certmanager.k8s.io]
+  kind: Certificate
+  source:
+    - cert-manager/cert-manager pkg/controller/certificates/readiness/readiness_controller.go
+    - cert-manager/cert-manager pkg/controller/certificates/issuing/issuing_controller.go
+    - cert-manager/cert-manager pkg/controller/certificates/trigger/trigger_controller.go
+  # A temporary certificate is Ready while the real one is being issued. A routine renewal holds nothing up.
+  ready-when:
+    - condition=Ready
+    - "!status.conditions.exists(c, c.type == 'Issuing' && c.status == 'True' && c.?reason.orValue('') != 'Renewing')"
+  # The next try is an hour later. A failed renewal does not count while the issued certificate is good.
+  fail-when: >-
+    conditions.Issuing.status == 'False' && has(status.lastFailureTime) &&
+    (conditions.Ready.status != 'True' || !has(status.revision))
+  message: "conditions.Issuing.reason != 'Issued' ? conditions.Issuing : dyn('')"
+
+- group: [cert-manager.io, certmanager.k8s.io]
+  kind: CertificateRequest
+  source:
+    - cert-manager/cert-manager pkg/controller/certificaterequests/sync.go
+    - cert-manager/cert-manager pkg/controller/certificaterequests/util/reporter.go
+  ready-when: condition=Ready
+  fail-when:
+    - condition=Denied
+    - condition=InvalidRequest
+    - conditions.Ready.reason in ['Failed', 'Denied']
+  message: [conditions.Denied, conditions.InvalidRequest, conditions.Ready]
+  runs-once: true
+
+- group: [cert-manager.io, certmanager.k8s.io]
+  kind: [Issuer, ClusterIssuer]
+  source:
+    - cert-manager/cert-manager pkg/controller/issuers/sync.go
+    - cert-manager/cert-manager pkg/issuer/acme/setup.go
+  ready-when: condition=Ready
+  # A bad server URL and an account that the ACME server refuses are tried again only if a Secret changes.
+  fail-when:
+    - conditions.Ready.reason in ['InvalidConfig', 'InvalidURL']
+    - conditions.Ready.message.matches('40[0-3] urn:ietf:params:acme:error:')
+  fail-after: 30s
+  message: conditions.Ready
+
+- group: [acme.cert-manager.io, certmanager.k8s.io]
+  kind: [Order, Challenge]
+  source:
+    - cert-manager/cert-manager pkg/controller/acmeorders/sync.go
+    - cert-manager/cert-manager pkg/controller/acmechallenges/sync.go
+  ready-when:
+    - status.state == 'valid'
+    - self.kind == 'Challenge' || has(status.certificate)
+  fail-when: status.state in ['invalid', 'expired', 'errored']
+  message: status.reason
+  runs-once: true
