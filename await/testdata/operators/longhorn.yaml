@@ -1,0 +1,45 @@
+- name: a setting waits for volumes to be detached
+  want: Ready
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: Setting
+    metadata: {generation: 2}
+    status:
+      applied: false
+
+- name: the target is available
+  want: Ready
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: BackupTarget
+    metadata: {generation: 2}
+    spec: {backupTargetURL: "s3://backups@eu-west-1/"}
+    status:
+      available: true
+      conditions:
+        - {type: Unavailable, status: "False"}
+
+- name: backups are off
+  want: Ready
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: BackupTarget
+    metadata: {generation: 2}
+    spec: {backupTargetURL: ""}
+    status:
+      available: false
+      conditions:
+        - {type: Unavailable, status: "True", reason: Unavailable, message: 'backup target URL is empty'}
+
+- name: the target cannot be reached
+  want: Progressing
+  says: failed to list
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: BackupTarget
+    metadata: {generation: 2}
+    spec: {backupTargetURL: "s3://backups@eu-west-1/"}
+    status:
+      available: false
+      conditions:
+        - {type: Unavailable, status: "True", reason: Unavailable, message: 'failed to list system backups'}
