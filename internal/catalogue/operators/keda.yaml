@@ -1,0 +1,22 @@
+# Active=False only says that no trigger fires.
+- group: keda.sh
+  kind: [ScaledObject, ScaledJob]
+  source:
+    - kedacore/keda controllers/keda/scaledobject_controller.go
+    - kedacore/keda controllers/keda/scaledjob_controller.go
+    - kedacore/keda pkg/scaling/executor/scale_scaledobjects.go
+  ready-when: condition=Ready
+  paused-when:
+    - metadata.annotations['autoscaling.keda.sh/paused'] == 'true'
+    - metadata.annotations['autoscaling.keda.sh/paused-replicas'] != ''
+
+# Their status only lists their users, once they have some.
+- group: keda.sh
+  kind: [TriggerAuthentication, ClusterTriggerAuthentication]
+  source: kedacore/keda config/crd/bases/keda.sh_triggerauthentications.yaml
+  never-reports: true
+
+- group: eventing.keda.sh
+  kind: [CloudEventSource, ClusterCloudEventSource]
+  source: kedacore/keda pkg/eventemitter/eventemitter.go
+  ready-when: condition=Active

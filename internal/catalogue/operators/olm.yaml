@@ -1,0 +1,71 @@
+- group: operators.coreos.com
+  kind: Subscription
+  source:
+    - operator-framework/operator-lifecycle-manager pkg/controller/operators/catalog/operator.go
+    - operator-framework/operator-lifecycle-manager pkg/controller/operators/catalog/subscription/state.go
+  # An installed operator whose upgrade awaits approval is held there on purpose.
+  ready-when:
+    - status.state == 'AtLatestKnown' || conditions.InstallPlanPending.reason == 'RequiresApproval'
+    - has(status.installedCSV)
+    - conditions.ResolutionFailed.status != 'True'
+    - conditions.BundleUnpacking.status != 'True'
+    - conditions.BundleUnpackFailed.status != 'True'
+  # Resolution is tried again whenever a catalog changes, so its failure does not count.
+  fail-when:
+    - condition=InstallPlanFailed
+    - conditions.BundleUnpackFailed.reason == 'BundleUnpackFailed'
+    - status.state == 'UpgradeFailed'
+  fail-after: 30s
+  message:
+    - conditions.InstallPlanFailed
+    - conditions.BundleUnpackFailed
+    - "conditions.ResolutionFailed.status == 'True' ? conditions.ResolutionFailed : dyn('')"
+    - conditions.InstallPlanPending
+  also:
+    resource: operators.coreos.com/v1alpha1/clusterserviceversions
+    name: status.installedCSV
+    ready-when: status.phase == 'Succeeded'
+    fail-when: status.reason in ['InstallComponentFailedNoRetry', 'InvalidInstallStrategy', 'InvalidInstallModes', 'InvalidWebhookDescription']
+    message: status.message
+
+- group: operators.coreos.com
+  kind: ClusterServiceVersion
+  source: operator-framework/operator-lifecycle-manager pkg/controller/operators/olm/operator.go
+  ready-when: status.phase == 'Succeeded'
+  # It goes back to Pending when its Deployment or its OperatorGroup recovers.
+  fail-when: status.phase == 'Failed'
+  fail-after: 2m
+  message: status.message
+
+- group: operators.coreos.com
+  kind: InstallPlan
+  source: operator-framework/operator-lifecycle-manager pkg/controller/operators/catalog/operator.go
+  ready-when: status.phase == 'Complete'
+  fail-when: status.phase == 'Failed'
+  message: [status.message, conditions.Installed]
+  runs-once: true
+
+- group: operators.coreos.com
+  kind: CatalogSource
+  source: operator-framework/operator-lifecycle-manager pkg/controller/operators/catalog/operator.go
+  ready-when: status.connectionState.lastObservedState == 'READY'
+  fail-when: status.reason == 'SpecInvalidError'
+  message: status.message
+
+- group: operators.coreos.com
+  kind: OperatorGroup
+  when: "!has(spec.selector) || has(spec.targetNamespaces)"
+  source: operator-framework/operator-lifecycle-manager pkg/controller/operators/olm/operatorgroup.go
+  ready-when:
+    - conditions.MultipleOperatorGroup.status != 'True'
+    - has(status.namespaces)
+    - "!has(spec.targetNamespaces) || spec.targetNamespaces.all(n, n in status.namespaces)"
+  message: conditions.MultipleOperatorGroup
+
+# An OperatorGroup whose selector matches no namespace gets no status. The others have no state to reach.
+- group: operators.coreos.com
+  kind: [OperatorGroup, OLMConfig, OperatorCondition]
+  source:
+    - operator-framework/operator-lifecycle-manager pkg/controller/operators/olm/operatorgroup.go
+    - operator-framework/operator-lifecycle-manager pkg/controller/operators/olm/operator.go
+  never-reports: true
