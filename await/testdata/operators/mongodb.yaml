@@ -1,0 +1,34 @@
+- name: MongoDBCommunity runs
+  want: Ready
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 3, version: 7.0.2}
+    status: {phase: Running, currentMongoDBMembers: 3, version: 7.0.2}
+- name: MongoDBCommunity runs the old version
+  want: Progressing
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 3, version: 7.0.2}
+    status: {phase: Running, currentMongoDBMembers: 3, version: 6.0.5}
+- name: MongoDBCommunity lacks a Secret
+  want: Progressing
+  says: "User config"
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 3, version: 7.0.2}
+    status: {phase: Failed, message: "Error ensuring User config: not found"}
+- name: MongoDBCommunity is invalid
+  want: Failed
+  says: "too many arbiters"
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 3, version: 7.0.2}
+    status: {phase: Failed, message: "error validating new Spec: too many arbiters"}

@@ -1,0 +1,23 @@
+- group: acid.zalan.do
+  kind: postgresql
+  source:
+    - zalando/postgres-operator pkg/cluster/cluster.go
+    - zalando/postgres-operator pkg/controller/postgresql.go
+  ready-when: status.PostgresClusterStatus == 'Running'
+  fail-when: status.PostgresClusterStatus in ['Invalid', 'CreateFailed', 'UpdateFailed', 'SyncFailed']
+  # It tries to repair a failed cluster every five minutes.
+  fail-after: 6m
+  # An update does not wait for added replicas.
+  also:
+    resource: apps/v1/statefulsets
+    name: metadata.name
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - status.?readyReplicas.orValue(0) == spec.replicas
+
+- group: acid.zalan.do
+  kind: [OperatorConfiguration, PostgresTeam]
+  source:
+    - zalando/postgres-operator manifests/operatorconfiguration.crd.yaml
+    - zalando/postgres-operator manifests/postgresteam.crd.yaml
+  never-reports: true
