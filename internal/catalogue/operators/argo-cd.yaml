@@ -1,0 +1,88 @@
+- group: argoproj.io
+  kind: Application
+  source:
+    - argoproj/argo-cd controller/appcontroller.go
+    - argoproj/argo-cd controller/state.go
+    - argoproj/argo-cd pkg/apis/application/v1alpha1/types.go
+  paused-when: metadata.annotations['argocd.argoproj.io/skip-reconcile'].matches('^(1|t|T|true|True|TRUE)$')
+  # sync.comparedTo is a copy of the destination and the sources, less their empty fields. A rejected spec is never copied.
+  # Sources are compared both ways, field by field. Maps inside helm, kustomize and so on may also lose nulls or keep
+  # removed keys. Where that may be the only difference, the test reads status.unsure, which no object has, and so says nothing.
+  current-when: >-
+    has(conditions.InvalidSpecError) || has(conditions.UnknownError) ||
+    [status.sync.comparedTo].all(seen,
+      spec.destination.?namespace.orValue('') == seen.destination.?namespace.orValue('') &&
+      ['server', 'name'].all(k, spec.destination[?k].orValue('') in ['', seen.destination[?k].orValue('')]) &&
+      [[spec, seen].map(o, size(o.?sources.orValue([])) > 0 ? o.sources : [o.source])].all(both,
+        [0, 1].all(side, both[side].all(x, both[1 - side].exists(y,
+          x.all(tool, type(x[tool]) != map ? x[tool] == y[?tool].orValue('') : x[tool].all(field,
+            [[x[tool][field], y[?tool][?field].orValue({})]].all(p,
+              p[0] == p[1] || p[1] == {} && p[0] in ['', false, []] ||
+              type(p[0]) == list && p[0].all(i, type(i) == map && p[1].exists(j, i.all(k,
+                i[k] in ['', false] || i[?k] == j[?k] || type(i[k]) in [map, list] && status.unsure))) ||
+              type(p[0]) == map && status.unsure && (side == 1 || field == 'jsonnet' ||
+                p[0].map(k, [p[0][k], p[1][?k].orValue({})]).all(q, q[0] in [null, q[1]] || type(q[0]) == map &&
+                q[0].map(k, [q[0][k], q[1][?k].orValue({})]).all(r, r[0] in [null, r[1]] || type(r[0]) == map &&
+                r[0].all(k, r[0][k] in [null, r[1][?k].orValue({})] || type(r[0][k]) == map))))))))))))
+  ready-when:
+    - status.sync.status in ['Synced', 'OutOfSync']
+    - "!has(self.operation)"
+    - "!(status.?operationState.?phase.orValue('') in ['Running', 'Terminating'])"
+    - "!has(conditions.InvalidSpecError) && !has(conditions.ComparisonError)"
+    - "!has(spec.sourceHydrator) || status.sourceHydrator.currentOperation.phase == 'Hydrated'"
+    # OutOfSync is where it rests if syncing is manual, or if only pruning is left and that is off.
+    - >-
+      status.sync.status == 'Synced' || status.sync.status == 'OutOfSync' &&
+      (!has(status.operationState) || status.reconciledAt >= status.operationState.finishedAt) &&
+      (!spec.?syncPolicy.?automated.hasValue() || !spec.syncPolicy.automated.?enabled.orValue(true) ||
+      !spec.syncPolicy.automated.?prune.orValue(false) && status.resources.exists(r, has(r.requiresPruning)) &&
+      status.resources.all(r, has(r.requiresPruning) || r.?status.orValue('') != 'OutOfSync'))
+    # Missing awaits a manual sync. Suspended is on purpose, unless it is a Rollout that is part of the way.
+    - >-
+      status.health.status == 'Healthy' || status.health.status == 'Missing' && status.sync.status == 'OutOfSync' ||
+      status.health.status == 'Suspended' &&
+      !status.resources.exists(r, r.kind == 'Rollout' && r.?health.?status.orValue('Suspended') == 'Suspended')
+  fail-when:
+    # A failed sync counts only for the revision and sources that it tried. Once all is in sync, only a failed hook does.
+    - >-
+      status.operationState.phase in ['Failed', 'Error'] && !has(self.operation) &&
+      [status.operationState.syncResult].all(tried,
+      (has(tried.sources) ? tried.sources == status.sync.comparedTo.sources && tried.revisions == status.sync.revisions :
+      tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) &&
+      (status.sync.status == 'OutOfSync' || tried.resources.exists(r, has(r.hookType) && r.hookPhase in ['Failed', 'Error'])))
+    - status.sync.status == 'OutOfSync' && !has(self.operation) && conditions.SyncError.message.matches('^(Failed|Skipping) (last )?sync attempt')
+    - status.health.status == 'Degraded' && status.sync.status == 'Synced' && !has(self.operation)
+  fail-after: 2m # Degraded often heals while new pods start.
+  message:
+    - conditions.InvalidSpecError.message
+    - conditions.UnknownError.message
+    - conditions.ComparisonError.message
+    - conditions.SyncError.message
+    - "status.sourceHydrator.currentOperation.phase == 'Failed' ? status.sourceHydrator.currentOperation.message : ''"
+    - >-
+      status.operationState.phase in ['Running', 'Terminating'] || status.operationState.phase in ['Failed', 'Error'] &&
+      !has(self.operation) && [status.operationState.syncResult].all(tried, has(tried.sources) ?
+      tried.sources == status.sync.comparedTo.sources && tried.revisions == status.sync.revisions :
+      tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) ?
+      'sync ' + status.operationState.phase + ': ' + status.operationState.message : ''
+    - >-
+      'sync is ' + status.sync.status + ', health is ' + status.health.status +
+      (has(status.health.message) ? ': ' + status.health.message : '')
+
+# Errors are retried every three minutes. The Applications that it makes are not awaited.
+- group: argoproj.io
+  kind: ApplicationSet
+  source:
+    - argoproj/argo-cd applicationset/controllers/applicationset_controller.go
+    - argoproj/argo-cd applicationset/progressivesync/progressive_sync.go
+  ready-when:
+    - condition=ResourcesUpToDate
+    - conditions.RolloutProgressing.status != 'True' || spec.?strategy.?type.orValue('') != 'RollingSync'
+  message:
+    - "conditions.ErrorOccurred.status == 'True' ? conditions.ErrorOccurred.message : ''"
+    - "conditions.RolloutProgressing.status == 'True' ? conditions.RolloutProgressing.message : ''"
+
+- group: argoproj.io
+  kind: AppProject
+  source: argoproj/argo-cd pkg/apis/application/v1alpha1/app_project_types.go
+  never-reports: true
