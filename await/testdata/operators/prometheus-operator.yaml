@@ -3,7 +3,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1
     kind: Prometheus
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     status:
       replicas: 2
       updatedReplicas: 2
@@ -14,7 +14,7 @@
   other:
     apiVersion: apps/v1
     kind: StatefulSet
-    metadata: {name: prometheus-main, generation: 3}
+    metadata: {name: prometheus-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: RollingUpdate}}
     status: {observedGeneration: 3, updatedReplicas: 2, readyReplicas: 2}
 
@@ -23,7 +23,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1
     kind: ThanosRuler
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     spec: {replicas: 0}
     status:
       replicas: 0
@@ -35,7 +35,7 @@
   other:
     apiVersion: apps/v1
     kind: StatefulSet
-    metadata: {name: thanos-ruler-main, generation: 3}
+    metadata: {name: thanos-ruler-example, generation: 3}
     spec: {replicas: 0, updateStrategy: {type: RollingUpdate}}
     status: {observedGeneration: 3}
 
@@ -44,7 +44,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1
     kind: Prometheus
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     spec: {updateStrategy: {type: OnDelete}}
     status:
       replicas: 2
@@ -56,7 +56,7 @@
   other:
     apiVersion: apps/v1
     kind: StatefulSet
-    metadata: {name: prometheus-main, generation: 3}
+    metadata: {name: prometheus-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: OnDelete}}
     status: {observedGeneration: 3, readyReplicas: 2}
 
@@ -80,7 +80,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1
     kind: Alertmanager
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     status:
       replicas: 2
       updatedReplicas: 2
@@ -91,7 +91,7 @@
   other:
     apiVersion: apps/v1
     kind: StatefulSet
-    metadata: {name: alertmanager-main, generation: 3}
+    metadata: {name: alertmanager-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: RollingUpdate}}
     status: {observedGeneration: 3, readyReplicas: 2}
 
@@ -107,7 +107,7 @@
       updatedReplicas: 2
       availableReplicas: 1
       conditions:
-        - {type: Available, status: "Degraded", reason: SomePodsNotReady, message: "shard 0: pod prometheus-main-1: not scheduled", observedGeneration: 2}
+        - {type: Available, status: "Degraded", reason: SomePodsNotReady, message: "shard 0: pod prometheus-example-1: not scheduled", observedGeneration: 2}
         - {type: Reconciled, status: "True", observedGeneration: 2}
 
 - name: an error is retried
@@ -144,7 +144,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1alpha1
     kind: PrometheusAgent
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     spec: {mode: DaemonSet}
     status:
       conditions:
@@ -153,7 +153,7 @@
   other:
     apiVersion: apps/v1
     kind: DaemonSet
-    metadata: {name: prom-agent-main, generation: 3}
+    metadata: {name: prom-agent-example, generation: 3}
     status: {observedGeneration: 3, desiredNumberScheduled: 3, updatedNumberScheduled: 3, numberAvailable: 3}
 
 - name: an agent that is rolling over the nodes
@@ -161,7 +161,7 @@
   object:
     apiVersion: monitoring.coreos.com/v1alpha1
     kind: PrometheusAgent
-    metadata: {name: main, generation: 2}
+    metadata: {generation: 2}
     spec: {mode: DaemonSet}
     status:
       conditions:
@@ -170,7 +170,7 @@
   other:
     apiVersion: apps/v1
     kind: DaemonSet
-    metadata: {name: prom-agent-main, generation: 3}
+    metadata: {name: prom-agent-example, generation: 3}
     status: {observedGeneration: 3, desiredNumberScheduled: 3, updatedNumberScheduled: 1, numberAvailable: 3}
 
 - name: a monitor has no status
