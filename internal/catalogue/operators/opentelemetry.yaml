@@ -1,0 +1,111 @@
+# A collector's Ready says only that its workload is written, and older releases have no conditions.
+# So the workload decides, unless the operator has shortened or altered its name.
+- group: opentelemetry.io
+  kind: OpenTelemetryCollector
+  when: spec.mode == 'sidecar'
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/collector/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/collector/collector.go
+  paused-when: spec.managementState == 'unmanaged'
+  ready-when:
+    - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
+  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
+
+- group: opentelemetry.io
+  kind: OpenTelemetryCollector
+  when: spec.mode == 'daemonset'
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/collector/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/collector/collector.go
+  paused-when: spec.managementState == 'unmanaged'
+  ready-when:
+    - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
+    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
+  also:
+    resource: apps/v1/daemonsets
+    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - status.?updatedNumberScheduled.orValue(0) >= status.desiredNumberScheduled || spec.updateStrategy.type == 'OnDelete'
+      - status.?numberAvailable.orValue(0) >= status.desiredNumberScheduled
+
+- group: opentelemetry.io
+  kind: OpenTelemetryCollector
+  when: spec.mode == 'statefulset'
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/collector/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/collector/collector.go
+  paused-when: spec.managementState == 'unmanaged'
+  ready-when:
+    - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
+    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
+  also:
+    resource: apps/v1/statefulsets
+    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - status.?updatedReplicas.orValue(0) >= spec.replicas
+      - status.?readyReplicas.orValue(0) >= spec.replicas
+
+- group: opentelemetry.io
+  kind: OpenTelemetryCollector
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/collector/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/collector/collector.go
+  paused-when: spec.managementState == 'unmanaged'
+  ready-when:
+    - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
+    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
+  also:
+    resource: apps/v1/deployments
+    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - status.?updatedReplicas.orValue(0) >= spec.replicas
+      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
+      - status.?availableReplicas.orValue(0) >= spec.replicas
+    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
+    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
+
+# Their whole status is a version, which is left out for a custom image.
+- group: opentelemetry.io
+  kind: [TargetAllocator, OpAMPBridge]
+  when: spec.image != ''
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/targetallocator/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/opampbridge/handle.go
+  never-reports: true
+
+- group: opentelemetry.io
+  kind: [TargetAllocator, OpAMPBridge]
+  source:
+    - open-telemetry/opentelemetry-operator internal/status/targetallocator/handle.go
+    - open-telemetry/opentelemetry-operator internal/status/opampbridge/handle.go
+  paused-when: spec.managementState == 'unmanaged'
+  ready-when: has(status.version)
+  also:
+    resource: apps/v1/deployments
+    name: >-
+      !metadata.name.matches('^[a-z0-9-]{1,47}$') ? '' :
+      metadata.name + (self.kind == 'OpAMPBridge' ? '-opamp-bridge' : '-targetallocator')
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - status.?updatedReplicas.orValue(0) >= spec.replicas
+      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
+      - status.?availableReplicas.orValue(0) >= spec.replicas
+    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
+    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
+
+- group: opentelemetry.io
+  kind: ClusterObservability
+  source: open-telemetry/opentelemetry-operator internal/status/clusterobservability/handle.go
+  ready-when: status.phase == 'Ready'
+  message: status.message
+
+- group: opentelemetry.io
+  kind: Instrumentation
+  source: open-telemetry/opentelemetry-operator apis/v1alpha1/instrumentation_types.go
+  never-reports: true
