@@ -42,7 +42,7 @@
       status.health.status == 'Healthy' || status.health.status == 'Missing' && status.sync.status == 'OutOfSync' ||
       status.health.status == 'Suspended' &&
       !status.resources.exists(r, r.kind == 'Rollout' && r.?health.?status.orValue('Suspended') == 'Suspended')
-  fail-when:
+  stuck-when:
     # A failed sync counts only for the revision and sources that it tried. Once all is in sync, only a failed hook does.
     - >-
       status.operationState.phase in ['Failed', 'Error'] && !has(self.operation) &&
@@ -52,7 +52,7 @@
       (status.sync.status == 'OutOfSync' || tried.resources.exists(r, has(r.hookType) && r.hookPhase in ['Failed', 'Error'])))
     - status.sync.status == 'OutOfSync' && !has(self.operation) && conditions.SyncError.message.matches('^(Failed|Skipping) (last )?sync attempt')
     - status.health.status == 'Degraded' && status.sync.status == 'Synced' && !has(self.operation)
-  fail-after: 2m # Degraded often heals while new pods start.
+  stuck-for: 2m # Degraded often heals while new pods start.
   message:
     - conditions.InvalidSpecError.message
     - conditions.UnknownError.message

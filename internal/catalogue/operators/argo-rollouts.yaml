@@ -18,11 +18,11 @@
     - >-
       has(status.phase) || status.stableRS == status.currentPodHash ||
       !has(status.stableRS) && (has(spec.strategy.blueGreen) || status.canary.stableRS == status.currentPodHash)
-  fail-when:
+  stuck-when:
     - status.phase == 'Degraded'
     - condition=InvalidSpec
     - "!has(status.phase) && conditions.Progressing.reason in ['RolloutAborted', 'ProgressDeadlineExceeded']"
-  fail-after: 30s # The spec counts as invalid until the Services and templates that it names exist.
+  stuck-for: 30s # The spec counts as invalid until the Services and templates that it names exist.
   message:
     - "conditions.InvalidSpec.status == 'True' ? conditions.InvalidSpec.message : ''"
     - "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"

@@ -34,10 +34,10 @@
     - cert-manager/cert-manager pkg/issuer/acme/setup.go
   ready-when: condition=Ready
   # A bad server URL and an account that the ACME server refuses are tried again only if a Secret changes.
-  fail-when:
+  stuck-when:
     - conditions.Ready.reason in ['InvalidConfig', 'InvalidURL']
     - conditions.Ready.message.matches('40[0-3] urn:ietf:params:acme:error:')
-  fail-after: 30s
+  stuck-for: 30s
   message: conditions.Ready
 
 - group: [acme.cert-manager.io, certmanager.k8s.io]

@@ -8,8 +8,8 @@
   ready-when:
     - conditions['cilium.io/IPsTotal'].status != '' || conditions['io.cilium/ips-total'].status != ''
     - status.conditions.all(c, !(c.type in ['cilium.io/PoolConflict', 'io.cilium/conflict']) || c.status != 'True')
-  fail-when: status.conditions.exists(c, c.type in ['cilium.io/PoolConflict', 'io.cilium/conflict'] && c.status == 'True')
-  fail-after: 60s # the other pool may be on its way out
+  stuck-when: status.conditions.exists(c, c.type in ['cilium.io/PoolConflict', 'io.cilium/conflict'] && c.status == 'True')
+  stuck-for: 60s # the other pool may be on its way out
   message: status.conditions.filter(c, c.type in ['cilium.io/PoolConflict', 'io.cilium/conflict'] && c.status == 'True')[0]
 
 # It may select no node yet.

@@ -21,8 +21,8 @@
     - status.instances == spec.instances
     - status.currentPrimary == status.targetPrimary
     - "!has(spec.imageName) || !has(status.image) || status.image == spec.imageName"
-  fail-when: status.phase in ['Invalid cluster definition', 'Cluster is unrecoverable and needs manual intervention']
-  fail-after: 60s
+  stuck-when: status.phase in ['Invalid cluster definition', 'Cluster is unrecoverable and needs manual intervention']
+  stuck-for: 60s
   message: "status.phase == 'Cluster in healthy state' ? '' : status.phaseReason"
 
 # Errors are retried, and leave observedGeneration behind: current-when lets them show.

@@ -46,8 +46,8 @@
     - &available status.?availableReplicas.orValue(0) >= spec.replicas
     - &scaled status.?replicas.orValue(0) == spec.replicas
   # A MachineHealthCheck may replace what has failed.
-  fail-when: status.phase == 'Failed'
-  fail-after: 60s
+  stuck-when: status.phase == 'Failed'
+  stuck-for: 60s
   paused-when: *paused
 
 - group: cluster.x-k8s.io

@@ -6,8 +6,8 @@
     - projectcontour/contour internal/dag/httpproxy_processor.go
     - projectcontour/contour internal/dag/extension_processor.go
   ready-when: condition=Valid
-  fail-when: conditions.Valid.status == 'False' && conditions.Valid.errors.exists(e, e.type in ['RouteError', 'PrefixReplaceError', 'CORSError'])
-  fail-after: 30s # the including proxy's conditions count too
+  stuck-when: conditions.Valid.status == 'False' && conditions.Valid.errors.exists(e, e.type in ['RouteError', 'PrefixReplaceError', 'CORSError'])
+  stuck-for: 30s # the including proxy's conditions count too
   message:
     - "conditions.Valid.status == 'False' ? conditions.Valid.errors[0].message : ''"
     - "status.currentStatus == 'NotReconciled' ? 'no Contour has looked at it; its ingress class may be another' : ''"

@@ -105,8 +105,8 @@
     - conditions.LastAsyncOperation.status != 'False'
     - condition=Ready
   # Every other error is retried. This one lasts until someone removes an annotation.
-  fail-when: conditions.Synced.status == 'False' && conditions.Synced.message.contains('cannot determine creation result')
-  fail-after: 30s
+  stuck-when: conditions.Synced.status == 'False' && conditions.Synced.message.contains('cannot determine creation result')
+  stuck-for: 30s
   paused-when:
     - metadata.annotations['crossplane.io/paused'] == 'true'
     - size(spec.managementPolicies) == 0

@@ -22,12 +22,12 @@
       spec.instances.all(s, status.instances.exists(i, i.?replicas.orValue(0) == s.?replicas.orValue(1) &&
       (s.?name.orValue('') == '' ? i.name.matches('^[0-9]{2}$') : i.name == s.name)))
     - status.?proxy.?pgBouncer.?readyReplicas.orValue(0) >= spec.?proxy.?pgBouncer.?replicas.orValue(0)
-  fail-when:
+  stuck-when:
     - condition=PostgresDataInitialized=False
     # It stops when spec.backups is removed, until an annotation allows that.
     - condition=Progressing=False
   # The old restore's failure stays while its Job is being replaced.
-  fail-after: 60s
+  stuck-for: 60s
   message:
     - "conditions.PostgresDataInitialized.status == 'False' ? conditions.PostgresDataInitialized : dyn('')"
     - conditions.Progressing

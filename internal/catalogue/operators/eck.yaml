@@ -12,9 +12,9 @@
     - status.phase == 'Ready'
     - status.health in ['green', 'yellow']
     - status.?version.orValue(spec.version) == spec.version
-  fail-when: status.phase == 'Invalid'
+  stuck-when: status.phase == 'Invalid'
   # A pod template is also invalid while something that it needs is missing.
-  fail-after: 30s
+  stuck-for: 30s
   message: conditions.ReconciliationComplete.message
 
 # Green only means that the Deployment is available, which it is during a rollout.
@@ -111,9 +111,9 @@
     - metadata.annotations['eck.k8s.elastic.co/pause-orchestration'] == 'true'
     - metadata.annotations['common.k8s.elastic.co/pause'] == 'true'
   ready-when: status.phase in ['Ready', 'NoMonitoredResources']
-  fail-when: status.phase == 'Invalid'
+  stuck-when: status.phase == 'Invalid'
   # An AutoOpsAgentPolicy is also invalid while its Secret is missing.
-  fail-after: 60s
+  stuck-for: 60s
   message: >-
     status.details.elasticsearch.map(name, status.details.elasticsearch[name].?error.?message.orValue(''))
     .filter(text, text != '')[0]

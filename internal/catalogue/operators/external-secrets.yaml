@@ -6,8 +6,8 @@
     (spec.?refreshPolicy.orValue('') != 'OnChange' && spec.?refreshInterval.orValue('1h').matches('^[0hms]+$'))
   source: external-secrets/external-secrets pkg/controllers/externalsecret/externalsecret_controller.go
   ready-when: condition=Ready
-  fail-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
-  fail-after: 30s
+  stuck-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
+  stuck-for: 30s
 
 - group: external-secrets.io
   kind: [ExternalSecret, PushSecret]
@@ -18,8 +18,8 @@
   current-when: conditions.Ready.status == 'False' || status.syncedResourceVersion.startsWith(string(metadata.generation) + '-')
   ready-when: condition=Ready
   # Every other error is retried. The delay lets an error about the spec before clear.
-  fail-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
-  fail-after: 30s
+  stuck-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
+  stuck-for: 30s
 
 - group: external-secrets.io
   kind: [SecretStore, ClusterSecretStore]

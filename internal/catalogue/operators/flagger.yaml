@@ -5,8 +5,8 @@
     - fluxcd/flagger pkg/controller/scheduler.go
     - fluxcd/flagger pkg/canary/status.go
   ready-when: status.phase in ['Initialized', 'Succeeded']
-  fail-when: status.phase == 'Failed'
-  fail-after: 75s # Failed outlasts a fix of the target by up to one interval, a minute by default.
+  stuck-when: status.phase == 'Failed'
+  stuck-for: 75s # Failed outlasts a fix of the target by up to one interval, a minute by default.
   message: conditions.Promoted
 
 - group: flagger.app

@@ -19,12 +19,12 @@
     - "!status.?error.orValue('').contains('ValidationException')"
     - has(spec.job) || status.jobManagerDeploymentStatus == 'READY'
   # FAILED also covers errors before the first deployment, which are retried.
-  fail-when:
+  stuck-when:
     - status.error.contains('ValidationException')
     - status.lifecycleState in ['ROLLING_BACK', 'ROLLED_BACK']
     - status.lifecycleState == 'FAILED' && status.reconciliationStatus.state != 'UPGRADING'
   # Time to clear the error of an earlier spec, or to restart a failed job if so configured.
-  fail-after: 30s
+  stuck-for: 30s
   message: status.error
 
 # FAILING means that the transition is given up, while the old colour may stay active.
@@ -34,8 +34,8 @@
   ready-when:
     - status.blueGreenState.startsWith('ACTIVE_') || status.jobStatus.state == 'SUSPENDED'
     - "status.jobStatus.state == (spec.template.spec.?job.?state.orValue('') == 'suspended' ? 'SUSPENDED' : 'RUNNING')"
-  fail-when: status.jobStatus.state == 'FAILING'
-  fail-after: 30s
+  stuck-when: status.jobStatus.state == 'FAILING'
+  stuck-for: 30s
   message: status.error
 
 # A snapshot with retries left goes back to TRIGGER_PENDING.

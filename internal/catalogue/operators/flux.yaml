@@ -18,14 +18,14 @@
   kind: Kustomization
   source: fluxcd/kustomize-controller internal/controller/kustomization_controller.go
   ready-when: condition=Ready
-  fail-when:
+  stuck-when:
     - condition=Stalled
     # These are retried only after the interval, or when the source changes.
     - >-
       (conditions.Ready.reason in ['BuildFailed', 'ReconciliationFailed', 'PruneFailed', 'HealthCheckFailed'] ||
       conditions.Ready.message.startsWith('kustomization path not found')) &&
       duration(spec.?retryInterval.orValue(spec.interval)) >= duration('10m')
-  fail-after: 30s # The source may be changing too.
+  stuck-for: 30s # The source may be changing too.
   message: "conditions.Ready.status == 'Unknown' && conditions.Reconciling.status == 'True' ? conditions.Reconciling : conditions.Ready"
 
 - group: source.toolkit.fluxcd.io
@@ -38,8 +38,8 @@
   kind: HelmChart
   source: fluxcd/source-controller internal/controller/helmchart_controller.go
   ready-when: condition=Ready
-  fail-when: condition=Stalled
-  fail-after: 30s # An unknown version stalls it until the repository's index is fetched again.
+  stuck-when: condition=Stalled
+  stuck-for: 30s # An unknown version stalls it until the repository's index is fetched again.
 
 - group: [source.toolkit.fluxcd.io, image.toolkit.fluxcd.io, notification.toolkit.fluxcd.io]
   kind: [GitRepository, OCIRepository, HelmRepository, Bucket, ExternalArtifact, ImageRepository, ImagePolicy, ImageUpdateAutomation, Receiver]

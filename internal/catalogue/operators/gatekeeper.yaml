@@ -10,8 +10,8 @@
     - size(status.byPod) > 0
     - self.kind != 'ConstraintTemplate' || status.created == true
     - status.byPod.all(p, !has(p.errors))
-  fail-when: status.byPod.exists(p, has(p.errors))
-  fail-after: 30s
+  stuck-when: status.byPod.exists(p, has(p.errors))
+  stuck-for: 30s
   message: status.byPod.filter(p, has(p.errors))[0].errors[0].message
 
 - group: [constraints.gatekeeper.sh, mutations.gatekeeper.sh]
@@ -23,8 +23,8 @@
   ready-when:
     - size(status.byPod) > 0
     - status.byPod.all(p, p.?enforced.orValue(false) && !has(p.errors))
-  fail-when: status.byPod.exists(p, has(p.errors))
-  fail-after: 60s
+  stuck-when: status.byPod.exists(p, has(p.errors))
+  stuck-for: 60s
   message: status.byPod.filter(p, has(p.errors))[0].errors[0].message
 
 # Only recent releases report on a Config or a Provider, and on a Connection only with export turned on.

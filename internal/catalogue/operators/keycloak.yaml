@@ -25,8 +25,8 @@
   source: keycloak/keycloak operator/src/main/java/org/keycloak/operator/controllers/KeycloakRealmImportController.java
   ready-when: condition=Done
   # It says so after the first failed pod, while the Job still retries. Other errors wait for the server.
-  fail-when: conditions.HasErrors.message.contains('Import Job failed')
-  fail-after: 5m
+  stuck-when: conditions.HasErrors.message.contains('Import Job failed')
+  stuck-for: 5m
   message: [conditions.HasErrors.message, conditions.Started.message]
 
 - group: k8s.keycloak.org

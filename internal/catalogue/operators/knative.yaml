@@ -8,19 +8,19 @@
     - knative/serving pkg/reconciler/revision/reconcile_resources.go
     - knative/serving pkg/apis/serving/v1/route_lifecycle.go
   ready-when: condition=Ready
-  fail-when: >-
+  stuck-when: >-
     conditions.Ready.status == 'False' &&
     conditions.Ready.reason in ['RevisionFailed', 'RevisionMissing', 'RevisionNameTaken', 'RevisionNotOwned', 'NotOwned'] &&
     !(conditions.Ready.message + conditions.ConfigurationsReady.message).matches('nodes (are )?available')
-  fail-after: 60s
+  stuck-for: 60s
   message: "conditions.ConfigurationsReady.status == 'False' ? conditions.ConfigurationsReady : dyn('')"
 
 - group: serving.knative.dev
   kind: Revision
   source: knative/serving pkg/reconciler/revision/reconcile_resources.go
   ready-when: condition=Ready
-  fail-when: conditions.Ready.status == 'False' && !(conditions.Ready.reason in ['Unschedulable', 'SchedulingGated'])
-  fail-after: 60s
+  stuck-when: conditions.Ready.status == 'False' && !(conditions.Ready.reason in ['Unschedulable', 'SchedulingGated'])
+  stuck-for: 60s
 
 # From here on, Ready is False also while a target, broker or sink has yet to appear.
 - group: serving.knative.dev

@@ -6,10 +6,10 @@
   # Early releases have no Ready condition.
   ready-when: "has(conditions.Ready) ? conditions.Ready.status == 'True' : status.state == 'Active'"
   # The condition has had three names. A graph that uses a kind whose CRD is yet to come heals.
-  fail-when: >-
+  stuck-when: >-
     [conditions.GraphAccepted, conditions.ResourceGraphAccepted, conditions.GraphVerified].exists(c,
     c.status == 'False' && !(c.reason + c.message).matches('failed to get (schema|REST mapping)'))
-  fail-after: 30s
+  stuck-for: 30s
   message:
     - "conditions.GraphAccepted.status == 'False' ? conditions.GraphAccepted : dyn('')"
     - "conditions.ResourceGraphAccepted.status == 'False' ? conditions.ResourceGraphAccepted : dyn('')"

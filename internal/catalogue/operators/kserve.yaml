@@ -19,8 +19,8 @@
       status.?modelStatus.?transitionStatus.orValue('') in ['', 'UpToDate'] ||
       status.modelStatus.transitionStatus == 'InProgress' && status.modelStatus.?copies.?totalCopies.orValue(0) == 0
   # Both heal if the runtime appears, or if the container's next start works.
-  fail-when: status.modelStatus.transitionStatus in ['InvalidSpec', 'BlockedByFailedLoad']
-  fail-after: 60s
+  stuck-when: status.modelStatus.transitionStatus in ['InvalidSpec', 'BlockedByFailedLoad']
+  stuck-for: 60s
   message: "status.modelStatus.transitionStatus in ['InvalidSpec', 'BlockedByFailedLoad'] ? status.modelStatus.lastFailureInfo.message : ''"
   # Without Knative, Ready holds while the old pods serve.
   also:
@@ -33,7 +33,7 @@
       - status.?updatedReplicas.orValue(0) >= spec.replicas
       - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
       - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
+    stuck-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
     message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 # Without Knative, Ready holds as soon as the Deployment has a status.

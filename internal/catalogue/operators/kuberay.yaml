@@ -26,13 +26,13 @@
     - status.serviceStatus == 'Running'
     - status.?pendingServiceStatus.?rayClusterName.orValue('') == ''
     - status.activeServiceStatus.applicationStatuses.all(a, status.activeServiceStatus.applicationStatuses[a].status == 'RUNNING')
-  fail-when:
+  stuck-when:
     - conditions.Ready.reason in ['ValidationFailed', 'InitializingTimeout']
     - >-
       [status.?pendingServiceStatus.?rayClusterName.hasValue() ? status.pendingServiceStatus : status.activeServiceStatus].exists(s,
       s.applicationStatuses.exists(a, s.applicationStatuses[a].status == 'DEPLOY_FAILED'))
   # The pass that submits a new Serve config still reports the applications of the old one.
-  fail-after: 30s
+  stuck-for: 30s
   message:
     - "conditions.Ready.reason in ['ValidationFailed', 'InitializingTimeout'] ? conditions.Ready.message : ''"
     - status.pendingServiceStatus.applicationStatuses.map(a, status.pendingServiceStatus.applicationStatuses[a].?message.orValue('')).filter(m, m != '')[0]

@@ -21,8 +21,8 @@
     - "!has(status.stateChangeRequests)"
     - conditions.RestartRequired.status != 'True'
   # KubeVirt never restarts a machine to apply a change.
-  fail-when: condition=RestartRequired
-  fail-after: 30s
+  stuck-when: condition=RestartRequired
+  stuck-for: 30s
   current-when: *seen
   message:
     - status.conditions.filter(c, c.status == 'True' && c.type in ['RestartRequired', 'Failure'])[0]
@@ -33,7 +33,7 @@
     resource: kubevirt.io/v1/virtualmachineinstances
     name: "spec.?runStrategy.orValue('') == 'Once' ? metadata.name : ''"
     ready-when: status.phase in ['Running', 'Succeeded']
-    fail-when: status.phase == 'Failed'
+    stuck-when: status.phase == 'Failed'
 
 - group: kubevirt.io
   kind: VirtualMachineInstance
@@ -101,8 +101,8 @@
     - kubevirt/containerized-data-importer pkg/controller/datavolume/conditions.go
   # In the other four phases the next step is the user's: a consumer, an upload or another checkpoint.
   ready-when: status.phase in ['Succeeded', 'WaitForFirstConsumer', 'PendingPopulation', 'UploadReady', 'Paused']
-  fail-when: status.phase == 'Failed'
-  fail-after: 60s
+  stuck-when: status.phase == 'Failed'
+  stuck-for: 60s
   message:
     - "conditions.Running.status == 'False' ? conditions.Running.message : ''"
     - "conditions.Bound.status == 'False' ? conditions.Bound.message : ''"

@@ -7,10 +7,10 @@
   ready-when:
     - status.currentState == 'Initialized'
     - status.healthStatus == 'green'
-  fail-when: >-
+  stuck-when: >-
     status.currentState in ['Another MinIO Tenant already exists in the namespace',
     'Pool Decommissioning Not Allowed', 'Statefulset not controlled by operator']
-  fail-after: 60s
+  stuck-for: 60s
   message: "status.currentState == 'Initialized' ? status.healthMessage : status.currentState"
   # The status does not follow a rollout. The last pool is the one that is added or updated last.
   also:

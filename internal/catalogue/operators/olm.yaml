@@ -11,11 +11,11 @@
     - conditions.BundleUnpacking.status != 'True'
     - conditions.BundleUnpackFailed.status != 'True'
   # Resolution is tried again whenever a catalog changes, so its failure does not count.
-  fail-when:
+  stuck-when:
     - condition=InstallPlanFailed
     - conditions.BundleUnpackFailed.reason == 'BundleUnpackFailed'
     - status.state == 'UpgradeFailed'
-  fail-after: 30s
+  stuck-for: 30s
   message:
     - conditions.InstallPlanFailed
     - conditions.BundleUnpackFailed
@@ -25,7 +25,7 @@
     resource: operators.coreos.com/v1alpha1/clusterserviceversions
     name: status.installedCSV
     ready-when: status.phase == 'Succeeded'
-    fail-when: status.reason in ['InstallComponentFailedNoRetry', 'InvalidInstallStrategy', 'InvalidInstallModes', 'InvalidWebhookDescription']
+    stuck-when: status.reason in ['InstallComponentFailedNoRetry', 'InvalidInstallStrategy', 'InvalidInstallModes', 'InvalidWebhookDescription']
     message: status.message
 
 - group: operators.coreos.com
@@ -33,8 +33,8 @@
   source: operator-framework/operator-lifecycle-manager pkg/controller/operators/olm/operator.go
   ready-when: status.phase == 'Succeeded'
   # It goes back to Pending when its Deployment or its OperatorGroup recovers.
-  fail-when: status.phase == 'Failed'
-  fail-after: 2m
+  stuck-when: status.phase == 'Failed'
+  stuck-for: 2m
   message: status.message
 
 - group: operators.coreos.com

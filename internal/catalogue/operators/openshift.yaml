@@ -5,8 +5,8 @@
   ready-when: >-
     status.ingress.exists(i, (!has(spec.host) || spec.host in ['', i.host]) &&
     i.conditions.exists(c, c.type == 'Admitted' && c.status == 'True'))
-  fail-when: size(status.ingress) > 0 && status.ingress.all(i, i.conditions.exists(c, c.type == 'Admitted' && c.status == 'False'))
-  fail-after: 60s # the route that holds the host may be on its way out
+  stuck-when: size(status.ingress) > 0 && status.ingress.all(i, i.conditions.exists(c, c.type == 'Admitted' && c.status == 'False'))
+  stuck-for: 60s # the route that holds the host may be on its way out
   message:
     - status.ingress.map(i, i.conditions.filter(c, c.type == 'Admitted' && c.status == 'False')).filter(l, size(l) > 0)[0][0]
     - "'no router has admitted ' + spec.?host.orValue('it')"

@@ -6,8 +6,8 @@
   # Early releases, and v1alpha1, have no conditions.
   ready-when: conditions.Ready.status == 'True' || !has(status.conditions) && status.lastUpdate.state == 'succeeded'
   # A missing source is awaited.
-  fail-when: conditions.Stalled.status == 'True' && conditions.Stalled.reason != 'SourceUnavailable'
-  fail-after: 60s # The old workspace's stall is repeated until the new pod is up.
+  stuck-when: conditions.Stalled.status == 'True' && conditions.Stalled.reason != 'SourceUnavailable'
+  stuck-for: 60s # The old workspace's stall is repeated until the new pod is up.
   message:
     - "status.lastUpdate.state == 'failed' && status.lastUpdate.generation == metadata.generation ? status.lastUpdate.message : ''"
     - conditions.Stalled

@@ -46,5 +46,5 @@
   current-when: conditions.Ready.status == 'False' || status.observedGeneration >= metadata.generation
   ready-when: condition=Ready
   # The cluster does not admit this namespace, which is not retried.
-  fail-when: conditions.Ready.message.contains('not allowed to reference')
-  fail-after: 30s
+  stuck-when: conditions.Ready.message.contains('not allowed to reference')
+  stuck-for: 30s

@@ -5,8 +5,8 @@
   source: [istio-ecosystem/sail-operator controllers/istio/istio_controller.go, istio-ecosystem/sail-operator pkg/reconciler/reconciler.go]
   ready-when: [condition=Reconciled, condition=Ready, conditions.DependenciesHealthy.status != 'False']
   # It does not retry what is invalid, but the namespace may still come.
-  fail-when: "conditions.Reconciled.message.contains('validation error: ') && !conditions.Reconciled.message.contains('error: namespace \"')"
-  fail-after: 30s
+  stuck-when: "conditions.Reconciled.message.contains('validation error: ') && !conditions.Reconciled.message.contains('error: namespace \"')"
+  stuck-for: 30s
   message:
     - "conditions.Reconciled.status == 'False' ? conditions.Reconciled : dyn('')"
     - "conditions.DependenciesHealthy.status == 'False' ? conditions.DependenciesHealthy : dyn('')"

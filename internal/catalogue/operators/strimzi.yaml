@@ -9,10 +9,10 @@
   # A new Kafka names no generation until its first pass ends.
   current-when: status.observedGeneration >= metadata.generation || conditions.NotReady.reason == 'Creating'
   ready-when: condition=Ready
-  fail-when: >-
+  stuck-when: >-
     conditions.NotReady.reason in ['InvalidResourceException', 'InvalidConfigParameterException',
     'UnsupportedKafkaVersionException', 'KafkaUpgradeException']
-  fail-after: 150s
+  stuck-for: 150s
   message: conditions.NotReady
 
 - group: kafka.strimzi.io
@@ -23,10 +23,10 @@
     - condition=Ready
     - status.?connectorStatus.?connector.?state.orValue('') != 'UNASSIGNED'
   # The connector or a task has failed, and nothing restarts it.
-  fail-when: >-
+  stuck-when: >-
     conditions.NotReady.message.contains('see connectorStatus') &&
     !(has(spec.autoRestart) && spec.autoRestart.?enabled.orValue(true))
-  fail-after: 150s
+  stuck-for: 150s
   message: conditions.NotReady
 
 - group: kafka.strimzi.io
@@ -95,8 +95,8 @@
       metadata.?annotations[?'strimzi.io/rebalance-auto-approval'].orValue('') != 'true'
     - metadata.?annotations[?'strimzi.io/rebalance'].orValue('') != 'refresh'
   # It tries again by itself only while Kafka or Cruise Control is not there yet.
-  fail-when: >-
+  stuck-when: >-
     conditions.NotReady.status == 'True' &&
     !(conditions.NotReady.reason + conditions.NotReady.message).matches('Retriable|is not Ready|Kafka resource lacks')
-  fail-after: 30s
+  stuck-for: 30s
   message: [conditions.NotReady, conditions.Rebalancing, conditions.PendingProposal, conditions.ProposalReady]

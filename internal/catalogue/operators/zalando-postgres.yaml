@@ -4,9 +4,9 @@
     - zalando/postgres-operator pkg/cluster/cluster.go
     - zalando/postgres-operator pkg/controller/postgresql.go
   ready-when: status.PostgresClusterStatus == 'Running'
-  fail-when: status.PostgresClusterStatus in ['Invalid', 'CreateFailed', 'UpdateFailed', 'SyncFailed']
+  stuck-when: status.PostgresClusterStatus in ['Invalid', 'CreateFailed', 'UpdateFailed', 'SyncFailed']
   # It tries to repair a failed cluster every five minutes.
-  fail-after: 6m
+  stuck-for: 6m
   # An update does not wait for added replicas.
   also:
     resource: apps/v1/statefulsets
