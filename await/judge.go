@@ -13,11 +13,13 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Judge gives the verdict that a wait would reach on a saved object if its status
 // never changed. It needs no cluster, and so sees no pods unless they are given with [Related].
-// An object that gives no signal at all is ready, unconfirmed. The error is nil unless the
+// An object that gives no signal at all is ready, unconfirmed, unless a catalogue has its kind. The error is nil unless the
 // input is invalid: whether the object is ready, [Result.Err] says.
 //
 // With [UseRegistry] or [UseAwaiter], it is the way to test a rule of your own.
@@ -58,6 +60,9 @@ func judgeSaved(r request, reporter *reporter) (outcome, error) {
 		return outcome{verdict: skipped(awaiters.Ready, "not awaited")}, err
 	}
 	s := snapshotOnce(r, values, r.given, reporter.began)
+	if status.Of(r.given)["conditions"] != nil { // the API server keeps only the fields that its CRD allows
+		s.Reports = awaiters.ReportsConditions
+	}
 	s.Timed = func(awaiters.Hold) (time.Duration, bool) { return forever, false }
 	s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View {
 		if objects, given := others[q.Resource]; given {
@@ -66,7 +71,7 @@ func judgeSaved(r request, reporter *reporter) (outcome, error) {
 		return watch.View{Refused: true}
 	})
 	for _, relation := range r.awaiter.Related {
-		if objects := s.Related[relation.Resource]; relation.Role == awaiters.RolePrimary {
+		if objects := s.Related[relation.Resource]; relation.Role == awaiters.RolePrimary || relation.Resource == resources.Pods {
 			objects.First = nil // trouble from before a wait cannot fail it
 			s.Related[relation.Resource] = objects
 		}

@@ -25,7 +25,7 @@ func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
 		out, judgeable := w.interpret(ctx, seen)
 		var watchesDue, timersDue time.Time
 		if judgeable {
-			out, s, watchesDue = w.judge()
+			out, s, watchesDue = w.judgeWithEvidence(ctx)
 			out, timersDue = w.applyTimers(out, s, seen.View)
 		}
 
@@ -86,6 +86,22 @@ func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out out
 		return w.op.gone(seen.Absent.Message), false
 	}
 	return outcome{verdict: *seen.Absent}, false
+}
+
+// judgeWithEvidence is judge, again if the object's silence leaves the question whether its kind reports.
+func (w *wait) judgeWithEvidence(ctx context.Context) (outcome, awaiters.Snapshot, time.Time) {
+	source := w.client.source
+	out, s, next := w.judge()
+	if out.restsOnSilence() {
+		bounded, cancel := clock.WithTimeout(ctx, w.client.clock, w.client.clock.Until(w.deadline()))
+		defer cancel()
+		source.Sample(bounded, w.at)
+		if source.Reports(w.at) != s.Reports {
+			out, s, next = w.judge()
+		}
+	}
+	source.NoteStatus(w.at, s.Live)
+	return out, s, next
 }
 
 // judge runs the rule on what the watches hold, and once more if its verdict names more to watch.

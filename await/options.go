@@ -30,6 +30,7 @@ type call struct {
 	// registry and awaiter are nil if they were not given.
 	registry *awaiters.Registry
 	awaiter  *awaiters.Awaiter
+	rules    []awaiters.Rules
 	related  map[schema.GroupVersionResource][]runtime.Object
 
 	ignoreAnnotations, keepManagedFields bool

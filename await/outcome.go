@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/conventions"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
@@ -45,6 +46,11 @@ func outcomeOf(v awaiters.Verdict, obstacle judge.Obstacle) outcome {
 func (o outcome) over() bool {
 	state := o.verdict.State
 	return o.reason != nil || state == awaiters.Ready || state == awaiters.Suspended || state == awaiters.Gone
+}
+
+// restsOnSilence reports whether the verdict is a pass, now or soon, for want of any signal.
+func (o outcome) restsOnSilence() bool {
+	return o.verdict.Rule == conventions.NoSignal && o.verdict.State == awaiters.Ready
 }
 
 // failed turns the outcome into a failure. trouble may be nil.

@@ -18,6 +18,8 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/conventions"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
@@ -75,25 +77,28 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 	if values.SkipCreate && values.SkipUpdate {
 		return outcome{verdict: skipped(awaiters.Ready, "not awaited")}, live
 	}
-	var failure error
-	views := map[watch.Key]watch.View{}
 	s := snapshotOnce(r, values, live, reporter.began)
-	s.NoStatusSubresource, s.ClusterNow = at.LacksStatus(), c.source.Cluster.Now()
+	s.NoStatusSubresource, s.Reports, s.ClusterNow = at.LacksStatus(), c.source.Reports(at), c.source.Cluster.Now()
 	s.Timed = timedByTimestamps(s.ClusterNow)
-	s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View {
-		view, ok := views[q.Key()]
-		if !ok {
-			view = c.source.Hub.Look(ctx, q)
-			views[q.Key()] = view
-		}
-		if view.Err != nil && !view.Hidden() {
-			failure = view.Err
-		}
-		return view
-	})
-	out := judgeOnce(r, values, s, 0)
-	if failure != nil && out.reason != nil {
-		return unobservable(ctx, at, failure), live
+	reads := c.source.Hub.NewReads()
+	look := func() outcome {
+		s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View { return reads.View(ctx, q) })
+		return judgeOnce(r, values, s, 0)
+	}
+	// What lies beneath a custom resource takes many reads, and cannot spoil its success.
+	s.Slow = resources.BuiltIn(at.Group)
+	out := look()
+	if out.verdict.Rule == conventions.NoSignal {
+		c.source.Sample(ctx, at)
+		s.Reports = c.source.Reports(at)
+		out = look()
+	}
+	if out.reason != nil && !s.Slow {
+		s.Slow = true
+		out = look()
+	}
+	if reads.Err != nil && out.reason != nil {
+		return unobservable(ctx, at, reads.Err), live
 	}
 	if errors.Is(out.reason, ErrFailed) {
 		out.causes = c.causesWithOutput(ctx, out.verdict.Troubles, out.trouble, s, values.LogLines, reporter.redactor)

@@ -108,7 +108,7 @@ func (w *wait) snapshot() awaiters.Snapshot {
 	now := w.client.clock.Now()
 	return awaiters.Snapshot{
 		Live: live, Written: written, Previous: w.request.previous, Sent: w.request.sent, Settings: awaiters.Settings(w.settings.Rule),
-		NoStatusSubresource: w.at.LacksStatus(), Timed: w.timers.Timed(now),
+		NoStatusSubresource: w.at.LacksStatus(), Reports: w.client.source.Reports(w.at), Timed: w.timers.Timed(now),
 		Now: now, Began: w.began, ClusterNow: w.client.source.Cluster.Now(),
 	}
 }

@@ -61,12 +61,17 @@ func requireTrue(s Snapshot, conditions status.List, conditionTypes ...string) V
 	return Ready.Because("%s", wanted).Wanting("%s", wanted)
 }
 
-// isStale is never true without a status subresource, where each write of the
-// status raises the generation.
-func isStale(s Snapshot, c status.Condition) bool {
-	return !s.NoStatusSubresource && c.Stale(status.Generation(s.Live))
+func isStale(s Snapshot, c status.Condition) bool { return c.Stale(s.generation()) }
+
+// generation is the one that the status must have observed. It is 0 without a status
+// subresource, where each write of the status raises the generation.
+func (s Snapshot) generation() int64 {
+	if s.NoStatusSubresource {
+		return 0
+	}
+	return status.Generation(s.Live)
 }
 
 func staleCondition(s Snapshot, c status.Condition) Verdict {
-	return Unobserved.Because("condition %s describes generation %d, not %d", c.Type, c.Generation, status.Generation(s.Live))
+	return Unobserved.Because("%s", c.Outdated(status.Generation(s.Live)))
 }

@@ -1,7 +1,6 @@
 package awaiters
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -64,7 +63,8 @@ func customCases() []kindCase {
 		{name: "ready since it was busy", object: is("Ready=True"+late, "Initializing=True"+early), rule: "ready", state: Ready},
 		{name: "ready and done progressing", object: is("Ready=True", "Progressing=True, reason: NewReplicaSetAvailable"), rule: "ready", state: Ready},
 		{name: "a phase has moved on from Ready", object: `status: {phase: Updating, conditions: [{type: Ready, status: "True"}]}`, rule: "ready", state: Progressing, message: "Ready=True, but status.phase"},
-		{name: "a current Ready outranks a phase", object: second + `status: {phase: Pending, conditions: [{type: Ready, status: "True"` + current + `}]}`, rule: "ready", state: Ready},
+		{name: "a current Ready outranks a phase", object: second + `status: {phase: Pending, conditions: [{type: Ready, status: "True"` + current + `}]}`, rule: "ready", state: Ready, unconfirmed: true, warning: "but status.phase"},
+		{name: "ready, with a failed part", object: `status: {checks: [{phase: failure}], conditions: [{type: Ready, status: "True"}]}`, rule: "ready", state: Ready, unconfirmed: true, warning: "status.checks[0].phase"},
 		{name: "ready outranks a doubtful phase", object: `status: {health: yellow, conditions: [{type: Ready, status: "True"}]}`, rule: "ready", state: Ready},
 		{name: "conditions as a map of booleans", object: `status: {conditions: {Ready: true}}`, rule: "ready", state: Ready},
 
@@ -77,22 +77,15 @@ func customCases() []kindCase {
 		{name: "harmless False", object: is("Healthy=True", "UpgradeAvailable=False", "Paused=False", "Error=False, reason: NoError"), rule: "conditions", state: Ready},
 		{name: "available on the old spec", object: second + is("Available=True"+old), rule: "conditions", state: Unobserved},
 		{name: "a parent refuses", object: `status: {ancestors: [{conditions: [{type: Accepted, status: "True"}]}, {conditions: [{type: Accepted, status: "False"}]}]}`, rule: "conditions", state: Progressing},
-		{name: "a child's generation", object: second + `status: {child: {conditions: [{type: Ready, status: "True"` + old + `}]}}`, rule: "conditions", state: Ready},
 		{name: "a busy reason left in place", object: is("Available=True", "Progressing=False, reason: ConfigurationProgressing"), rule: "conditions", state: Ready},
-		{name: "a feature is off", object: is("Available=True", "BackupReady=False, reason: NotEnabled"), rule: "conditions", state: Ready},
+		{name: "a feature is off", object: is("Available=True", "BackupReady=False, reason: NotRequired"), rule: "conditions", state: Ready},
 		{name: "the whole is off", object: is("Available=False, reason: Disabled"), rule: "conditions", state: Progressing},
 		{name: "an unknown type with a bad reason", object: is("Active=False, reason: FlavorNotFound"), rule: "conditions", state: Progressing, message: "FlavorNotFound"},
 		{name: "an outcome outranks such a reason", object: is("Available=True", "DNSManaged=False, reason: UnsupportedPlatform"), rule: "conditions", state: Ready},
-		{name: "a log of phases", object: `status: {phase: Connected, conditions: [{type: Connecting, status: "True"` + early + `}, {type: Connected, status: "True"` + late + `}]}`, rule: "phase", state: Ready},
-		{name: "a log that ends in trouble", object: `status: {phase: Running, conditions: [{type: Running, status: "True"` + early + `}, {type: Failed, status: "True"` + late + `}]}`, rule: "conditions", state: Progressing},
 		{name: "a step never needed", object: `status: {phase: Completed, conditions: [{type: CleanupCompleted, status: Unknown}]}`, rule: "phase", state: Ready},
 
 		{name: "a step just taken", object: is("Synced=True"), rule: "steps", state: Progressing},
 		{name: "no other step followed", object: is("Synced=True"), waited: moment, rule: "steps", state: Ready},
-		{name: "a milestone missed", object: is("Accepted=True"+early, "ChecksPassed=False"), rule: "steps", state: Progressing, message: "ChecksPassed=False"},
-		{name: "a milestone not needed", object: is("Accepted=True"+early, "ChecksPassed=False, reason: Skipped"), rule: "steps", state: Ready},
-		{name: "a milestone proves nothing", object: is("Initialized=True" + early), rule: "no-signal", state: Progressing},
-		{name: "an outcome outranks a milestone", object: is("Available=True", "Updated=False"), rule: "conditions", state: Ready},
 		{name: "a step taken long ago", object: is("Synced=True" + early), rule: "steps", state: Ready},
 
 		{name: "good phase", object: `status: {phase: Running}`, rule: "phase", state: Ready},
@@ -100,12 +93,15 @@ func customCases() []kindCase {
 		{name: "phases disagree", object: `status: {phase: Ready, health: red}`, rule: "phase", state: Progressing},
 		{name: "a phase outranks Available", object: `status: {phase: Upgrading, conditions: [{type: Available, status: "True"}]}`, rule: "phase", state: Progressing},
 		{name: "a nested phase", object: `status: {jobState: {state: FAILED}}`, rule: "phase", state: Progressing, message: "status.jobState.state"},
-		{name: "the main phase outranks a part's", object: `status: {phase: Running, backupStatus: Failed}`, rule: "phase", state: Ready},
+		{name: "the last operation has failed", object: `status: {phase: Bound, lastOperationStatus: Failed}`, rule: "phase", state: Progressing},
+		{name: "the whole outranks a doubtful part", object: `status: {phase: Running, disks: [{state: Unknown}]}`, rule: "phase", state: Ready},
+		{name: "a part's success proves nothing", object: `status: {volume: {state: Bound}}`, rule: "no-signal", state: Progressing},
+		{name: "a failed phase", object: `status: {phase: Failed, message: no such size}`, rule: "phase", state: Progressing, message: "no such size"},
+		{name: "a phase explained by a condition", object: `status: {phase: Pending, conditions: [{type: Ready, status: "False", message: no quota}]}`, rule: "ready", state: Progressing, message: "no quota"},
 
 		{name: "flag set", object: `status: {ready: true}`, rule: "flag", state: Ready},
 		{name: "flag clear", object: `status: {phase: Running, ready: "false"}`, rule: "flag", state: Progressing},
 		{name: "sync flag set", object: `status: {applied: true}`, rule: "flag", state: Ready},
-		{name: "step flag clear", object: `status: {isValid: false}`, rule: "flag", state: Progressing, message: "status.isValid is false"},
 		{name: "flags that prove nothing", object: `status: {valid: true, active: false, backupReady: false, failed: false}`, rule: "no-signal", state: Progressing},
 		{name: "failure flag", object: `status: {failed: true}`, rule: "flag", state: Progressing},
 
@@ -114,22 +110,15 @@ func customCases() []kindCase {
 		{name: "old replicas", object: `spec: {replicas: 3}, status: {replicas: 4, readyReplicas: 4, updatedReplicas: 3}`, rule: "replicas", state: Progressing},
 		{name: "a partition", object: `spec: {replicas: 3, updateStrategy: {partition: 2}}, status: {replicas: 3, readyReplicas: 3, updatedReplicas: 1}`, rule: "replicas", state: Ready},
 		{name: "too few nodes", object: `status: {expectedNodes: 2, availableNodes: 1}`, rule: "replicas", state: Progressing},
-		{name: "too few of anything", object: `status: {desiredWorkers: 2, readyWorkers: 1}`, rule: "replicas", state: Progressing, message: "readyWorkers is 1 of 2"},
 		{name: "not all up to date", object: `spec: {replicas: 3}, status: {readyReplicas: 3, upToDateReplicas: 1}`, rule: "replicas", state: Progressing, message: "upToDateReplicas"},
 		{name: "a pool in use", object: `status: {totalAddresses: 9, availableAddresses: 1}`, rule: "no-signal", state: Progressing},
-		{name: "too few daemons", object: `status: {desiredNumberScheduled: 2, numberReady: 1}`, rule: "replicas", state: Progressing},
 		{name: "zeros prove nothing", object: `status: {replicas: 0, readyReplicas: 0}`, rule: "no-signal", state: Progressing},
 
 		{name: "error", object: `status: {phase: Running, error: {message: disk full}}`, rule: "error", state: Progressing, message: "disk full"},
-		{name: "a part lags", object: `status: {shards: [{state: Ready}, {state: Pending}]}`, rule: "parts", state: Progressing, message: "status.shards[1].state"},
-		{name: "a part is short of members", object: `status: {racks: {a: {members: 3, readyMembers: 1}}}`, rule: "parts", state: Progressing, message: "1 of 3 members"},
-		{name: "one part cannot outvote another", object: `status: {powerStatus: OK, setup: {state: inspecting}}`, rule: "parts", state: Progressing, message: "status.setup.state"},
-		{name: "a part is not healthy", object: `status: {services: [{healthy: false}]}`, rule: "parts", state: Progressing, message: "status.services[0].healthy is false"},
-		{name: "a part has errors", object: `status: {source: {errors: [{message: no such branch}]}}`, rule: "parts", state: Progressing, message: "no such branch"},
+		{name: "a part lags", object: `status: {shards: [{state: Ready}, {state: Pending}]}`, rule: "phase", state: Progressing, message: "status.shards[1].state"},
+		{name: "one part cannot outvote another", object: `status: {powerStatus: OK, setup: {state: inspecting}}`, rule: "phase", state: Progressing, message: "status.setup.state"},
 		{name: "no errors", object: `status: {errors: [], source: {errors: "0", syncError: ""}}`, rule: "no-signal", state: Progressing},
 		{name: "a phase outranks a list of errors", object: `status: {phase: Completed, errors: [once it failed]}`, rule: "phase", state: Ready},
-		{name: "the last observation is the present", object: `status: {link: {lastObservedState: TRANSIENT_FAILURE}}`, rule: "parts", state: Progressing},
-		{name: "a fraction", object: `status: {scale: {ready: 1/3}}`, rule: "parts", state: Progressing},
 		{name: "history is no part", object: `status: {history: [{state: Failed}]}`, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 
 		{name: "silent and young", age: 5 * time.Second, waited: 9 * time.Second, rule: "no-signal", state: Progressing},
@@ -137,6 +126,18 @@ func customCases() []kindCase {
 		{name: "created in our future", age: -time.Hour, waited: 15 * time.Second, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 		{name: "an unknown word", object: `status: {phase: Frobnicating}`, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 		{name: "unknown conditions on the old spec", object: second + is("Frobbed=True"+old), age: time.Hour, rule: "no-signal", state: Unobserved},
+		{name: "a kind that reports", reports: ReportsStatus, age: time.Hour, rule: "no-signal", state: Progressing, message: "is its operator running?"},
+		{name: "an empty list is no status", object: `status: {conditions: []}`, reports: ReportsStatus, age: time.Hour, rule: "no-signal", state: Progressing},
+		{name: "it has reported all that it has", object: `status: {users: 0}`, reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "a kind that stays silent", reports: ReportsNothing, rule: "no-signal", state: Ready, unconfirmed: true, warning: "older objects"},
+		{name: "Ready is yet to come", object: is("Synced=True" + early), reports: ReportsReadiness, age: time.Hour, rule: "steps", state: Progressing, message: "no Ready condition"},
+		{name: "the promised phase is an unknown word", object: `status: {phase: Up}`, reports: ReportsReadiness, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "an early condition", object: is("Launched=True"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Progressing},
+		{name: "an early condition, with no promise", object: is("Launched=True"), age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "a result not reached", object: is("Published=False"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Progressing},
+		{name: "a result reached", object: is("Launched=True", "Published=True"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "only what is not so", object: is("Paused=False", "Degraded=False"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "no subresource, but a promise", noSubresource: true, reports: ReportsStatus, rule: "no-signal", state: Progressing},
 		{name: "no subresource", noSubresource: true, rule: "no-signal", state: Ready, unconfirmed: true},
 
 		{name: "new spec, old status", object: second + is("Ready=True"), update: true, rule: "ready", state: Progressing, warning: "observedGeneration"},
@@ -155,50 +156,8 @@ func TestConventions(t *testing.T) { runKindCases(t, "example.com/v1", "Widget",
 func TestSilenceInAReadGoesByAge(t *testing.T) {
 	for age, held := range map[time.Duration]bool{14 * time.Second: true, 15 * time.Second: false} {
 		s := kindCase{age: age}.snapshot(t, "example.com/v1", "Widget")
-		pending := slices.ContainsFunc(byConvention(s).Holds, func(h Hold) bool { return !h.Since.IsZero() && s.Now.Sub(h.Since) < h.For })
+		pending := slices.ContainsFunc(byConvention(s, creating).Holds, func(h Hold) bool { return !h.Since.IsZero() && s.Now.Sub(h.Since) < h.For })
 		assert.Equal(t, held, pending, age)
-	}
-}
-
-func TestToneOfPhrases(t *testing.T) {
-	for want, phrases := range map[tone][]string{
-		noTone:       {"", "Frobnicating", "Inactive", "NoErrors", "ScaledOut", "NotRequired", "Unmanaged", "Reprogress", "another one of these already exists"},
-		goodTone:     {"Running", "HEALTH_OK", "Cluster in healthy state", "in valid state", "UpToDate", "CompletedNoErrors", "NewReplicaSetAvailable"},
-		doubtfulTone: {"NotReady", "OutOfSync", "NonCompliant", "yellow", "Unknown", "New", "ROLLED_BACK"},
-		busyTone:     {"InProgress", "PENDING_RERUN", "ClusterRollingUpgrade", "Redeploying", "deprovisioning", "Uninstalling"},
-		badTone:      {"UpdateFailed", "TLSError", "CompletedWithErrors", "Unhealthy", "UnHealthy", "Unbound", "SecretNotFound", "DoesNotExist", "TimedOut"},
-	} {
-		for _, phrase := range phrases {
-			assert.Equal(t, want, toneOf(phrase), phrase)
-		}
-	}
-}
-
-func TestRoleOfConditionTypes(t *testing.T) {
-	for want, conditionTypes := range map[role][]string{
-		noRole:        {"", "Paused", "NoErrors", "ScalingActive", "ProvisioningStarted", "UpgradeAvailable"},
-		outcomeRole:   {"Available", "succeeded"},
-		syncRole:      {"Synced", "UpToDate"},
-		stepRole:      {"DatabaseReady", "FailureDomainsReady", "ResolvedRefs"},
-		milestoneRole: {"Initialized", "PodScheduled"},
-		busyRole:      {"Progressing", "ScalingDown", "RollingUpdate", "UpgradeInProgress", "Rebalancing"},
-		troubleRole:   {"Degraded", "FailedScale", "NotReady", "SourcesUnhealthy", "SecretNotFound"},
-	} {
-		for _, conditionType := range conditionTypes {
-			assert.Equal(t, want, roleOf(conditionType), conditionType)
-		}
-	}
-}
-
-func TestManualListsConventionsAndWords(t *testing.T) {
-	content, err := os.ReadFile("../docs/custom-resources.md")
-	require.NoError(t, err)
-	manual := string(content)
-	for _, c := range conventions {
-		assert.Contains(t, manual, "| `"+c.name+"` |")
-	}
-	for _, words := range []vocabulary{outcomeWords, syncWords, stepWords, stateWords, milestoneWords, notInUseWords, busyWords, doubtfulWords, badWords} {
-		assert.Contains(t, manual, "| "+strings.Join(words, ", ")+" |")
 	}
 }
 
@@ -225,8 +184,8 @@ func FuzzAnyStatus(f *testing.F) {
 			autoscaler().Read, budget().Update, flowSchema().Update, certificateIssued, policyTypeChecked, targetEvicted} {
 			require.NotEmpty(t, hook(s).State)
 		}
-		v := byConvention(s)
-		require.Equal(t, v, byConvention(s), "the verdict must not depend on the order of a map")
+		v := byConvention(s, creating)
+		require.Equal(t, v, byConvention(s, creating), "the verdict must not depend on the order of a map")
 		require.NotEmpty(t, v.Message)
 		require.Equal(t, v.Rule == "stalled", v.State == Failed, "a guess must never fail")
 	})

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/internal/catalogue"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
@@ -14,11 +15,15 @@ import (
 func Default() *Registry { return Only(slices.Collect(maps.Keys(builtIn()))...) }
 
 // Only returns a fresh registry that has the built-in rules for these kinds alone. A custom kind that has
-// none is judged by convention. For all other kinds, see [Registry.SetFallback].
+// none is judged by the catalogue of operators, or by convention. For all other kinds, see [Registry.SetFallback].
 func Only(kinds ...schema.GroupKind) *Registry {
 	r, rules := &Registry{}, builtIn()
 	for _, kind := range kinds {
-		r.Register(kind.WithVersion(""), rules[kind].over(defaultAwaiter(kind)))
+		if rule, found := rules[kind]; found || resources.BuiltIn(kind.Group) {
+			r.Register(kind.WithVersion(""), rule.over(defaultAwaiter(kind, nil)))
+		} else {
+			r.named = append(r.named, kind)
+		}
 	}
 	return r
 }
@@ -80,10 +85,10 @@ var builtIn = sync.OnceValue(func() map[schema.GroupKind]Awaiter {
 })
 
 // defaultAwaiter is for a kind that is not registered, where there is no fallback.
-func defaultAwaiter(kind schema.GroupKind) Awaiter {
+func defaultAwaiter(kind schema.GroupKind, known catalogue.Catalogue) Awaiter {
 	switch _, hasRule := builtIn()[kind]; {
 	case !resources.BuiltIn(kind.Group):
-		return Awaiter{Creation: byConvention, Update: updatedByConvention, Read: readByConvention}
+		return customAwaiter(known)
 	case hasRule:
 		return Stored()
 	}

@@ -19,7 +19,9 @@ func alwaysReportsGeneration(kind schema.GroupKind) bool {
 func skipsGenerationCheck(kind schema.GroupKind) func(Verdict) bool {
 	switch {
 	case !resources.BuiltIn(kind.Group): // a suspended operator never observes the spec that suspends it
-		return func(v Verdict) bool { return v.State == Suspended || v.Rule == "suspended" }
+		return func(v Verdict) bool {
+			return v.State == Suspended || v.Rule == suspendedRule || v.State == Unobserved || v.current
+		}
 	case kind.Group == "autoscaling": // it goes by its target, unless the user gave a condition
 		return func(v Verdict) bool { return v.Rule == "" }
 	case kind.String() == "PodDisruptionBudget.policy":

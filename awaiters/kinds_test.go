@@ -29,6 +29,7 @@ type kindCase struct {
 	update, read            bool
 	settings                Settings
 	noSubresource           bool
+	reports                 Reporting
 	related                 map[schema.GroupVersionResource]Related
 	// age is the object's when the wait began, and waited the time since.
 	age, waited time.Duration
@@ -59,7 +60,7 @@ func (c kindCase) snapshot(t testing.TB, apiVersion, kind string) Snapshot {
 	s := Snapshot{
 		Live:     kindObject(t, apiVersion, kind, c.object),
 		Written:  kindObject(t, apiVersion, kind, cmp.Or(c.written, c.object)),
-		Settings: c.settings, NoStatusSubresource: c.noSubresource, Related: c.related,
+		Settings: c.settings, NoStatusSubresource: c.noSubresource, Reports: c.reports, Related: c.related,
 		Began: kindCreated.Add(c.age), Now: kindCreated.Add(c.age + c.waited), ClusterNow: kindCreated.Add(c.age + c.waited),
 		Timed: func(Hold) (time.Duration, bool) { return c.waited, true },
 	}

@@ -6,6 +6,9 @@ import (
 	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/internal/catalogue"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Hook judges a snapshot. It is pure: no I/O, no clock, no memory.
@@ -68,6 +71,9 @@ type Registry struct {
 	awaiters map[schema.GroupVersionKind]Awaiter
 	fallback Awaiter
 	wrappers []wrapper
+	// named are the custom kinds that [Only] was given. The fallback is not for them.
+	named       []schema.GroupKind
+	noCatalogue bool
 }
 
 // wrapper holds the arguments of a call of [Registry.Wrap].
@@ -92,12 +98,19 @@ func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 }
 
 // SetFallback gives the awaiter for all kinds that are not registered, such as [Stored]. Without one, a custom
-// kind is judged by convention. A kind of Kubernetes itself is ready once stored, which is not
+// kind is judged by the catalogue of operators, or by convention. A kind of Kubernetes itself is ready once stored, which is not
 // confirmed if [Default] has a rule for it.
 func (r *Registry) SetFallback(a Awaiter) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.fallback = a
+}
+
+// DisableCatalogue has the kinds of well-known operators judged by convention, like any other custom kind.
+func (r *Registry) DisableCatalogue() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.noCatalogue = true
 }
 
 // Wrap has the verdicts of a kind's Creation, Update and Read hooks pass through adjust, which can
@@ -115,7 +128,15 @@ func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	r.mu.RLock()
 	defer r.mu.RUnlock()
 	kind := gvk.GroupKind()
-	a := r.awaiters[kind.WithVersion("")].over(r.fallback.over(defaultAwaiter(kind)))
+	var known catalogue.Catalogue
+	if !r.noCatalogue && !resources.BuiltIn(kind.Group) {
+		known = catalogue.BuiltIn().For(kind)
+	}
+	a := defaultAwaiter(kind, known)
+	if !slices.Contains(r.named, kind) {
+		a = r.fallback.over(a)
+	}
+	a = r.awaiters[kind.WithVersion("")].over(a)
 	if gvk.Version != "" {
 		a = r.awaiters[gvk].over(a)
 	}

@@ -50,7 +50,7 @@ func defaultRole(resource schema.GroupVersionResource) Role {
 
 // Selection picks objects of one resource. All of its fields that are set must match.
 type Selection struct {
-	// Namespace is empty for a cluster-wide resource.
+	// Namespace is empty for a cluster-wide resource. Without a Name, that also stands for all namespaces.
 	Namespace string
 	Name      string
 	Labels    labels.Selector
@@ -58,6 +58,9 @@ type Selection struct {
 	Fields string
 	// About picks the Events of the object with this UID.
 	About types.UID
+	// Owner picks the objects with an owner reference to this UID. The API server cannot
+	// select by that, so all that the other fields allow is watched.
+	Owner types.UID
 }
 
 // Related is what is known of one resource's selected objects. The streams of

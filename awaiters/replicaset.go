@@ -21,16 +21,21 @@ func replicaSetReady(s Snapshot, set *appsv1.ReplicaSet) Verdict {
 	case status.Replicas > want:
 		v = Progressing.Because("%s to remove", podCount(status.Replicas-want))
 	}
-	for _, c := range status.Conditions {
-		if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue {
-			v.Troubles = append(v.Troubles, replicaFailure(c.Reason, c.Message))
-		}
-	}
+	v.Troubles = replicaFailures(set)
 	pods := groupPods(s, ownPods(s), func(*corev1.Pod) podGroup { return currentPod })
 	return checkRollout(s, v.Wanting("%s available", podCount(want)), rollout{
 		pods: pods, template: &set.Spec.Template.Spec, minReady: set.Spec.MinReadySeconds,
 		want: want, available: status.AvailableReplicas, interchangeable: true,
 	})
+}
+
+func replicaFailures(set *appsv1.ReplicaSet) (troubles []Trouble) {
+	for _, c := range set.Status.Conditions {
+		if c.Type == appsv1.ReplicaSetReplicaFailure && c.Status == corev1.ConditionTrue {
+			troubles = append(troubles, replicaFailure(c.Reason, c.Message))
+		}
+	}
+	return troubles
 }
 
 // replicaFailure reports that quota or admission refuses pods. It is not fatal: the

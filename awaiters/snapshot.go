@@ -31,6 +31,8 @@ type Snapshot struct {
 	Settings Settings
 	// NoStatusSubresource is set for a custom kind that is known to have none.
 	NoStatusSubresource bool
+	// Reports is what a custom kind's CRD and its other objects show of its status.
+	Reports Reporting
 	// Now is the time of this snapshot and Began that of the wait's start. They are on the
 	// host's clock, which may be wrong: never compare them with an object's timestamp.
 	Now, Began time.Time
@@ -43,6 +45,22 @@ type Snapshot struct {
 	// without a break. Rules read it through [Snapshot.Lasted].
 	Timed func(Hold) (d time.Duration, reported bool)
 }
+
+// Reporting says how much status the objects of a kind are known to get. Where evidence differs, the greater counts.
+type Reporting int
+
+const (
+	// ReportingUnknown means that nothing tells.
+	ReportingUnknown Reporting = iota
+	// ReportsNothing means that older objects of the kind have all stayed without a status.
+	ReportsNothing
+	// ReportsStatus means that they get a status.
+	ReportsStatus
+	// ReportsConditions means that the kind's CRD declares conditions in it.
+	ReportsConditions
+	// ReportsReadiness means that it has a Ready condition or a phase.
+	ReportsReadiness
+)
 
 // Lasted reports whether the hold has run its time, so that a rule can choose
 // what to say by it. The rule must go on reporting the hold.

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/catalogue"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -29,30 +30,42 @@ func suspended(s Snapshot, flag, word string) Verdict {
 	return Verdict{State: Suspended, Message: word}.Warning("%s, so this change has not been carried out", word)
 }
 
-// suspendedSpec is the same for a custom resource, which may have several such flags.
-func suspendedSpec(r customResource) (v Verdict) {
-	for _, path := range status.SuspendFlags(r.Live) {
-		flag := "spec." + strings.Join(path, ".")
-		switch other := otherSetter(r.Snapshot, path...); {
-		case other != "":
-			v = Progressing.Because("%s set %s: waiting until it is resumed", other, flag)
-		case r.Settings.WaitSuspended:
-			return Progressing.Because("%s is set: waiting until it is resumed", flag)
-		default:
-			return Suspended.Because("%s is set", flag).Warning("%s is set, so this change may not have been carried out", flag)
+// suspendedSpec is the same for a custom resource, which may have several such flags. It returns the zero Verdict if none is set.
+func suspendedSpec(s Snapshot, op operation) (v Verdict) {
+	for _, path := range status.SuspendFlags(s.Written) {
+		// A read has no write to go by, so a suspension that any manager has asked for stands.
+		if op == reading && s.Sent == nil && otherOwner(s.Written, path) != byAdmission {
+			s.Sent = s.Written
 		}
+	}
+	for _, path := range status.SuspendFlags(s.Live) {
+		flag := "spec." + strings.Join(path, ".")
+		other := otherSetter(s, path...)
+		if other == "" {
+			return pausedByWrite(s, flag+" is set")
+		}
+		v = Progressing.Because("%s set %s: waiting until it is resumed", other, flag)
 	}
 	return v
 }
 
-// readByConvention has no write to go by, so a suspension that any manager has asked for stands.
-func readByConvention(s Snapshot) Verdict {
-	for _, path := range status.SuspendFlags(s.Written) {
-		if s.Sent == nil && otherOwner(s.Written, path) != byAdmission {
-			s.Sent = s.Written
-		}
+// pausedByEntry is the same for the ways to pause an object that a catalogue knows.
+func pausedByEntry(s Snapshot, e *catalogue.Entry) Verdict {
+	paused := e.PausedWhen.Any(s.Live, 0)
+	switch {
+	case !paused.Met:
+		return Verdict{}
+	case !e.PausedWhen.Any(cmp.Or(s.Sent, s.Written), 0).Met:
+		return Progressing.Because("someone else paused it (%s): waiting until it is resumed", paused.Seen)
 	}
-	return byConvention(s)
+	return pausedByWrite(s, "it is paused ("+paused.Seen+")")
+}
+
+func pausedByWrite(s Snapshot, how string) Verdict {
+	if s.Settings.WaitSuspended {
+		return Progressing.Because("%s: waiting until it is resumed", how)
+	}
+	return Suspended.Because("%s", how).Warning("%s, so this change may not have been carried out", how)
 }
 
 // otherSetter names who gave a scalar below spec its value, or returns "" if the write did. The response to a

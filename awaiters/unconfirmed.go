@@ -9,6 +9,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
+const noStatusGrace = status.Grace
+
 // passAfter is the verdict on something that may never come. It waits for d, and then passes
 // as unconfirmed, with the warning. A Read passes at once.
 func passAfter(s Snapshot, d time.Duration, message, warning string) Verdict {

@@ -40,7 +40,7 @@ type Verdict struct {
 	// Final says that the object has ended, and its status will not change again. A user's
 	// condition on that status then fails the wait at once if it is not met.
 	Final bool
-	// Rule names the convention that decided, where there was a choice.
+	// Rule names the convention or the entry of a catalogue that decided, where there was a choice.
 	Rule     string
 	Warnings []string
 	// Holds delay a Ready. They are timed in every state, so that they can run
@@ -51,6 +51,9 @@ type Verdict struct {
 	// Subjects are the other objects whose Warning events would explain a delay,
 	// most relevant first. Only the first few are used.
 	Subjects []Subject
+
+	// current is set if an entry of a catalogue has its own proof that the status is about this spec, or needs no status.
+	current bool
 }
 
 // Hold says "ready if this lasts". The engine times each key from the first

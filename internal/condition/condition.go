@@ -28,6 +28,8 @@ type Condition interface {
 	Check(u *unstructured.Unstructured, generation int64) Outcome
 	// ReadsMetadata reports whether the test may read more than the spec and the status.
 	ReadsMetadata() bool
+	// ReadsStatus reports whether the test may read the status.
+	ReadsStatus() bool
 	// String returns the condition as the user wrote it.
 	String() string
 }
@@ -38,6 +40,8 @@ type Outcome struct {
 	// Stale says that the answer rests on a status condition of an earlier
 	// generation. Met is then false.
 	Stale bool
+	// Missing says that the test met a field that is not there. Met is then false.
+	Missing bool
 	// Seen gives the current values of what was read.
 	Seen    string
 	Warning string
@@ -67,6 +71,14 @@ func Parse(text string) ([]Condition, error) {
 		conditions[i] = condition
 	}
 	return conditions, nil
+}
+
+// ParseEither compiles one test in the form of [Parse] if it begins like one, and otherwise as CEL.
+func ParseEither(text string) (Condition, error) {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") || strings.HasPrefix(text, "jsonpath=") {
+		return parseOne(text)
+	}
+	return ParseCEL(text)
 }
 
 func parseOne(text string) (Condition, error) {
@@ -104,13 +116,15 @@ func (n named) String() string { return n.text }
 
 func (named) ReadsMetadata() bool { return false }
 
+func (named) ReadsStatus() bool { return true }
+
 func (n named) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	c, found := status.Conditions(u).Find(n.conditionType)
 	switch {
 	case !found:
-		return Outcome{Seen: "no condition " + n.conditionType}
+		return Outcome{Missing: true, Seen: "no condition " + n.conditionType}
 	case c.Stale(generation):
-		return Outcome{Stale: true, Seen: fmt.Sprintf("condition %s describes generation %d, not %d", c.Type, c.Generation, generation)}
+		return Outcome{Stale: true, Seen: c.Outdated(generation)}
 	}
 	return Outcome{Met: strings.EqualFold(c.Status, n.status), Seen: c.String(), Warning: c.Warning}
 }

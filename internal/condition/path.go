@@ -77,12 +77,17 @@ var ownFields = regexp.MustCompile(`^\$?\.?(spec|status)\b[^$]*$`)
 
 func (p path) ReadsMetadata() bool { return !ownFields.MatchString(p.path) }
 
+// givenFields is the same for the metadata and the spec.
+var givenFields = regexp.MustCompile(`^\$?\.?(metadata|spec)\b[^$]*$`)
+
+func (p path) ReadsStatus() bool { return !givenFields.MatchString(p.path) }
+
 func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	values, err := p.values(u.Object)
 	if err != nil {
 		return Outcome{Seen: p.path + " cannot be read", Warning: p.path + ": " + showError(u, err)}
 	}
-	out := Outcome{Met: p.matches(values), Seen: p.path + " is " + showAll(u, values)}
+	out := Outcome{Met: p.matches(values), Missing: len(values) == 0, Seen: p.path + " is " + showAll(u, values)}
 	if p.want != nil && len(values) > 0 {
 		if _, isScalar := status.Scalar(values[0]); !isScalar {
 			out.Warning = p.path + " selects a list or a map, which never equals a value"

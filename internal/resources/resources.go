@@ -26,6 +26,8 @@ var (
 	ReplicaSets            = appsv1.SchemeGroupVersion.WithResource("replicasets")
 	Deployments            = appsv1.SchemeGroupVersion.WithResource("deployments")
 	StatefulSets           = appsv1.SchemeGroupVersion.WithResource("statefulsets")
+	DaemonSets             = appsv1.SchemeGroupVersion.WithResource("daemonsets")
+	Jobs                   = schema.GroupVersionResource{Group: "batch", Version: "v1", Resource: "jobs"}
 	ReplicationControllers = corev1.SchemeGroupVersion.WithResource("replicationcontrollers")
 	ControllerRevisions    = appsv1.SchemeGroupVersion.WithResource("controllerrevisions")
 	StorageClasses         = storagev1.SchemeGroupVersion.WithResource("storageclasses")

@@ -2,6 +2,7 @@ package status
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -21,6 +22,8 @@ type Condition struct {
 	Warning string
 	// Time is that of the last transition, or zero.
 	Time time.Time
+	// Fields is the entry as the object has it. Never modify it.
+	Fields map[string]any
 }
 
 // True reports whether the condition's status is "True".
@@ -31,6 +34,11 @@ func (c Condition) False() bool { return c.Status == "False" }
 
 // Stale reports whether the condition says that it describes an earlier generation.
 func (c Condition) Stale(generation int64) bool { return c.Reported && c.Generation < generation }
+
+// Outdated describes a condition that is [Condition.Stale].
+func (c Condition) Outdated(generation int64) string {
+	return fmt.Sprintf("condition %s describes generation %d, not %d", c.Type, c.Generation, generation)
+}
 
 // String returns "Ready=False (Reason): message", without the parts that are empty.
 func (c Condition) String() string {
@@ -59,7 +67,7 @@ func ConditionsIn(parent any) List {
 	case []any:
 		index := make(map[string]int, len(conditions))
 		for _, entry := range conditions {
-			c := read("", entry)
+			c := ReadCondition("", entry)
 			if i, seen := index[c.Type]; seen {
 				if !c.Time.Before(list[i].Time) {
 					list[i] = c
@@ -70,11 +78,11 @@ func ConditionsIn(parent any) List {
 			}
 		}
 	case map[string]any:
-		if single := read("", conditions); single.Type != "" {
+		if single := ReadCondition("", conditions); single.Type != "" {
 			return List{single}
 		}
 		for _, name := range slices.Sorted(maps.Keys(conditions)) {
-			if c := read(name, conditions[name]); c.Type != "" {
+			if c := ReadCondition(name, conditions[name]); c.Type != "" {
 				list = append(list, c)
 			}
 		}
@@ -82,7 +90,8 @@ func ConditionsIn(parent any) List {
 	return list
 }
 
-func read(name string, entry any) Condition {
+// ReadCondition reads a condition, or only its status. name is its type, unless it has one.
+func ReadCondition(name string, entry any) Condition {
 	fields, ok := entry.(map[string]any)
 	if !ok {
 		fields = map[string]any{"status": entry}
@@ -91,7 +100,7 @@ func read(name string, entry any) Condition {
 		s, _ := Scalar(fields[key])
 		return strings.TrimSpace(s)
 	}
-	c := Condition{Type: cmp.Or(text("type"), name), Status: text("status"), Reason: text("reason"), Message: text("message")}
+	c := Condition{Type: cmp.Or(text("type"), name), Status: text("status"), Reason: text("reason"), Message: text("message"), Fields: fields}
 	if truth, ok := Bool(c.Status); ok && truth {
 		c.Status = "True"
 	} else if ok {

@@ -5,10 +5,12 @@ package status
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 )
@@ -46,11 +48,38 @@ func ObservedGeneration(u *unstructured.Unstructured) (generation int64, reporte
 // Current reports whether the status, or any of its conditions, says that it
 // describes the current generation.
 func Current(u *unstructured.Unstructured) bool {
-	generation := Generation(u)
 	if observed, reported, _ := ObservedGeneration(u); reported {
-		return observed >= generation
+		return observed >= Generation(u)
 	}
+	return HasCurrentCondition(u)
+}
+
+// HasCurrentCondition reports whether a condition names the current generation. The controller has
+// then seen it, even if it sets status.observedGeneration only on success.
+func HasCurrentCondition(u *unstructured.Unstructured) bool {
+	generation := Generation(u)
 	return slices.ContainsFunc(Conditions(u), func(c Condition) bool { return c.Reported && !c.Stale(generation) })
+}
+
+// NotObserved is the message for a status.observedGeneration that is behind.
+func NotObserved(generation, observed int64) string {
+	return fmt.Sprintf("its controller has not yet seen this change (generation %d, observed %d)", generation, observed)
+}
+
+// CheckController goes with [NotObserved].
+const CheckController = "check that the controller of this kind is running"
+
+// Reported reports whether the object has a status that holds more than empty strings, lists and maps.
+func Reported(u *unstructured.Unstructured) bool { return hasContent(u.Object["status"]) }
+
+func hasContent(value any) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		return slices.ContainsFunc(slices.Collect(maps.Values(value)), hasContent)
+	case []any:
+		return len(value) > 0
+	}
+	return value != nil && value != ""
 }
 
 func observed(fields map[string]any, name string) (generation int64, reported bool, warning string) {
@@ -126,3 +155,6 @@ func Show(value any) string {
 	}
 	return fmt.Sprint(value)
 }
+
+// Grace is how long a controller gets to write a status, where nothing shows that it ever will.
+const Grace = 15 * time.Second

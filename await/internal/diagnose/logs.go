@@ -25,33 +25,32 @@ type OpenLog func(ctx context.Context, namespace, pod string, options *corev1.Po
 
 // logReader reads the logs of one failure, within one budget.
 type logReader struct {
-	open      OpenLog
-	namespace string
-	budget    int64
-	asked     int
+	open   OpenLog
+	budget int64
+	asked  int
 }
 
 // of returns the end of the log that explains a cause, for the first few causes that have one.
 // A log that is forbidden, slow or gone is left out.
-func (r *logReader) of(ctx context.Context, c awaiters.Cause, lines int) []string {
+func (r *logReader) of(ctx context.Context, namespace string, c awaiters.Cause, lines int) []string {
 	hasLog := c.Pod != "" && c.Container != "" && (c.ExitCode != nil || c.Reason == "Unhealthy" || c.Reason == resources.ReasonRunning)
 	if r.open == nil || r.asked == maxLogs || !hasLog {
 		return c.Log
 	}
 	r.asked++
-	log := r.tail(ctx, c, c.PreviousRun, lines)
+	log := r.tail(ctx, namespace, c, c.PreviousRun, lines)
 	if len(log) == 0 && c.ExitCode != nil { // it may have restarted since we looked
-		return r.tail(ctx, c, !c.PreviousRun, lines)
+		return r.tail(ctx, namespace, c, !c.PreviousRun, lines)
 	}
 	return log
 }
 
 // tail returns the last lines. The server's byte limit keeps the start of what was
 // asked for, so if that cut off the end, it asks for fewer lines.
-func (r *logReader) tail(ctx context.Context, c awaiters.Cause, previous bool, lines int) []string {
+func (r *logReader) tail(ctx context.Context, namespace string, c awaiters.Cause, previous bool, lines int) []string {
 	var best []string
 	for ; lines > 0 && r.budget > 2*longLine; lines = min(lines-1, max(lines/4, 1)) {
-		got, whole := r.read(ctx, c, previous, lines)
+		got, whole := r.read(ctx, namespace, c, previous, lines)
 		if len(got) > 0 {
 			best = got
 		}
@@ -62,9 +61,9 @@ func (r *logReader) tail(ctx context.Context, c awaiters.Cause, previous bool, l
 	return best
 }
 
-func (r *logReader) read(ctx context.Context, c awaiters.Cause, previous bool, count int) (lines []string, whole bool) {
+func (r *logReader) read(ctx context.Context, namespace string, c awaiters.Cause, previous bool, count int) (lines []string, whole bool) {
 	tail, limit := int64(count), r.budget/2
-	log, err := r.open(ctx, r.namespace, c.Pod, &corev1.PodLogOptions{Container: c.Container, Previous: previous, TailLines: &tail, LimitBytes: &limit})
+	log, err := r.open(ctx, namespace, c.Pod, &corev1.PodLogOptions{Container: c.Container, Previous: previous, TailLines: &tail, LimitBytes: &limit})
 	if err != nil {
 		return nil, true
 	}

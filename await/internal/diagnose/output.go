@@ -42,13 +42,15 @@ func (o Output) Add(ctx context.Context, causes []awaiters.Cause, s awaiters.Sna
 		return WithoutOutput(causes), nil
 	}
 	secrets := newPodSecrets(o.client, o.clock, s)
-	logs := logReader{open: o.open, namespace: s.Live.GetNamespace(), budget: logBudget}
+	logs := logReader{open: o.open, budget: logBudget}
 	causes = slices.Clone(causes)
 	for i := range causes {
 		c := &causes[i]
-		c.Log = logs.of(ctx, *c, lines)
 		if pod := podIn(s, c.Pod); pod != nil {
+			c.Log = logs.of(ctx, pod.Namespace, *c, lines)
 			c.TerminationMessage = terminationMessage(pod, *c, lines)
+		} else {
+			c.Log = logs.of(ctx, s.Live.GetNamespace(), *c, lines)
 		}
 		if !quotesContainer(*c) {
 			continue

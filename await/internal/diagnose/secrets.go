@@ -11,6 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/util/workqueue"
@@ -30,12 +31,12 @@ type podSecrets struct {
 	client dynamic.Interface
 	clock  clock.Clock
 	seen   awaiters.Snapshot
-	read   map[string]*unstructured.Unstructured // nil for one that is absent or forbidden
+	read   map[types.NamespacedName]*unstructured.Unstructured // nil for one that is absent or forbidden
 }
 
 // newPodSecrets takes the wait's snapshot, whose pods need no request.
 func newPodSecrets(client dynamic.Interface, c clock.Clock, seen awaiters.Snapshot) podSecrets {
-	return podSecrets{client, c, seen, map[string]*unstructured.Unstructured{}}
+	return podSecrets{client, c, seen, map[types.NamespacedName]*unstructured.Unstructured{}}
 }
 
 // of returns what a pod's output must not show. It skips Secrets that are absent, and those that
@@ -45,13 +46,13 @@ func (p podSecrets) of(ctx context.Context, name string) (secret.Redactor, error
 	if pod == nil {
 		return secret.Redactor{}, err
 	}
-	names := sets.New[string]()
+	names := sets.New[types.NamespacedName]()
 	for _, source := range resources.SourcesOf(&pod.Spec) {
 		if source.Kind == "Secret" {
-			names.Insert(source.Name)
+			names.Insert(types.NamespacedName{Namespace: pod.Namespace, Name: source.Name})
 		}
 	}
-	if err := p.readAll(ctx, sets.List(names.Difference(sets.KeySet(p.read)))); err != nil {
+	if err := p.readAll(ctx, names.Difference(sets.KeySet(p.read)).UnsortedList()); err != nil {
 		return secret.Redactor{}, err
 	}
 	var used []*unstructured.Unstructured
@@ -61,7 +62,7 @@ func (p podSecrets) of(ctx context.Context, name string) (secret.Redactor, error
 	return secret.OfPod(&pod.Spec, used), nil
 }
 
-func (p podSecrets) readAll(ctx context.Context, names []string) error {
+func (p podSecrets) readAll(ctx context.Context, names []types.NamespacedName) error {
 	found, errs := make([]*unstructured.Unstructured, len(names)), make([]error, len(names))
 	// With a context that never ends no Secret is skipped: each read reports the end of ctx itself.
 	workqueue.ParallelizeUntil(context.Background(), concurrentSecrets, len(names), func(i int) {
@@ -75,14 +76,14 @@ func (p podSecrets) readAll(ctx context.Context, names []string) error {
 	return cmp.Or(errs...)
 }
 
-// podIn returns nil for a pod that the snapshot lacks.
+// podIn returns nil for a pod that the snapshot lacks. That of a cluster-wide object may be in any namespace.
 func podIn(s awaiters.Snapshot, name string) *corev1.Pod {
 	pods := s.Related[resources.Pods].Objects
 	if s.Live.GetAPIVersion() == "v1" && s.Live.GetKind() == "Pod" {
 		pods = append(slices.Clip(pods), resources.Typed(resources.Pods, s.Live))
 	}
 	for _, object := range pods {
-		if pod, ok := object.(*corev1.Pod); ok && pod.Name == name && pod.Namespace == s.Live.GetNamespace() {
+		if pod, ok := object.(*corev1.Pod); ok && pod.Name == name && pod.Namespace == cmp.Or(s.Live.GetNamespace(), pod.Namespace) {
 			return pod
 		}
 	}
@@ -93,7 +94,7 @@ func (p podSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
 	if pod := podIn(p.seen, name); pod != nil {
 		return pod, nil
 	}
-	object, err := p.get(ctx, resources.Pods, name)
+	object, err := p.get(ctx, resources.Pods, types.NamespacedName{Namespace: p.seen.Live.GetNamespace(), Name: name})
 	if object == nil {
 		return nil, err
 	}
@@ -102,10 +103,10 @@ func (p podSecrets) pod(ctx context.Context, name string) (*corev1.Pod, error) {
 }
 
 // get returns nil, and no error, for an object that is absent or forbidden.
-func (p podSecrets) get(ctx context.Context, resource schema.GroupVersionResource, name string) (*unstructured.Unstructured, error) {
+func (p podSecrets) get(ctx context.Context, resource schema.GroupVersionResource, name types.NamespacedName) (*unstructured.Unstructured, error) {
 	var object *unstructured.Unstructured
 	err := retry.Do(ctx, p.clock, retry.Transient, func(ctx context.Context) (err error) {
-		object, err = p.client.Resource(resource).Namespace(p.seen.Live.GetNamespace()).Get(ctx, name, metav1.GetOptions{})
+		object, err = p.client.Resource(resource).Namespace(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{})
 		return err
 	})
 	switch {
@@ -114,5 +115,5 @@ func (p podSecrets) get(ctx context.Context, resource schema.GroupVersionResourc
 	case kube.IsAbsent(err), apierrors.IsForbidden(err):
 		return nil, nil
 	}
-	return nil, fmt.Errorf("reading %s/%s: %w", resource.Resource, name, err)
+	return nil, fmt.Errorf("reading %s/%s: %w", resource.Resource, name.Name, err)
 }

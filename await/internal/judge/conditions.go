@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/condition"
 	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -18,10 +19,21 @@ func byConditions(rule Rule, s awaiters.Snapshot, builtIn awaiters.Verdict) (v a
 		v, decided = readiness(rule.Settings, s, builtIn)
 		v.Warnings = append(v.Warnings, warnings...)
 	}
+	if decided && readsStatus(rule.Settings, v) {
+		v = awaiters.CheckStatusAge(s, v)
+	}
 	if decided && rule.Updated && len(status.Of(s.Written)) > 0 {
 		v = awaiters.AfterUpdate(s, v)
 	}
 	return v, decided
+}
+
+// readsStatus reports whether the conditions behind a verdict read the status.
+func readsStatus(values settings.Values, v awaiters.Verdict) bool {
+	if v.Rule == "fail-when" {
+		return values.FailWhen.ReadsStatus()
+	}
+	return values.ReadyWhen != nil && values.ReadyWhen.ReadsStatus() || slices.ContainsFunc(values.WaitFor, condition.Condition.ReadsStatus)
 }
 
 // failure returns a Failed verdict if fail-when is true, and a warning if that cannot be evaluated.

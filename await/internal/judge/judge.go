@@ -2,8 +2,6 @@
 package judge
 
 import (
-	"fmt"
-
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -51,18 +49,21 @@ func Readiness(rule Rule, s awaiters.Snapshot) (awaiters.Verdict, Obstacle) {
 	generation := s.Live.GetGeneration()
 	// Without a status subresource, each write of the status raises the generation.
 	stale := observed < generation && (reported || awaiter.AlwaysReportsGeneration) && !s.NoStatusSubresource
-	if stale && (awaiter.SkipsGenerationCheck == nil || !awaiter.SkipsGenerationCheck(apply(rule, s))) {
-		return awaiters.Verdict{
-			State:   awaiters.Unobserved,
-			Message: fmt.Sprintf("its controller has not yet seen this change (generation %d, observed %d)", generation, observed),
-			Try:     "check that the controller of this kind is running",
-		}, None
+	if stale && (awaiter.SkipsGenerationCheck == nil || !countsAnyway(rule, s)) {
+		return awaiters.Verdict{State: awaiters.Unobserved, Message: status.NotObserved(generation, observed), Try: status.CheckController}, None
 	}
 	v := apply(rule, s)
 	if warning != "" {
 		v.Warnings = append(v.Warnings, warning)
 	}
 	return v, None
+}
+
+// countsAnyway reports whether the verdict stands although status.observedGeneration is behind. Some
+// operators set that only on success, and say in a condition why there is none yet.
+func countsAnyway(rule Rule, s awaiters.Snapshot) bool {
+	v := apply(rule, s)
+	return rule.Awaiter.SkipsGenerationCheck(v) || v.State == awaiters.Progressing && !rule.Awaiter.AlwaysReportsGeneration && status.HasCurrentCondition(s.Live)
 }
 
 // apply asks the user's conditions and, if they do not decide, the awaiter.
@@ -74,9 +75,10 @@ func apply(rule Rule, s awaiters.Snapshot) awaiters.Verdict {
 		for _, trouble := range v.Troubles {
 			own.Troubles = append(own.Troubles, awaiters.Trouble{Key: trouble.Key, Cause: trouble.Cause})
 		}
-		return own
+		v = own
+	} else {
+		v.Warnings = append(v.Warnings, own.Warnings...)
 	}
-	v.Warnings = append(v.Warnings, own.Warnings...)
 	switch {
 	case v.State == awaiters.Ready && v.Unconfirmed && rule.Settings.OnlyConfirmed:
 		v.State, v.Unconfirmed, v.Wanted = awaiters.Progressing, false, "a confirmed signal, since the setting unconfirmed is wait"

@@ -30,7 +30,7 @@ func (t *Timers) Timed(now time.Time) func(awaiters.Hold) (time.Duration, bool) 
 // Track starts the timers of the verdict's new keys, and forgets those that it no longer has. It returns
 // the troubles that have lasted long enough to fail the wait, and when the next timer ends.
 func (t *Timers) Track(v awaiters.Verdict, values settings.Values, now time.Time) (due []awaiters.Trouble, next time.Time) {
-	if v.State == awaiters.Unobserved && !slices.ContainsFunc(v.Troubles, func(t awaiters.Trouble) bool { return t.Fatal }) {
+	if v.State == awaiters.Unobserved && len(v.Holds) == 0 && !slices.ContainsFunc(v.Troubles, func(t awaiters.Trouble) bool { return t.Fatal }) {
 		return nil, next // no rule has judged, and an autoscaler's write must not restart every timer
 	}
 	before := t.since

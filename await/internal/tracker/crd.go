@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/flight"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -29,6 +30,7 @@ type crdCache struct {
 type crd struct {
 	annotations map[string]string
 	hasStatus   *bool
+	promises    awaiters.Reporting
 	read        time.Time
 }
 
@@ -51,7 +53,7 @@ func (s *Source) crd(ctx context.Context, resource schema.GroupVersionResource) 
 			for _, version := range versions {
 				if status.Field(version, "name") == resource.Version {
 					_, hasStatus := status.Map(version, "subresources")["status"]
-					found.hasStatus = &hasStatus
+					found.hasStatus, found.promises = &hasStatus, promisedBy(version)
 				}
 			}
 		}

@@ -27,6 +27,7 @@ type Source struct {
 	Hub     *watch.Hub
 	Clock   clock.Clock
 	crds    crdCache
+	samples samples
 }
 
 // Options says how to treat an object.
@@ -50,6 +51,8 @@ type Location struct {
 	Namespace, Name string
 	// CRDAnnotations are those of the kind's CRD, if the role may read it.
 	CRDAnnotations map[string]string
+	// Promises is what that CRD shows of the kind's status.
+	Promises awaiters.Reporting
 }
 
 // LacksStatus reports whether the kind is known to have no status subresource.
@@ -102,7 +105,7 @@ func (s *Source) Locate(ctx context.Context, given *unstructured.Unstructured, o
 		if err != nil {
 			return err
 		}
-		at.CRDAnnotations = crd.annotations
+		at.CRDAnnotations, at.Promises = crd.annotations, crd.promises
 		at.HasStatus = cmp.Or(crd.hasStatus, at.HasStatus) // discovery's answer may be older
 		if at.HasStatus == nil && !options.ByName {
 			at.HasStatus = s.probeStatus(ctx, at)

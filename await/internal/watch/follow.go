@@ -95,7 +95,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 	case apiwatch.Added, apiwatch.Modified:
 		s.put(object)
 	case apiwatch.Deleted:
-		s.drop(object.GetName())
+		s.drop(keyOf(object))
 	}
 }
 

@@ -76,6 +76,7 @@ func (h *Hub) Subscribe(q Query, changed wake.Signal) *Subscription {
 }
 
 func (h *Hub) streamFor(q Query) *stream {
+	q.Owner = ""
 	key := q.Key()
 	g := h.groups[key.scope]
 	if g == nil {

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,8 +13,10 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/selection"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -32,6 +35,8 @@ type Query struct {
 type Key struct {
 	scope
 	narrowing
+	// owner narrows no stream, since the API server cannot select by it.
+	owner types.UID
 }
 
 // scope is what the queries that can share a wide stream have in common.
@@ -45,7 +50,7 @@ type narrowing struct{ name, labels, about string }
 
 // Key returns a value that is equal for equal queries.
 func (q Query) Key() Key {
-	key := Key{scope{q.Resource, q.Namespace, q.Fields, q.Typed, q.ManagedFields}, narrowing{name: q.Name, about: string(q.About)}}
+	key := Key{scope{q.Resource, q.Namespace, q.Fields, q.Typed, q.ManagedFields}, narrowing{name: q.Name, about: string(q.About)}, q.Owner}
 	if q.Labels != nil {
 		key.labels = q.Labels.String()
 	}
@@ -75,7 +80,11 @@ func (q Query) listOptions() metav1.ListOptions {
 // fake client in a host's test may share that with the test.
 func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
 	if !q.ManagedFields {
+		full := u
 		u = without(u, "metadata", "managedFields")
+		if !q.Typed {
+			managed.CopyTimes(u, full)
+		}
 	}
 	if q.Typed && q.Resource == resources.Nodes {
 		u = without(u, "status", "images") // most of a Node's size
@@ -101,6 +110,7 @@ func without(u *unstructured.Unstructured, part, field string) *unstructured.Uns
 func (q Query) matches(object metav1.Object) bool {
 	return (q.Name == "" || q.Name == object.GetName()) &&
 		(q.About == "" || string(q.About) == about(object)) &&
+		(q.Owner == "" || slices.ContainsFunc(object.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == q.Owner })) &&
 		(q.Labels == nil || q.Labels.Matches(labels.Set(object.GetLabels())))
 }
 
@@ -134,6 +144,7 @@ type term struct{ key, value string }
 const (
 	nameKey  = " name"
 	aboutKey = " about"
+	ownerKey = " owner"
 )
 
 // terms returns terms that every object matching q has. All objects have the zero term.
@@ -143,6 +154,8 @@ func (q Query) terms() []term {
 		return []term{{nameKey, q.Name}}
 	case q.About != "":
 		return []term{{aboutKey, string(q.About)}}
+	case q.Owner != "":
+		return []term{{ownerKey, string(q.Owner)}}
 	case q.Labels == nil:
 		return []term{{}}
 	}
@@ -161,6 +174,9 @@ func termsOf(object metav1.Object) []term {
 	terms := []term{{}, {nameKey, object.GetName()}}
 	if uid := about(object); uid != "" {
 		terms = append(terms, term{aboutKey, uid})
+	}
+	for _, ref := range object.GetOwnerReferences() {
+		terms = append(terms, term{ownerKey, string(ref.UID)})
 	}
 	for key, value := range object.GetLabels() {
 		terms = append(terms, term{key, value})

@@ -2,6 +2,7 @@ package watch
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,11 +21,33 @@ const (
 	maxEvents = 2 * pageSize
 )
 
-// Look reads a query's objects once, with no stream.
-func (h *Hub) Look(ctx context.Context, q Query) View {
-	objects, position, err := h.read(ctx, q, q.Name != "")
-	sortByName(objects)
-	return View{Objects: objects, Position: position, Synced: err == nil, Refused: notAllowed(err), Err: err}
+// Reads answers queries with no stream, and makes each request once. One goroutine at a time may use it.
+type Reads struct {
+	hub   *Hub
+	views map[Key]View
+	// Err is that of the last read that failed, other than for objects that cannot be had at all.
+	Err error
+}
+
+// NewReads returns Reads that have read nothing.
+func (h *Hub) NewReads() *Reads { return &Reads{hub: h, views: map[Key]View{}} }
+
+// View returns a query's objects.
+func (r *Reads) View(ctx context.Context, q Query) View {
+	request := q
+	request.Owner = ""
+	view, known := r.views[request.Key()]
+	if !known {
+		objects, position, err := r.hub.read(ctx, request, q.Name != "")
+		sortByName(objects)
+		view = View{Objects: objects, Position: position, Synced: err == nil, Refused: notAllowed(err), Err: err}
+		r.views[request.Key()] = view
+	}
+	if view.Err != nil && !view.Hidden() {
+		r.Err = view.Err
+	}
+	view.Objects = slices.DeleteFunc(slices.Clone(view.Objects), func(object metav1.Object) bool { return !q.matches(object) })
+	return view
 }
 
 // read returns the objects as they are now, never from the server's stale cache.

@@ -6,11 +6,16 @@ import (
 
 // store holds a stream's objects and subscribers, indexed by term. The hub's mutex guards it.
 type store struct {
-	objects     map[string]metav1.Object
-	names       index[string]
+	objects     map[objectKey]metav1.Object
+	names       index[objectKey]
 	subscribers index[*Subscription]
 	count       int // of subscribers
 }
+
+// objectKey has a namespace, since a stream may be of all namespaces.
+type objectKey struct{ namespace, name string }
+
+func keyOf(object metav1.Object) objectKey { return objectKey{object.GetNamespace(), object.GetName()} }
 
 type index[T comparable] map[term]map[T]struct{}
 
@@ -29,7 +34,7 @@ func (x index[T]) remove(t term, member T) {
 }
 
 func newStore() store {
-	return store{objects: map[string]metav1.Object{}, names: index[string]{}, subscribers: index[*Subscription]{}}
+	return store{objects: map[objectKey]metav1.Object{}, names: index[objectKey]{}, subscribers: index[*Subscription]{}}
 }
 
 // subscribe files a subscriber under the rarest of its terms.
@@ -52,17 +57,17 @@ func (s *store) unsubscribe(sub *Subscription) {
 }
 
 func (s *store) put(object metav1.Object) {
-	s.drop(object.GetName())
-	s.objects[object.GetName()] = object
+	s.drop(keyOf(object))
+	s.objects[keyOf(object)] = object
 	for _, t := range termsOf(object) {
 		if t.key != nameKey {
-			s.names.add(t, object.GetName())
+			s.names.add(t, keyOf(object))
 		}
 	}
 	s.eachMatching(object, (*Subscription).signal)
 }
 
-func (s *store) drop(name string) {
+func (s *store) drop(name objectKey) {
 	old, ok := s.objects[name]
 	if !ok {
 		return
@@ -76,10 +81,10 @@ func (s *store) drop(name string) {
 
 // replace makes the store hold exactly these objects, and reports whether that changed it.
 func (s *store) replace(objects []metav1.Object) (changed bool) {
-	listed := make(map[string]bool, len(objects))
+	listed := make(map[objectKey]bool, len(objects))
 	for _, object := range objects {
-		listed[object.GetName()] = true
-		if old := s.objects[object.GetName()]; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
+		listed[keyOf(object)] = true
+		if old := s.objects[keyOf(object)]; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
 			s.put(object)
 			changed = true
 		}
@@ -121,7 +126,7 @@ func (s *store) signalAll() {
 
 func (s *store) selected(sub *Subscription) []metav1.Object {
 	var objects []metav1.Object
-	if object := s.objects[sub.query.Name]; object != nil && sub.query.matches(object) {
+	if object := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; object != nil && sub.query.matches(object) {
 		return append(objects, object)
 	}
 	for name := range s.names[sub.term] {

@@ -1,4 +1,4 @@
-package awaiters
+package conventions
 
 import (
 	"slices"
@@ -23,29 +23,26 @@ var (
 	// stepWords say that one step on the way was taken.
 	stepWords = wordsOf(`accepted admitted bound configured deployed installed provisioned valid resolved`)
 	// stateWords are good as a phase, but as a condition are often False in a healthy object.
-	stateWords = wordsOf(`running active online operational ok green created exists done finished connected`)
-	// milestoneWords prove nothing once reached, but an object that has not reached them is not there yet.
-	milestoneWords = wordsOf(`initialized scheduled selected registered adopted approved validated verified passed
-		provided issued promoted updated reachable created done`)
+	stateWords = wordsOf(`running active online operational ok green created exists done finished connected succeed`)
+	// earlyWords name conditions that are True long before an object is ready.
+	earlyWords = wordsOf(`created initialized scheduled launched registered started running`)
+	// stoppedWords name conditions that are False in an object that works.
+	stoppedWords = wordsOf(`paused suspended`)
 	// notInUseWords, in a reason, say that a condition does not apply to this object.
-	notInUseWords = wordsOf(`disabled skipped unmanaged notenabled notrequired notneeded notapplicable notrequested`)
+	notInUseWords = wordsOf(`disabled skipped unmanaged notrequired notapplicable`)
 
 	// busyWords say that work is under way.
-	busyWords = wordsOf(`pending progressing progress inprogress reconciling creating provisioning initializing starting
-		installing deploying updating upgrading restarting scaling resizing expanding migrating restoring recovering
-		configuring preparing processing applying syncing issuing building importing scheduling rolling promoting
-		finalizing waiting queued retrying stopping draining deleting terminating
-		launching bootstrapping cloning pulling balancing resuming validating verifying renewing rotating requested
-		initialization synchronizing connecting attaching registering resolving rendering generating inspecting
-		replacing loading uploading downloading aborting`)
+	busyWords = wordsOf(`pending progressing progress inprogress reconciling creating provisioning initializing starting installing deploying
+		updating upgrading restarting scaling expanding migrating restoring recovering configuring preparing processing applying
+		syncing issuing building scheduling rolling finalizing waiting queued retrying stopping deleting terminating
+		bootstrapping resuming validating renewing initialization synchronizing connecting attaching registering inspecting
+		replacing downloading`)
 	// doubtfulWords are not good as a phase, but as a condition are often True in a healthy object.
-	doubtfulWords = wordsOf(`unknown warn warning yellow partial partially submitted canceled cancelled rolledback`)
+	doubtfulWords = wordsOf(`unknown warn warning yellow partial partially canceled cancelled rolledback`)
 	// badWords say that something is wrong.
-	badWords = wordsOf(`failed failure failing fail error errors errored err degraded invalid stalled aborted
-		rejected denied forbidden exceeded timeout unreachable unschedulable insufficient
-		conflict mismatch missing lost orphaned broken blocked crash crashed backoff offline red
-		terminal expired unsupported unauthorized inconsistent fatal critical
-		abnormal faulted unrecoverable disconnected notfound notexist timedout`)
+	badWords = wordsOf(`failed failure failing error errors errored err degraded invalid stalled aborted rejected denied forbidden exceeded
+		timeout unreachable unschedulable insufficient conflict missing lost orphaned blocked crashed backoff offline red
+		terminal expired unsupported fatal faulted unrecoverable notfound notexist timedout`)
 )
 
 // splitWords splits CamelCase, snake_case and sentences into lower-case words. It
@@ -65,7 +62,7 @@ func splitWords(text string) []string {
 	words := strings.Fields(strings.ReplaceAll(b.String(), "up to date", "uptodate"))
 	for i := 0; i+1 < len(words); i++ {
 		joined := words[i] + words[i+1]
-		// "In consistent state" is not inconsistent.
+		// "In valid state" is not invalid.
 		if words[i] != "in" && (isBadWord(joined) || doubtfulWords.has(joined) || notInUseWords.has(joined)) {
 			words = slices.Replace(words, i, i+2, joined)
 		}
@@ -77,14 +74,6 @@ func splitWords(text string) []string {
 func isBadWord(word string) bool {
 	rest, opposite := strings.CutPrefix(word, "un")
 	return badWords.has(word) || opposite && isGoodWord(rest)
-}
-
-// isBusyWord also knows work that is done again or undone: redeploying, deprovisioning.
-func isBusyWord(word string) bool {
-	return slices.ContainsFunc([]string{"", "re", "de", "un"}, func(prefix string) bool {
-		rest, found := strings.CutPrefix(word, prefix)
-		return found && busyWords.has(rest) && (prefix == "" || strings.HasSuffix(rest, "ing"))
-	})
 }
 
 func isGoodWord(word string) bool {
@@ -117,12 +106,12 @@ func toneOf(phrase string) tone {
 		case word == "not" || word == "no" || word == "non" || word == "out" && slices.Contains(words, "of"):
 			negated = true
 			continue
-		case negated && (isBadWord(word) || isBusyWord(word) || doubtfulWords.has(word)): // "NoErrors"
+		case negated && (isBadWord(word) || busyWords.has(word) || doubtfulWords.has(word)): // "NoErrors"
 		case negated || doubtfulWords.has(word): // "NotReady", "OutOfSync"
 			most = max(most, doubtfulTone)
 		case isBadWord(word):
 			most = badTone
-		case isBusyWord(word):
+		case busyWords.has(word):
 			most = max(most, busyTone)
 		case isGoodWord(word) && len(words) <= maxWordsInSuccessPhrase:
 			most = max(most, goodTone)
@@ -136,14 +125,15 @@ func toneOf(phrase string) tone {
 type role int
 
 const (
-	noRole        role = iota
-	outcomeRole        // True is success
-	syncRole           // True is success, and False is a change not carried out
-	stepRole           // True is needed, but more may follow
-	milestoneRole      // False is not there yet, and True proves nothing
-	busyRole           // True is work under way
-	troubleRole        // True is bad
+	noRole      role = iota
+	outcomeRole      // True is success
+	syncRole         // True is success, and False is a change not carried out
+	stepRole         // True is needed, but more may follow
+	busyRole         // True is work under way
+	troubleRole      // True is bad
 )
+
+func (r role) isWanted() bool { return r == outcomeRole || r == syncRole || r == stepRole }
 
 // busySuffixes may follow a busy word without ending the work: ScalingUp, RollingUpdate.
 var busySuffixes = wordsOf("up down in out back update upgrade restart")
@@ -159,7 +149,7 @@ func roleOf(conditionType string) role {
 		return noRole // "NoErrors", "NotDegraded"
 	case isBadWord(first) && !isGoodWord(last) || isBadWord(last) || slices.Contains(words, "not"):
 		return troubleRole // "FailedScale", but not "FailureDomainsReady"
-	case isBusyWord(last), len(words) > 1 && isBusyWord(words[len(words)-2]) && busySuffixes.has(last):
+	case busyWords.has(last), len(words) > 1 && busyWords.has(words[len(words)-2]) && busySuffixes.has(last):
 		return busyRole
 	case len(words) > 1 && last == "available" && wordsOf("update updates upgrade version").hasAny(words):
 		return noRole // a newer version exists
@@ -169,8 +159,6 @@ func roleOf(conditionType string) role {
 		return syncRole
 	case outcomeWords.has(last) || syncWords.has(last) || stepWords.has(last) || first == "resolved":
 		return stepRole // of one part: "DatabaseReady"
-	case milestoneWords.has(last):
-		return milestoneRole
 	}
 	return noRole
 }

@@ -1,0 +1,144 @@
+package awaiters
+
+import (
+	"cmp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/catalogue"
+	"github.com/kubeawait/kubeawait/internal/status"
+)
+
+// longestDetail keeps a long expression, or all that it reads, out of a failure's text.
+const longestDetail = 120
+
+// withEntries puts a kind's entries of a catalogue ahead of an awaiter that has all its hooks.
+func withEntries(a Awaiter, entries catalogue.Catalogue) Awaiter {
+	if len(entries) == 0 {
+		return a
+	}
+	ahead := func(next Hook, op operation) Hook {
+		return func(s Snapshot) Verdict {
+			if e := entries.Find(s.Live); e != nil {
+				v := byEntry(s, e, op, next)
+				v.Rule = e.Origin + "/" + s.Live.GetKind()
+				return v
+			}
+			return next(s)
+		}
+	}
+	a.Creation, a.Update, a.Read = ahead(a.Creation, creating), ahead(a.Update, updating), ahead(a.Read, reading)
+	a.Related = slices.Clip(a.Related)
+	for _, e := range entries {
+		a.Finite = a.Finite || e.RunsOnce
+		if e.Also != nil {
+			a.Related = append(a.Related, otherRelation(entries, e))
+		}
+	}
+	return a
+}
+
+// byEntry judges by an entry. next is the rule that the object would have without it.
+func byEntry(s Snapshot, e *catalogue.Entry, op operation, next Hook) Verdict {
+	if e.NeverReports {
+		return Verdict{State: Ready, Message: "stored", current: true}
+	}
+	for _, v := range []Verdict{suspendedSpec(s, op), pausedByEntry(s, e)} {
+		if v.State != "" {
+			v.current = true // its operator never observes the spec that pauses it
+			return v
+		}
+	}
+	s.Reports = max(s.Reports, ReportsStatus)
+	if e.MayNotReport {
+		s.Reports = ReportingUnknown
+	}
+	s.NoStatusSubresource = s.NoStatusSubresource || e.IgnoreGeneration // for which generations count for nothing either
+
+	behind, v := next(s), byRule(s, e.Rule, s.Live, s.generation())
+	silent, failing := !status.Reported(s.Live), len(v.Troubles) > 0
+	switch {
+	case silent && e.MayNotReport && !failing:
+		created := s.Live.GetCreationTimestamp().Time
+		v = withOther(s, stored(s).unconfirmed().holding(until(s, created, reactionTime, "first-status", "it has no status yet")), e)
+	case v.State == "": // the entry leaves readiness to the rule behind it
+		behind.Warnings = append(behind.Warnings, v.Warnings...)
+		if behind.State == Progressing {
+			behind.Message = cmp.Or(e.Message.First(s.Live, s.generation()), behind.Message)
+		}
+		v, _ = checkCurrentWhen(s, e, withOther(s, behind, e))
+		v.current = v.current || e.IgnoreGeneration
+		return v
+	case !failing && !e.ReadyWhen.ReadStatus():
+		v = withOther(s, v, e)
+	case !failing && silent:
+		v = awaitingFirstStatus()
+	default:
+		v = byStatus(s, e, op, v)
+	}
+	v.Troubles = append(v.Troubles, slices.DeleteFunc(slices.Clone(behind.Troubles), isReportedFailure)...)
+	v.Holds, v.Subjects = append(v.Holds, timersOnly(behind.Holds)...), behind.Subjects
+	v.current = v.current || e.IgnoreGeneration
+	return v
+}
+
+// byStatus completes a verdict that rests on the status.
+func byStatus(s Snapshot, e *catalogue.Entry, op operation, v Verdict) Verdict {
+	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.After == 0 }))
+	if len(v.Troubles) == 0 {
+		v = withOther(s, v, e)
+	}
+	if v.State == Ready && op == updating && specChanged(s) {
+		v = v.holding(Hold{Key: "ready-after", For: e.ReadyAfter, Message: "making sure that no rollout follows"})
+	}
+	v, decided := checkCurrentWhen(s, e, v)
+	if !decided {
+		v = checkFreshness(s, v, op)
+	}
+	return v
+}
+
+// byRule reports a failure as a trouble. It returns the zero State if there is none, and the rule has no ready-when.
+func byRule(s Snapshot, rule catalogue.Rule, object *unstructured.Unstructured, generation int64) (v Verdict) {
+	failed, stuck, ready := rule.FailWhen.Any(object, generation), rule.StuckWhen.Any(object, generation), rule.ReadyWhen.All(object, generation)
+	v.Warnings = slices.DeleteFunc([]string{failed.Warning, stuck.Warning, ready.Warning}, func(warning string) bool { return warning == "" })
+	if len(ready.Test) <= longestDetail {
+		v.Wanted = ready.Test
+	}
+	explain := func(found catalogue.Finding) string {
+		return cmp.Or(rule.Message.First(object, generation), found.Seen)
+	}
+	switch {
+	case failed.Met:
+		v.Message = explain(failed)
+		return v.failingAfter(s, 0)
+	case stuck.Met:
+		v.Message = explain(stuck)
+		return v.failingAfter(s, rule.StuckFor)
+	case len(rule.ReadyWhen) == 0:
+	case ready.Met:
+		v.State, v.Message = Ready, ready.Seen
+	case ready.Stale:
+		v.State, v.Message, v.Try = Unobserved, ready.Seen, status.CheckController
+	default:
+		v.State, v.Message = Progressing, explain(ready)
+	}
+	return v
+}
+
+// checkCurrentWhen decides whether the status is about this spec, if the entry has its own way to tell and the status has what that reads.
+func checkCurrentWhen(s Snapshot, e *catalogue.Entry, v Verdict) (_ Verdict, decided bool) {
+	switch found := e.CurrentWhen.All(s.Live, s.generation()); {
+	case len(e.CurrentWhen) == 0 || found.Missing:
+		return v, false
+	case found.Warning != "":
+		return v.Warning("%s", found.Warning), false
+	case !found.Met && len(found.Seen) > longestDetail:
+		return notCurrent(s, v, "its status is about an earlier spec"), true
+	case !found.Met:
+		return notCurrent(s, v, "its status is about an earlier spec ("+found.Seen+")"), true
+	}
+	v.current = true
+	return v, true
+}

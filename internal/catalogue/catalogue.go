@@ -1,0 +1,51 @@
+// Package catalogue holds rules for kinds as data: those for well-known operators, which are in the
+// folder operators, and those of users' files. docs/operators.md describes the format. It does no I/O.
+package catalogue
+
+import (
+	"embed"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Catalogue is a list of entries, of which the first that fits an object judges it. It is safe for concurrent use.
+type Catalogue []*Entry
+
+//go:embed operators/*.yaml
+var operators embed.FS
+
+// BuiltIn returns the entries for well-known operators. The files are read on the first call, and a test
+// is compiled when it is first used.
+var BuiltIn = sync.OnceValue(func() (all Catalogue) {
+	files, _ := operators.ReadDir("operators")
+	for _, file := range files {
+		data, _ := operators.ReadFile("operators/" + file.Name())
+		entries, err := read(strings.TrimSuffix(file.Name(), ".yaml"), data)
+		if err != nil {
+			panic(err) // the tests read every file
+		}
+		all = append(all, entries...)
+	}
+	return all
+})
+
+// For returns the entries that name a kind.
+func (c Catalogue) For(kind schema.GroupKind) (entries Catalogue) {
+	for _, e := range c {
+		if matchesAny(e.Groups, kind.Group) && matchesAny(e.Kinds, kind.Kind) {
+			entries = append(entries, e)
+		}
+	}
+	return entries
+}
+
+func matchesAny(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matches, _ := path.Match(pattern, name) // read has checked the pattern
+		return matches
+	})
+}
