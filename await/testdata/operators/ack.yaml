@@ -80,3 +80,28 @@
       conditions:
         - {type: ACK.ResourceSynced, status: "False"}
         - {type: ACK.Terminal, status: "True", message: InvalidParameterValue}
+
+- name: an export is retried
+  want: Progressing
+  says: no such ConfigMap
+  object:
+    apiVersion: services.k8s.aws/v1alpha1
+    kind: FieldExport
+    metadata: {generation: 2}
+    status: {conditions: [{type: ACK.Recoverable, status: "True", message: no such ConfigMap}]}
+
+- name: an export has a bad path
+  want: Failed
+  says: bad path
+  object:
+    apiVersion: services.k8s.aws/v1alpha1
+    kind: FieldExport
+    metadata: {generation: 2}
+    status: {conditions: [{type: ACK.Terminal, status: "True", message: bad path}]}
+
+- name: a role selector
+  want: Ready
+  object:
+    apiVersion: services.k8s.aws/v1alpha1
+    kind: IAMRoleSelector
+    metadata: {generation: 2}

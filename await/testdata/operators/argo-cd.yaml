@@ -546,3 +546,21 @@
     apiVersion: argoproj.io/v1alpha1
     kind: AppProject
     metadata: {generation: 2}
+
+- name: the template does not render
+  want: Failed
+  says: no such key
+  object:
+    apiVersion: argoproj.io/v1alpha1
+    kind: ApplicationSet
+    metadata: {generation: 2}
+    status: {conditions: [{type: ErrorOccurred, status: "True", reason: RenderTemplateParamsError, message: no such key}, {type: ResourcesUpToDate, status: "False"}]}
+
+- name: the project forbids the repository
+  want: Failed
+  says: not permitted
+  object:
+    apiVersion: argoproj.io/v1alpha1
+    kind: Application
+    metadata: {generation: 2}
+    status: {sync: {status: Unknown}, conditions: [{type: InvalidSpecError, message: the repo is not permitted}]}

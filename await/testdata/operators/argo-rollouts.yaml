@@ -175,3 +175,12 @@
     apiVersion: argoproj.io/v1alpha1
     kind: AnalysisTemplate
     metadata: {generation: 2}
+
+- name: its Service stays missing
+  want: Failed
+  says: not found
+  object:
+    apiVersion: argoproj.io/v1alpha1
+    kind: Rollout
+    metadata: {generation: 2}
+    status: {observedGeneration: "2", phase: Degraded, conditions: [{type: InvalidSpec, status: "True", message: service web not found}]}

@@ -256,3 +256,11 @@
     kind: Challenge
     metadata: {generation: 1}
     status: {state: pending, presented: true, reason: wrong status code 404}
+
+- name: the server URL is bad
+  want: Failed
+  object:
+    apiVersion: cert-manager.io/v1
+    kind: Issuer
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "False", reason: InvalidURL}]}

@@ -84,3 +84,51 @@
   object:
     apiVersion: cilium.io/v2alpha1
     kind: CiliumL2AnnouncementPolicy
+
+- name: a valid policy
+  want: Ready
+  object:
+    apiVersion: cilium.io/v2
+    kind: CiliumNetworkPolicy
+    metadata: {generation: 2}
+    status: {conditions: [{type: Valid, status: "True"}]}
+
+- name: a policy in an older release
+  want: Ready
+  object:
+    apiVersion: cilium.io/v2
+    kind: CiliumNetworkPolicy
+    metadata: {generation: 2}
+
+- name: an invalid policy
+  want: Failed
+  says: bad port
+  object:
+    apiVersion: cilium.io/v2
+    kind: CiliumNetworkPolicy
+    metadata: {generation: 2}
+    status: {conditions: [{type: Valid, status: "False", message: bad port}]}
+
+- name: an announcement policy has a bad selector
+  want: Failed
+  says: no values
+  object:
+    apiVersion: cilium.io/v2alpha1
+    kind: CiliumL2AnnouncementPolicy
+    metadata: {generation: 2}
+    status: {conditions: [{type: io.cilium/bad-service-selector, status: "True", message: no values, observedGeneration: 2}]}
+
+- name: the selector is mended
+  want: Ready
+  object:
+    apiVersion: cilium.io/v2alpha1
+    kind: CiliumL2AnnouncementPolicy
+    metadata: {generation: 2}
+    status: {conditions: [{type: io.cilium/bad-service-selector, status: "False", observedGeneration: 2}]}
+
+- name: a group of addresses
+  want: Ready
+  object:
+    apiVersion: cilium.io/v2
+    kind: CiliumCIDRGroup
+    metadata: {generation: 2}

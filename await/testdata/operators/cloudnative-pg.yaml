@@ -210,3 +210,27 @@
     apiVersion: postgresql.cnpg.io/v1
     kind: ImageCatalog
     metadata: {generation: 2}
+- name: Cluster has only its phase
+  want: Ready
+  object:
+    apiVersion: postgresql.cnpg.io/v1
+    kind: Cluster
+    metadata: {generation: 2}
+    spec: {instances: 3}
+    status: {phase: Cluster in healthy state}
+- name: Cluster has no ready instance
+  want: Progressing
+  object:
+    apiVersion: postgresql.cnpg.io/v1
+    kind: Cluster
+    metadata: {generation: 2}
+    spec: {instances: 3}
+    status: {phase: Cluster in healthy state, instances: 3}
+- name: Cluster is invalid
+  want: Failed
+  says: bad size
+  object:
+    apiVersion: postgresql.cnpg.io/v1
+    kind: Cluster
+    metadata: {generation: 2}
+    status: {phase: Invalid cluster definition, phaseReason: bad size}

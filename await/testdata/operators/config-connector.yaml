@@ -14,14 +14,6 @@
     metadata: {generation: 2}
     status: {healthy: true}
 
-- name: healthy at an older generation
-  want: Unobserved
-  object:
-    apiVersion: core.cnrm.cloud.google.com/v1beta1
-    kind: ConfigConnectorContext
-    metadata: {generation: 2}
-    status: {healthy: true, observedGeneration: 1}
-
 - name: an error that is retried
   want: Progressing
   says: error during

@@ -72,3 +72,20 @@
   object:
     apiVersion: projectcontour.io/v1
     kind: TLSCertificateDelegation
+
+- name: valid in an old release
+  want: Ready
+  object:
+    apiVersion: projectcontour.io/v1
+    kind: HTTPProxy
+    metadata: {generation: 2}
+    status: {currentStatus: valid}
+
+- name: invalid in an old release
+  want: Progressing
+  says: no such Secret
+  object:
+    apiVersion: projectcontour.io/v1
+    kind: HTTPProxy
+    metadata: {generation: 2}
+    status: {currentStatus: invalid, description: no such Secret}

@@ -396,3 +396,11 @@
     kind: Bucket
     metadata: {generation: 2}
     spec: {managementPolicies: []}
+
+- name: a kind that gets no Synced
+  want: Ready
+  object:
+    apiVersion: example.crossplane.io/v1
+    kind: Thing
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "True"}]}

@@ -145,3 +145,11 @@
     kind: CrunchyBridgeCluster
     metadata: {generation: 2}
     status: {conditions: [{type: Ready, status: "False", reason: ClusterInvalid, message: "no such plan"}]}
+- name: PostgresCluster has lost spec.backups
+  want: Failed
+  says: spec.backups
+  object:
+    apiVersion: postgres-operator.crunchydata.com/v1beta1
+    kind: PostgresCluster
+    metadata: {generation: 2}
+    status: {conditions: [{type: Progressing, status: "False", reason: Paused, message: fill in spec.backups, observedGeneration: 2}]}

@@ -145,8 +145,8 @@
     metadata: {name: example-beat-filebeat, generation: 2}
     spec: {updateStrategy: {type: RollingUpdate}}
     status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, updatedNumberScheduled: 2}
-- name: Beat matches no node
-  want: Ready
+- name: Beat is red before it has pods
+  want: Progressing
   object:
     apiVersion: beat.k8s.elastic.co/v1beta1
     kind: Beat
@@ -293,3 +293,88 @@
     kind: ElasticsearchAutoscaler
     metadata: {generation: 2, annotations: {eck.k8s.elastic.co/managed: "false"}}
     status: {observedGeneration: 2, conditions: [{type: Active, status: "True"}, {type: Healthy, status: "True"}]}
+- name: Elasticsearch has all its nodes
+  want: Ready
+  object:
+    apiVersion: elasticsearch.k8s.elastic.co/v1
+    kind: Elasticsearch
+    metadata: {generation: 2}
+    spec: {version: 9.1.0, nodeSets: [{count: 3}, {count: 2}]}
+    status: {phase: Ready, health: green, availableNodes: 5}
+- name: Elasticsearch lacks a node
+  want: Progressing
+  says: availableNodes is 4
+  object:
+    apiVersion: elasticsearch.k8s.elastic.co/v1
+    kind: Elasticsearch
+    metadata: {generation: 2}
+    spec: {version: 9.1.0, nodeSets: [{count: 3}, {count: 2}]}
+    status: {phase: Ready, health: yellow, availableNodes: 4}
+- name: Elasticsearch runs under an early release
+  want: Ready
+  object:
+    apiVersion: elasticsearch.k8s.elastic.co/v1alpha1
+    kind: Elasticsearch
+    metadata: {generation: 2}
+    status: {phase: Operational, health: green, availableNodes: 1}
+- name: Logstash is red before it has pods
+  want: Progressing
+  says: red
+  object:
+    apiVersion: logstash.k8s.elastic.co/v1alpha1
+    kind: Logstash
+    metadata: {generation: 2}
+    spec: {count: 1}
+    status: {health: red}
+- name: Logstash is green with too few pods
+  want: Progressing
+  says: availableNodes is 1
+  object:
+    apiVersion: logstash.k8s.elastic.co/v1alpha1
+    kind: Logstash
+    metadata: {generation: 2}
+    spec: {count: 3}
+    status: {health: green, expectedNodes: 1, availableNodes: 1}
+- name: Logstash has no health in an older release
+  want: Ready
+  object:
+    apiVersion: logstash.k8s.elastic.co/v1alpha1
+    kind: Logstash
+    metadata: {generation: 2}
+    spec: {count: 1}
+    status: {expectedNodes: 1, availableNodes: 1}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+- name: Logstash is scaled to zero
+  want: Ready
+  object:
+    apiVersion: logstash.k8s.elastic.co/v1alpha1
+    kind: Logstash
+    metadata: {generation: 2}
+    spec: {count: 0}
+    status: {health: red}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 0, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 0, readyReplicas: 0}}
+- name: Agent runs as a StatefulSet
+  want: Ready
+  object:
+    apiVersion: agent.k8s.elastic.co/v1alpha1
+    kind: Agent
+    metadata: {generation: 2}
+    spec: {statefulSet: {}}
+    status: {health: green}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-agent, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+- name: Agent is yellow as a StatefulSet
+  want: Progressing
+  says: yellow
+  object:
+    apiVersion: agent.k8s.elastic.co/v1alpha1
+    kind: Agent
+    metadata: {generation: 2}
+    spec: {statefulSet: {}}
+    status: {health: yellow}
+- name: Agent is unmanaged as a StatefulSet
+  want: Suspended
+  object:
+    apiVersion: agent.k8s.elastic.co/v1alpha1
+    kind: Agent
+    metadata: {generation: 2, annotations: {eck.k8s.elastic.co/managed: "false"}}
+    spec: {statefulSet: {}}

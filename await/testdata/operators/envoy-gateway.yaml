@@ -56,3 +56,37 @@
   object:
     apiVersion: gateway.envoyproxy.io/v1alpha1
     kind: Backend
+
+- name: a policy with selectors is refused
+  want: Progressing
+  says: bad timeout
+  object:
+    apiVersion: gateway.envoyproxy.io/v1alpha1
+    kind: BackendTrafficPolicy
+    metadata: {generation: 2}
+    spec: {targetSelectors: [{kind: HTTPRoute}]}
+    status: {ancestors: [{conditions: [{type: Accepted, status: "False", message: bad timeout, observedGeneration: 2}]}]}
+
+- name: a changed backend is refused
+  want: Progressing
+  says: bad address
+  object:
+    apiVersion: gateway.envoyproxy.io/v1alpha1
+    kind: Backend
+    metadata: {generation: 2}
+    status: {conditions: [{type: Accepted, status: "True", observedGeneration: 1}, {type: Invalid, status: "False", message: bad address, observedGeneration: 2}]}
+
+- name: a mended backend is accepted
+  want: Ready
+  object:
+    apiVersion: gateway.envoyproxy.io/v1alpha1
+    kind: Backend
+    metadata: {generation: 2}
+    status: {conditions: [{type: Accepted, status: "True", observedGeneration: 2}, {type: Invalid, status: "False", observedGeneration: 1}]}
+
+- name: a filter
+  want: Ready
+  object:
+    apiVersion: gateway.envoyproxy.io/v1alpha1
+    kind: HTTPRouteFilter
+    metadata: {generation: 2}

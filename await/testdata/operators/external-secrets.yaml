@@ -144,3 +144,13 @@
     apiVersion: generators.external-secrets.io/v1alpha1
     kind: Password
     metadata: {generation: 1}
+
+- name: a change meets an immutable Secret
+  want: Failed
+  says: immutable
+  object:
+    apiVersion: external-secrets.io/v1
+    kind: ExternalSecret
+    metadata: {generation: 2}
+    spec: {refreshInterval: 1h}
+    status: {syncedResourceVersion: 1-abc, conditions: [{type: Ready, status: "False", message: target is immutable}]}

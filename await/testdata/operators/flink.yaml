@@ -163,3 +163,21 @@
     kind: FlinkStateSnapshot
     metadata: {generation: 2}
     status: {state: ABANDONED, error: the job is not running}
+
+- name: a job runs under an early release
+  want: Ready
+  object:
+    apiVersion: flink.apache.org/v1beta1
+    kind: FlinkDeployment
+    metadata: {generation: 2}
+    spec: {job: {state: running}}
+    status: {jobStatus: {state: RUNNING}, reconciliationStatus: {state: DEPLOYED}}
+
+- name: a job is upgraded under an early release
+  want: Progressing
+  object:
+    apiVersion: flink.apache.org/v1beta1
+    kind: FlinkDeployment
+    metadata: {generation: 2}
+    spec: {job: {state: running}}
+    status: {jobStatus: {state: RUNNING}, reconciliationStatus: {state: UPGRADING}}

@@ -78,3 +78,27 @@
     apiVersion: config.gatekeeper.sh/v1alpha1
     kind: Config
     metadata: {generation: 1}
+
+- name: settings are loaded
+  want: Ready
+  object:
+    apiVersion: config.gatekeeper.sh/v1alpha1
+    kind: Config
+    metadata: {generation: 2}
+    status: {byPod: [{id: a, observedGeneration: 2}]}
+
+- name: settings are refused
+  want: Failed
+  says: no such kind
+  object:
+    apiVersion: config.gatekeeper.sh/v1alpha1
+    kind: Config
+    metadata: {generation: 2}
+    status: {byPod: [{id: a, observedGeneration: 2, errors: [{message: no such kind}]}]}
+
+- name: a set of kinds
+  want: Ready
+  object:
+    apiVersion: syncset.gatekeeper.sh/v1alpha1
+    kind: SyncSet
+    metadata: {generation: 2}

@@ -93,3 +93,11 @@
     kind: EC2NodeClass
     metadata: {generation: 2}
     status: {subnets: [{id: a}], securityGroups: [{id: b}], amis: [{id: c}]}
+
+- name: a v1beta1 pool lacks its node class
+  want: Progressing
+  object:
+    apiVersion: karpenter.sh/v1beta1
+    kind: NodePool
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "False", reason: NodeClassNotReady}]}

@@ -60,3 +60,12 @@
     status:
       conditions:
         - {type: Active, status: "Unknown"}
+
+- name: a fallback stands in
+  want: Progressing
+  says: FallbackExists
+  object:
+    apiVersion: keda.sh/v1alpha1
+    kind: ScaledObject
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "True"}, {type: Fallback, status: "True", reason: FallbackExists}]}

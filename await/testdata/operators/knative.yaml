@@ -136,3 +136,11 @@
       observedGeneration: 2
       conditions:
         - {type: Ready, status: "False", reason: NotFound}
+
+- name: the name of the revision is taken
+  want: Failed
+  object:
+    apiVersion: serving.knative.dev/v1
+    kind: Service
+    metadata: {generation: 2}
+    status: {conditions: [{type: Ready, status: "False", reason: RevisionNameTaken}]}

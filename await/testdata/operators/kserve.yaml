@@ -39,6 +39,7 @@
     apiVersion: serving.kserve.io/v1beta1
     kind: InferenceService
     metadata: {generation: 2}
+    spec: {predictor: {minReplicas: 0}}
     status:
       observedGeneration: 2
       deploymentMode: Knative
@@ -207,3 +208,20 @@
     apiVersion: serving.kserve.io/v1alpha1
     kind: ServingRuntime
     metadata: {generation: 2}
+
+- name: the generation is that of a workload
+  want: Ready
+  object:
+    apiVersion: serving.kserve.io/v1beta1
+    kind: InferenceService
+    metadata: {generation: 2}
+    status: {observedGeneration: 1, conditions: [{type: Ready, status: "True"}]}
+
+- name: the predictor is invalid
+  want: Failed
+  says: bad placeholder
+  object:
+    apiVersion: serving.kserve.io/v1beta1
+    kind: InferenceService
+    metadata: {generation: 2}
+    status: {modelStatus: {transitionStatus: InvalidSpec, lastFailureInfo: {reason: InvalidPredictorSpec, message: bad placeholder}}}

@@ -211,3 +211,19 @@
     apiVersion: ray.io/v1
     kind: RayCronJob
     metadata: {generation: 2}
+
+- name: a change has left the status as it was
+  want: Ready
+  object:
+    apiVersion: ray.io/v1
+    kind: RayCluster
+    metadata: {generation: 2}
+    status: {observedGeneration: 1, state: ready}
+
+- name: a service lists no applications
+  want: Ready
+  object:
+    apiVersion: ray.io/v1
+    kind: RayService
+    metadata: {generation: 2}
+    status: {serviceStatus: Running}

@@ -346,3 +346,12 @@
     status:
       conditions:
         - {type: UpToDate, status: "False", reason: ImportProgressing}
+
+- name: the restart is under way
+  want: Progressing
+  object:
+    apiVersion: kubevirt.io/v1
+    kind: VirtualMachine
+    metadata: {generation: 2}
+    spec: {runStrategy: Always}
+    status: {created: true, desiredGeneration: 2, printableStatus: Stopping, conditions: [{type: RestartRequired, status: "True"}]}

@@ -3,7 +3,9 @@
   source:
     - argoproj/argo-cd controller/appcontroller.go
     - argoproj/argo-cd controller/state.go
+    - argoproj/argo-cd util/argo/argo.go
     - argoproj/argo-cd pkg/apis/application/v1alpha1/types.go
+  no-pods: true
   paused-when: metadata.annotations['argocd.argoproj.io/skip-reconcile'].matches('^(1|t|T|true|True|TRUE)$')
   # sync.comparedTo is a copy of the destination and the sources, less their empty fields. A rejected spec is never copied.
   # Sources are compared both ways, field by field. Maps inside helm, kustomize and so on may also lose nulls or keep
@@ -42,7 +44,7 @@
       status.health.status == 'Healthy' || status.health.status == 'Missing' && status.sync.status == 'OutOfSync' ||
       status.health.status == 'Suspended' &&
       !status.resources.exists(r, r.kind == 'Rollout' && r.?health.?status.orValue('Suspended') == 'Suspended')
-  stuck-when:
+  fail-when:
     # A failed sync counts only for the revision and sources that it tried. Once all is in sync, only a failed hook does.
     - >-
       status.operationState.phase in ['Failed', 'Error'] && !has(self.operation) &&
@@ -51,8 +53,10 @@
       tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) &&
       (status.sync.status == 'OutOfSync' || tried.resources.exists(r, has(r.hookType) && r.hookPhase in ['Failed', 'Error'])))
     - status.sync.status == 'OutOfSync' && !has(self.operation) && conditions.SyncError.message.matches('^(Failed|Skipping) (last )?sync attempt')
+  # Degraded often heals while new pods start, and the project may be changing too.
+  stuck-when:
     - status.health.status == 'Degraded' && status.sync.status == 'Synced' && !has(self.operation)
-  stuck-for: 2m # Degraded often heals while new pods start.
+    - conditions.InvalidSpecError.message.matches('not permitted|do not match any|(is|are) required')
   message:
     - conditions.InvalidSpecError.message
     - conditions.UnknownError.message
@@ -69,15 +73,20 @@
       'sync is ' + status.sync.status + ', health is ' + status.health.status +
       (has(status.health.message) ? ': ' + status.health.message : '')
 
-# Errors are retried every three minutes. The Applications that it makes are not awaited.
+# Errors are retried every three minutes. The Applications that it makes are awaited only in a progressive sync.
 - group: argoproj.io
   kind: ApplicationSet
   source:
     - argoproj/argo-cd applicationset/controllers/applicationset_controller.go
     - argoproj/argo-cd applicationset/progressivesync/progressive_sync.go
+  no-pods: true
   ready-when:
     - condition=ResourcesUpToDate
-    - conditions.RolloutProgressing.status != 'True' || spec.?strategy.?type.orValue('') != 'RollingSync'
+    - conditions.ErrorOccurred.status != 'True'
+    - conditions.RolloutProgressing.status != 'True'
+  # The generators may yet give the template what it lacks.
+  stuck-when: conditions.ErrorOccurred.status == 'True' && conditions.ErrorOccurred.reason == 'RenderTemplateParamsError'
+  stuck-for: 30s
   message:
     - "conditions.ErrorOccurred.status == 'True' ? conditions.ErrorOccurred.message : ''"
     - "conditions.RolloutProgressing.status == 'True' ? conditions.RolloutProgressing.message : ''"

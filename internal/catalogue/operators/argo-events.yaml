@@ -9,6 +9,7 @@
   fail-when: condition=Configured=False
   also:
     resource: apps/v1/statefulsets
+    if-present: true
     name: "has(spec.jetstream) ? 'eventbus-' + metadata.name + '-js' : has(spec.nats.native) ? 'eventbus-' + metadata.name + '-stan' : ''"
     ready-when:
       - status.observedGeneration >= metadata.generation

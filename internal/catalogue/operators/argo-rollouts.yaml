@@ -18,11 +18,13 @@
     - >-
       has(status.phase) || status.stableRS == status.currentPodHash ||
       !has(status.stableRS) && (has(spec.strategy.blueGreen) || status.canary.stableRS == status.currentPodHash)
-  stuck-when:
-    - status.phase == 'Degraded'
-    - condition=InvalidSpec
+  fail-when:
+    - status.phase == 'Degraded' && !has(conditions.InvalidSpec)
     - "!has(status.phase) && conditions.Progressing.reason in ['RolloutAborted', 'ProgressDeadlineExceeded']"
-  stuck-for: 30s # The spec counts as invalid until the Services and templates that it names exist.
+    - conditions.InvalidSpec.status == 'True' && !conditions.InvalidSpec.message.matches('(?i)not found|service|analysis|trafficRouting|workloadRef')
+  # The spec also counts as invalid until the Services, routes and templates that it names are in order.
+  stuck-when: condition=InvalidSpec
+  stuck-for: 30s
   message:
     - "conditions.InvalidSpec.status == 'True' ? conditions.InvalidSpec.message : ''"
     - "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"

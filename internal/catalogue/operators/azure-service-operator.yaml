@@ -9,6 +9,7 @@
     - Azure/azure-service-operator v2/internal/reconcilers/generic/generic_reconciler.go
     - Azure/azure-service-operator v2/internal/reconcilers/arm/errorclassification/ready_condition.go
     - Azure/azure-service-operator v2/pkg/genruntime/conditions/conditions.go
+  no-pods: true
   ready-when: condition=Ready
   # What it retries has the severity Warning.
   fail-when: conditions.Ready.status == 'False' && conditions.Ready.severity == 'Error'

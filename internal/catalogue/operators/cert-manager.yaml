@@ -4,6 +4,7 @@
     - cert-manager/cert-manager pkg/controller/certificates/readiness/readiness_controller.go
     - cert-manager/cert-manager pkg/controller/certificates/issuing/issuing_controller.go
     - cert-manager/cert-manager pkg/controller/certificates/trigger/trigger_controller.go
+  no-pods: true
   # A temporary certificate is Ready while the real one is being issued. A routine renewal holds nothing up.
   ready-when:
     - condition=Ready
@@ -19,6 +20,7 @@
   source:
     - cert-manager/cert-manager pkg/controller/certificaterequests/sync.go
     - cert-manager/cert-manager pkg/controller/certificaterequests/util/reporter.go
+  no-pods: true
   ready-when: condition=Ready
   fail-when:
     - condition=Denied
@@ -32,11 +34,11 @@
   source:
     - cert-manager/cert-manager pkg/controller/issuers/sync.go
     - cert-manager/cert-manager pkg/issuer/acme/setup.go
+  no-pods: true
   ready-when: condition=Ready
-  # A bad server URL and an account that the ACME server refuses are tried again only if a Secret changes.
-  stuck-when:
-    - conditions.Ready.reason in ['InvalidConfig', 'InvalidURL']
-    - conditions.Ready.message.matches('40[0-3] urn:ietf:params:acme:error:')
+  fail-when: conditions.Ready.reason in ['InvalidConfig', 'InvalidURL']
+  # An account that the ACME server refuses is tried again only if a Secret changes.
+  stuck-when: conditions.Ready.message.matches('40[0-3] urn:ietf:params:acme:error:')
   stuck-for: 30s
   message: conditions.Ready
 

@@ -17,20 +17,25 @@
     - metadata.annotations['cnpg.io/fencedInstances'].contains('"')
   ready-when:
     - status.phase == 'Cluster in healthy state'
-    - status.readyInstances == spec.instances
-    - status.instances == spec.instances
-    - status.currentPrimary == status.targetPrimary
+    - "!has(status.instances) || status.instances == spec.instances"
+    - "!has(status.instances) || status.?readyInstances.orValue(0) == spec.instances"
+    - status.?currentPrimary.orValue('') == status.?targetPrimary.orValue('')
     - "!has(spec.imageName) || !has(status.image) || status.image == spec.imageName"
-  stuck-when: status.phase in ['Invalid cluster definition', 'Cluster is unrecoverable and needs manual intervention']
-  stuck-for: 60s
+  ready-after: 10s # The instances take a moment to find that they need a restart.
+  fail-when:
+    - status.phase == 'Invalid cluster definition'
+    - status.phase.startsWith('Cluster is unrecoverable') && !status.phaseReason.startsWith('No pods are active')
+  # Pods may come back.
+  stuck-when: status.phase.startsWith('Cluster is unrecoverable')
   message: "status.phase == 'Cluster in healthy state' ? '' : status.phaseReason"
 
-# Errors are retried, and leave observedGeneration behind: current-when lets them show.
+# Errors are retried. They leave observedGeneration behind, but are about this spec.
 - group: postgresql.cnpg.io
   kind: [Database, DatabaseRole, Publication, Subscription]
   source:
     - cloudnative-pg/cloudnative-pg internal/management/controller/database_controller.go
     - cloudnative-pg/cloudnative-pg api/v1/database_funcs.go
+  no-pods: true
   current-when: "!status.?applied.orValue(false) || status.?observedGeneration.orValue(0) >= metadata.generation"
   ready-when: status.applied == true
   message: status.message
@@ -40,6 +45,7 @@
   source:
     - cloudnative-pg/cloudnative-pg internal/controller/backup_controller.go
     - cloudnative-pg/cloudnative-pg api/v1/backup_funcs.go
+  no-pods: true
   runs-once: true
   ready-when: status.phase == 'completed'
   fail-when: status.phase in ['failed', 'invalid backup definition']
@@ -52,12 +58,13 @@
     - cloudnative-pg/cloudnative-pg internal/controller/pooler_controller.go
     - cloudnative-pg/cloudnative-pg internal/controller/pooler_status.go
   ready-when:
-    - "!has(status.error)"
-    - status.?phase.orValue('active') in ['active', 'paused']
     - status.?instances.orValue(0) == spec.?instances.orValue(1)
+    - status.?phase.orValue('active') in ['active', 'paused']
+    - "!has(status.error)"
   message: [status.error, "status.phase == 'paused' ? '' : status.phaseReason"]
   also:
     resource: apps/v1/deployments
+    if-present: true
     name: metadata.name
     ready-when:
       - status.observedGeneration >= metadata.generation
@@ -68,7 +75,8 @@
 - group: postgresql.cnpg.io
   kind: ScheduledBackup
   source: cloudnative-pg/cloudnative-pg internal/controller/scheduledbackup_controller.go
-  ready-when: ["!has(status.error)", has(status.lastCheckTime)]
+  no-pods: true
+  ready-when: has(status.lastCheckTime)
   fail-when: has(status.error)
   message: status.error
 

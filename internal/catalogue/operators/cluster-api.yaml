@@ -6,6 +6,7 @@
   source:
     - kubernetes-sigs/cluster-api internal/controllers/cluster/cluster_controller.go
     - kubernetes-sigs/cluster-api internal/controllers/cluster/cluster_controller_phases.go
+  no-pods: true
   ready-when:
     - condition=Ready
     - status.phase == 'Provisioned'
@@ -23,6 +24,7 @@
   source:
     - kubernetes-sigs/cluster-api core/reconcilers/cluster/cluster_controller_status.go
     - kubernetes-sigs/cluster-api core/reconcilers/topology/cluster/status.go
+  no-pods: true
   # A cluster stays Available through an upgrade. Workers' upgrades can be deferred on purpose.
   ready-when:
     - condition=Available
@@ -41,13 +43,13 @@
   kind: MachineDeployment
   when: *old
   source: kubernetes-sigs/cluster-api internal/controllers/machinedeployment/machinedeployment_sync.go
+  no-pods: true
   ready-when:
     - status.?updatedReplicas.orValue(0) == spec.replicas || spec.strategy.type == 'OnDelete'
     - &available status.?availableReplicas.orValue(0) >= spec.replicas
     - &scaled status.?replicas.orValue(0) == spec.replicas
   # A MachineHealthCheck may replace what has failed.
   stuck-when: status.phase == 'Failed'
-  stuck-for: 60s
   paused-when: *paused
 
 - group: cluster.x-k8s.io
@@ -55,6 +57,7 @@
   source:
     - kubernetes-sigs/cluster-api core/reconcilers/machinedeployment/machinedeployment_status.go
     - kubernetes-sigs/cluster-api core/reconcilers/machinedeployment/machinedeployment_sync.go
+  no-pods: true
   # Just after a change, upToDateReplicas still counts the old machines. The deprecated count does not.
   ready-when:
     - status.?upToDateReplicas.orValue(0) == spec.replicas || spec.rollout.strategy.type == 'OnDelete'
@@ -71,6 +74,7 @@
   source:
     - kubernetes-sigs/cluster-api core/reconcilers/machineset/machineset_controller_status.go
     - kubernetes-sigs/cluster-api internal/controllers/machineset/machineset_controller.go
+  no-pods: true
   ready-when: [*available, *scaled]
   fail-when: *failed
   paused-when: *paused
@@ -81,6 +85,7 @@
   source:
     - kubernetes-sigs/cluster-api core/reconcilers/machine/machine_controller_status.go
     - kubernetes-sigs/cluster-api internal/controllers/machine/machine_controller_phases.go
+  no-pods: true
   ready-when:
     - condition=Ready
     - status.phase == 'Running'
@@ -94,6 +99,7 @@
   source:
     - kubernetes-sigs/cluster-api core/reconcilers/machinepool/machinepool_controller_phases.go
     - kubernetes-sigs/cluster-api core/reconcilers/machinepool/machinepool_controller_status.go
+  no-pods: true
   ready-when:
     - status.phase == 'Running'
     - conditions.Ready.status != 'False'
@@ -107,6 +113,7 @@
   source:
     - kubernetes-sigs/cluster-api controlplane/kubeadm/internal/controllers/status.go
     - kubernetes-sigs/cluster-api controlplane/kubeadm/internal/controllers/controller.go
+  no-pods: true
   ready-when:
     - condition=Ready
     - status.?updatedReplicas.orValue(0) == spec.replicas
@@ -119,6 +126,7 @@
 - group: controlplane.cluster.x-k8s.io
   kind: KubeadmControlPlane
   source: kubernetes-sigs/cluster-api controlplane/kubeadm/reconcilers/kubeadmcontrolplane/status.go
+  no-pods: true
   ready-when:
     - condition=Available
     - status.?upToDateReplicas.orValue(0) == spec.replicas
@@ -135,6 +143,7 @@
     - kubernetes-sigs/cluster-api core/reconcilers/machinehealthcheck/machinehealthcheck_controller.go
     - kubernetes-sigs/cluster-api core/reconcilers/clusterresourceset/clusterresourceset_controller.go
     - kubernetes-sigs/cluster-api core/reconcilers/clusterclass/clusterclass_controller.go
+  no-pods: true
   ready-when:
     - has(status.observedGeneration)
     - conditions.RemediationAllowed.status != 'False'
@@ -148,12 +157,14 @@
 - group: runtime.cluster.x-k8s.io
   kind: ExtensionConfig
   source: kubernetes-sigs/cluster-api core/reconcilers/extensionconfig/extensionconfig_controller.go
+  no-pods: true
   ready-when: condition=Discovered
   paused-when: *paused
 
 - group: ipam.cluster.x-k8s.io
   kind: IPAddressClaim
   source: kubernetes-sigs/cluster-api api/ipam/v1beta2/ipaddressclaim_types.go
+  no-pods: true
   ready-when: status.addressRef.name != ''
 
 # Some providers note a machine template's capacity in its status, if a cluster uses it.

@@ -5,12 +5,14 @@
     - projectcontour/contour internal/status/proxystatus.go
     - projectcontour/contour internal/dag/httpproxy_processor.go
     - projectcontour/contour internal/dag/extension_processor.go
-  ready-when: condition=Valid
-  stuck-when: conditions.Valid.status == 'False' && conditions.Valid.errors.exists(e, e.type in ['RouteError', 'PrefixReplaceError', 'CORSError'])
-  stuck-for: 30s # the including proxy's conditions count too
+  no-pods: true
+  # Old releases have no conditions.
+  ready-when: conditions.Valid.status == 'True' || !has(conditions.Valid) && status.currentStatus == 'valid'
+  fail-when: conditions.Valid.status == 'False' && conditions.Valid.errors.exists(e, e.type in ['RouteError', 'PrefixReplaceError', 'CORSError'])
   message:
     - "conditions.Valid.status == 'False' ? conditions.Valid.errors[0].message : ''"
     - "status.currentStatus == 'NotReconciled' ? 'no Contour has looked at it; its ingress class may be another' : ''"
+    - status.description
 
 # They declare conditions that nothing writes.
 - group: projectcontour.io

@@ -5,7 +5,7 @@
   ready-when:
     - conditions.Installed.status == 'True' || conditions.Installed.reason == 'InactivePackageRevision'
     - conditions.Healthy.status == 'True' || conditions.Installed.reason == 'InactivePackageRevision'
-    - status.?currentIdentifier.orValue(spec['package']) == spec['package']
+    - "!has(status.currentIdentifier) || status.currentIdentifier == spec['package']"
   paused-when: metadata.annotations['crossplane.io/paused'] == 'true'
   message:
     - "conditions.Installed.status != 'True' ? conditions.Installed : dyn('')"
@@ -35,6 +35,7 @@
   source:
     - crossplane/crossplane internal/controller/apiextensions/definition/reconciler.go
     - crossplane/crossplane internal/controller/apiextensions/offered/reconciler.go
+  no-pods: true
   ready-when:
     - condition=Established
     - "!has(spec.claimNames) || conditions.Offered.status == 'True'"
@@ -42,6 +43,7 @@
 - group: apiextensions.crossplane.io
   kind: ManagedResourceDefinition
   source: crossplane/crossplane internal/controller/apiextensions/managed/reconciler.go
+  no-pods: true
   ready-when: conditions.Established.status == 'True' || conditions.Established.reason == 'InactiveManagedResource'
   paused-when: metadata.annotations['crossplane.io/paused'] == 'true'
   message: conditions.Established
@@ -49,12 +51,14 @@
 - group: apiextensions.crossplane.io
   kind: ManagedResourceActivationPolicy
   source: crossplane/crossplane internal/controller/apiextensions/activationpolicy/reconciler.go
+  no-pods: true
   ready-when: condition=Healthy
   paused-when: metadata.annotations['crossplane.io/paused'] == 'true'
 
 - group: [apiextensions.crossplane.io, protection.crossplane.io]
   kind: [Usage, ClusterUsage]
   source: crossplane/crossplane internal/controller/protection/usage/reconciler.go
+  no-pods: true
   ready-when: condition=Ready
 
 # Only Crossplane 2 gives a CompositionRevision a status.
@@ -89,22 +93,23 @@
   source: crossplane/crossplane-runtime pkg/reconciler/providerconfig/reconciler.go
   never-reports: true
 
-# Managed resources. The groups of package metadata, function inputs and Upbound's own products hold none.
+# Managed resources. The groups of package metadata, function inputs, the old stacks and workloads, and Upbound's own products hold none.
 - group: ["*.crossplane.io", "*.upbound.io"]
   kind: "*"
-  when: "!self.apiVersion.matches('(^|[.])(apiextensions|pkg|fn|spaces|dev|licensing)[.](crossplane|upbound)[.]io/')"
+  when: "!self.apiVersion.matches('(^|[.])(apiextensions|pkg|fn|stacks|workload|spaces|dev|licensing)[.](crossplane|upbound)[.]io/')"
   source:
     - crossplane/crossplane-runtime pkg/reconciler/managed/reconciler.go
     - crossplane/upjet pkg/controller/api.go
     - crossplane/upjet pkg/controller/external.go
     - crossplane/upjet pkg/controller/external_async_tfpluginsdk.go
+  no-pods: true
   # Upjet's providers work in the background, and Ready and Synced can stay true while that work runs or fails.
   ready-when:
-    - condition=Synced
+    - condition=Ready
+    - "!has(conditions.Synced) || conditions.Synced.status == 'True'"
     - conditions.AsyncOperation.status != 'False'
     - conditions.LastAsyncOperation.status != 'False'
-    - condition=Ready
-  # Every other error is retried. This one lasts until someone removes an annotation.
+  # Every other error is retried. This one lasts until someone removes an annotation, unless it comes of a stale cache.
   stuck-when: conditions.Synced.status == 'False' && conditions.Synced.message.contains('cannot determine creation result')
   stuck-for: 30s
   paused-when:

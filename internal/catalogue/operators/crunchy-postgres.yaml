@@ -22,12 +22,13 @@
       spec.instances.all(s, status.instances.exists(i, i.?replicas.orValue(0) == s.?replicas.orValue(1) &&
       (s.?name.orValue('') == '' ? i.name.matches('^[0-9]{2}$') : i.name == s.name)))
     - status.?proxy.?pgBouncer.?readyReplicas.orValue(0) >= spec.?proxy.?pgBouncer.?replicas.orValue(0)
-  stuck-when:
-    - condition=PostgresDataInitialized=False
-    # It stops when spec.backups is removed, until an annotation allows that.
-    - condition=Progressing=False
+  ready-after: 10s # The first counts for a new spec are from before its rollout.
+  # It stops when spec.backups is removed, until an annotation allows that.
+  fail-when: >-
+    conditions.Progressing.status == 'False' &&
+    metadata.?annotations[?'postgres-operator.crunchydata.com/authorizeBackupRemoval'].orValue('') != 'true'
   # The old restore's failure stays while its Job is being replaced.
-  stuck-for: 60s
+  stuck-when: condition=PostgresDataInitialized=False
   message:
     - "conditions.PostgresDataInitialized.status == 'False' ? conditions.PostgresDataInitialized : dyn('')"
     - conditions.Progressing
@@ -54,6 +55,7 @@
   ready-when: has(status.observedGeneration)
   also:
     resource: apps/v1/statefulsets
+    if-present: true
     name: "'pgadmin-' + metadata.uid"
     ready-when:
       - status.observedGeneration >= metadata.generation
@@ -64,6 +66,7 @@
 - group: postgres-operator.crunchydata.com
   kind: CrunchyBridgeCluster
   source: CrunchyData/postgres-operator internal/bridge/crunchybridgecluster/crunchybridgecluster_controller.go
+  no-pods: true
   ready-when: [condition=Ready, conditions.Upgrading.status != 'True']
   fail-when:
     - conditions.Ready.reason == 'ClusterInvalid'

@@ -5,25 +5,28 @@
     spec.?refreshPolicy.orValue('') == 'CreatedOnce' ||
     (spec.?refreshPolicy.orValue('') != 'OnChange' && spec.?refreshInterval.orValue('1h').matches('^[0hms]+$'))
   source: external-secrets/external-secrets pkg/controllers/externalsecret/externalsecret_controller.go
+  no-pods: true
   ready-when: condition=Ready
-  stuck-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
-  stuck-for: 30s
+  # Every other error is retried.
+  fail-when: &final conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
 
 - group: external-secrets.io
   kind: [ExternalSecret, PushSecret]
   source:
     - external-secrets/external-secrets pkg/controllers/externalsecret/externalsecret_controller.go
     - external-secrets/external-secrets pkg/controllers/pushsecret/pushsecret_controller.go
-  # Only a success moves syncedResourceVersion. An error is taken as current, so that it is shown.
-  current-when: conditions.Ready.status == 'False' || status.syncedResourceVersion.startsWith(string(metadata.generation) + '-')
+  no-pods: true
+  # Only a success moves syncedResourceVersion. An error names no generation, so then the test says nothing.
+  current-when: >-
+    status.syncedResourceVersion.startsWith(string(metadata.generation) + '-') ||
+    conditions.Ready.status == 'False' && conditions.Ready.observedGeneration == metadata.generation
   ready-when: condition=Ready
-  # Every other error is retried. The delay lets an error about the spec before clear.
-  stuck-when: conditions.Ready.message.matches('target is immutable|target is owned by another|failed to take ownership')
-  stuck-for: 30s
+  fail-when: *final
 
 - group: external-secrets.io
   kind: [SecretStore, ClusterSecretStore]
   source: external-secrets/external-secrets pkg/controllers/secretstore/common.go
+  no-pods: true
   ready-when: condition=Ready
 
 # Ready says that each namespace has its ExternalSecret or PushSecret, not that those have synced.
@@ -32,6 +35,7 @@
   source:
     - external-secrets/external-secrets pkg/controllers/clusterexternalsecret/util.go
     - external-secrets/external-secrets pkg/controllers/clusterpushsecret/util.go
+  no-pods: true
   ready-when: condition=Ready
   message: "status.failedNamespaces[0].namespace + ': ' + status.failedNamespaces[0].reason"
 

@@ -5,5 +5,6 @@
     - kubernetes-csi/external-snapshotter pkg/common-controller/snapshot_controller.go
     - kubernetes-csi/external-snapshotter pkg/common-controller/groupsnapshot_controller_helper.go
     - kubernetes-csi/external-snapshotter pkg/sidecar-controller/snapshot_controller.go
+  no-pods: true
   ready-when: status.readyToUse == true
   message: status.error.message

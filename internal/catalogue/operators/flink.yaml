@@ -14,14 +14,18 @@
   current-when: status.observedGeneration >= metadata.generation || status.?error.orValue('').contains('ValidationException')
   # STABLE stays once the job has run, even while it restarts.
   ready-when:
-    - "spec.?job.?state.orValue('') == 'suspended' ? status.lifecycleState in ['SUSPENDED', 'CREATED'] : status.lifecycleState == 'STABLE'"
+    - >-
+      !has(status.lifecycleState) ||
+      status.lifecycleState in (spec.?job.?state.orValue('') == 'suspended' ? ['SUSPENDED', 'CREATED'] : ['STABLE'])
+    # The first releases have no lifecycleState.
+    - has(status.lifecycleState) || status.?reconciliationStatus.?state.orValue('DEPLOYED') == 'DEPLOYED' && status.?error.orValue('') == ''
     - "!has(spec.job) || status.jobStatus.state in ['RUNNING', 'FINISHED'] || spec.job.state == 'suspended'"
     - "!status.?error.orValue('').contains('ValidationException')"
     - has(spec.job) || status.jobManagerDeploymentStatus == 'READY'
+  fail-when: status.lifecycleState in ['ROLLING_BACK', 'ROLLED_BACK']
   # FAILED also covers errors before the first deployment, which are retried.
   stuck-when:
     - status.error.contains('ValidationException')
-    - status.lifecycleState in ['ROLLING_BACK', 'ROLLED_BACK']
     - status.lifecycleState == 'FAILED' && status.reconciliationStatus.state != 'UPGRADING'
   # Time to clear the error of an earlier spec, or to restart a failed job if so configured.
   stuck-for: 30s
@@ -34,14 +38,14 @@
   ready-when:
     - status.blueGreenState.startsWith('ACTIVE_') || status.jobStatus.state == 'SUSPENDED'
     - "status.jobStatus.state == (spec.template.spec.?job.?state.orValue('') == 'suspended' ? 'SUSPENDED' : 'RUNNING')"
-  stuck-when: status.jobStatus.state == 'FAILING'
-  stuck-for: 30s
+  fail-when: status.jobStatus.state == 'FAILING'
   message: status.error
 
 # A snapshot with retries left goes back to TRIGGER_PENDING.
 - group: flink.apache.org
   kind: FlinkStateSnapshot
   source: apache/flink-kubernetes-operator flink-kubernetes-operator/src/main/java/org/apache/flink/kubernetes/operator/controller/FlinkStateSnapshotController.java
+  no-pods: true
   runs-once: true
   ready-when: status.state == 'COMPLETED'
   fail-when: status.state in ['FAILED', 'ABANDONED']

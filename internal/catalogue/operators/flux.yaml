@@ -4,6 +4,7 @@
     - fluxcd/helm-controller internal/controller/helmrelease_controller.go
     - fluxcd/helm-controller internal/reconcile/atomic_release.go
     - fluxcd/helm-controller internal/reconcile/release.go
+  no-pods: true
   ready-when: condition=Ready
   fail-when:
     - condition=Stalled
@@ -17,14 +18,14 @@
 - group: kustomize.toolkit.fluxcd.io
   kind: Kustomization
   source: fluxcd/kustomize-controller internal/controller/kustomization_controller.go
+  no-pods: true
   ready-when: condition=Ready
-  stuck-when:
-    - condition=Stalled
-    # These are retried only after the interval, or when the source changes.
-    - >-
-      (conditions.Ready.reason in ['BuildFailed', 'ReconciliationFailed', 'PruneFailed', 'HealthCheckFailed'] ||
-      conditions.Ready.message.startsWith('kustomization path not found')) &&
-      duration(spec.?retryInterval.orValue(spec.interval)) >= duration('10m')
+  fail-when: condition=Stalled
+  # These are retried only after the interval, or when the source changes.
+  stuck-when: >-
+    (conditions.Ready.reason in ['BuildFailed', 'ReconciliationFailed', 'PruneFailed', 'HealthCheckFailed'] ||
+    conditions.Ready.message.startsWith('kustomization path not found')) &&
+    duration(spec.?retryInterval.orValue(spec.interval)) >= duration('10m')
   stuck-for: 30s # The source may be changing too.
   message: "conditions.Ready.status == 'Unknown' && conditions.Reconciling.status == 'True' ? conditions.Reconciling : conditions.Ready"
 
@@ -37,7 +38,9 @@
 - group: source.toolkit.fluxcd.io
   kind: HelmChart
   source: fluxcd/source-controller internal/controller/helmchart_controller.go
+  no-pods: true
   ready-when: condition=Ready
+  fail-when: conditions.Stalled.status == 'True' && conditions.Stalled.reason != 'InvalidChartReference'
   stuck-when: condition=Stalled
   stuck-for: 30s # An unknown version stalls it until the repository's index is fetched again.
 
@@ -49,6 +52,7 @@
     - fluxcd/image-reflector-controller internal/controller/imagepolicy_controller.go
     - fluxcd/image-automation-controller internal/controller/imageupdateautomation_controller.go
     - fluxcd/notification-controller internal/controller/receiver_controller.go
+  no-pods: true
   ready-when: condition=Ready
   fail-when: condition=Stalled
 
@@ -57,6 +61,7 @@
   source:
     - fluxcd/source-watcher internal/controller/artifactgenerator_controller.go
     - fluxcd/source-watcher internal/controller/artifactgenerator_status.go
+  no-pods: true
   ready-when: condition=Ready
   fail-when: condition=Stalled
   paused-when: metadata.annotations['source.extensions.fluxcd.io/reconcile'].matches('(?i)^disabled$')
@@ -66,6 +71,7 @@
   kind: [Alert, Provider]
   when: "!self.apiVersion.endsWith('/v1beta3') && 'finalizers.fluxcd.io' in metadata.finalizers"
   source: fluxcd/notification-controller internal/controller/alert_controller.go
+  no-pods: true
   ready-when: condition=Ready
 
 - group: notification.toolkit.fluxcd.io

@@ -3,6 +3,7 @@
   source:
     - GoogleCloudPlatform/gke-managed-certs pkg/controller/certificates/certificates.go
     - GoogleCloudPlatform/gke-managed-certs pkg/config/config.go
+  no-pods: true
   # The status lists the domains of the certificate that it is about.
   current-when:
     - spec.domains.all(d, status.domainStatus.exists(s, s.domain == d))

@@ -12,6 +12,7 @@
   message: status.lastMessage
   also:
     resource: apps/v1/deployments
+    if-present: true
     name: "has(spec.external) ? '' : metadata.name + '-deployment'"
     ready-when:
       - status.observedGeneration >= metadata.generation
@@ -40,6 +41,7 @@
     - grafana/grafana-operator controllers/controller_shared.go
     - grafana/grafana-operator controllers/dashboard_controller.go
     - grafana/grafana-operator controllers/datasource_controller.go
+  no-pods: true
   ready-when:
     - >-
       !has(status.conditions) || status.conditions.exists(c,

@@ -1,9 +1,11 @@
-# Before v1, a pool's status only sums up its nodes.
+# Before v1, a pool's status may be missing or only sum up its nodes.
 - group: [karpenter.sh, karpenter.k8s.aws]
   kind: [NodePool, Provisioner, AWSNodeTemplate]
   when: self.apiVersion.matches('/v1(alpha[0-9]|beta1)$')
   source: kubernetes-sigs/karpenter pkg/apis/v1beta1/nodepool_status.go
-  never-reports: true
+  no-pods: true
+  may-not-report: true
+  ready-when: "!has(conditions.Ready) || conditions.Ready.status == 'True'"
 
 - group: karpenter.sh
   kind: [NodePool, NodeOverlay, NodeClaim]
@@ -12,6 +14,7 @@
     - kubernetes-sigs/karpenter pkg/controllers/nodepool/readiness/controller.go
     - kubernetes-sigs/karpenter pkg/controllers/nodeoverlay/controller.go
     - kubernetes-sigs/karpenter pkg/controllers/nodeclaim/lifecycle/launch.go
+  no-pods: true
   ready-when: condition=Ready
   # A conflict between overlays ends when the other one changes.
   fail-when: conditions.ValidationSucceeded.status == 'False' && conditions.ValidationSucceeded.reason != 'Conflict'
@@ -29,6 +32,7 @@
     - aws/karpenter-provider-aws pkg/controllers/nodeclass/validation.go
     - aws/karpenter-provider-aws pkg/controllers/nodeclass/subnet.go
     - aws/karpenter-provider-aws pkg/apis/v1beta1/ec2nodeclass_status.go
+  no-pods: true
   # Before 0.37 it has no conditions.
   ready-when: >-
     conditions.Ready.status == 'True' ||

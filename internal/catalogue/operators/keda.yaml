@@ -1,11 +1,14 @@
-# Active=False only says that no trigger fires.
+# Active=False only says that no trigger fires. Ready stays true while a fallback stands in for a failing trigger.
+# The pods of a ScaledJob's Jobs say nothing of the ScaledJob.
 - group: keda.sh
   kind: [ScaledObject, ScaledJob]
   source:
     - kedacore/keda controllers/keda/scaledobject_controller.go
     - kedacore/keda controllers/keda/scaledjob_controller.go
     - kedacore/keda pkg/scaling/executor/scale_scaledobjects.go
-  ready-when: condition=Ready
+    - kedacore/keda pkg/fallback/fallback.go
+  no-pods: true
+  ready-when: [condition=Ready, conditions.Fallback.status != 'True']
   paused-when:
     - metadata.annotations['autoscaling.keda.sh/paused'] == 'true'
     - metadata.annotations['autoscaling.keda.sh/paused-replicas'] != ''
@@ -19,4 +22,5 @@
 - group: eventing.keda.sh
   kind: [CloudEventSource, ClusterCloudEventSource]
   source: kedacore/keda pkg/eventemitter/eventemitter.go
+  no-pods: true
   ready-when: condition=Active

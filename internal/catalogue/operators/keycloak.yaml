@@ -14,6 +14,7 @@
   # The first status for a new spec describes the StatefulSet as it was before the change.
   also:
     resource: apps/v1/statefulsets
+    if-present: true
     name: metadata.name
     ready-when:
       - status.observedGeneration >= metadata.generation
@@ -26,10 +27,10 @@
   ready-when: condition=Done
   # It says so after the first failed pod, while the Job still retries. Other errors wait for the server.
   stuck-when: conditions.HasErrors.message.contains('Import Job failed')
-  stuck-for: 5m
   message: [conditions.HasErrors.message, conditions.Started.message]
 
 - group: k8s.keycloak.org
   kind: [KeycloakOIDCClient, KeycloakSAMLClient]
   source: keycloak/keycloak operator/src/main/java/org/keycloak/operator/controllers/KeycloakClientBaseController.java
+  no-pods: true
   ready-when: condition=HasErrors=False

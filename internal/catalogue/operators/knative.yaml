@@ -8,19 +8,20 @@
     - knative/serving pkg/reconciler/revision/reconcile_resources.go
     - knative/serving pkg/apis/serving/v1/route_lifecycle.go
   ready-when: condition=Ready
+  fail-when: conditions.Ready.status == 'False' && conditions.Ready.reason in ['RevisionNameTaken', 'RevisionNotOwned', 'NotOwned']
   stuck-when: >-
-    conditions.Ready.status == 'False' &&
-    conditions.Ready.reason in ['RevisionFailed', 'RevisionMissing', 'RevisionNameTaken', 'RevisionNotOwned', 'NotOwned'] &&
+    conditions.Ready.status == 'False' && conditions.Ready.reason in ['RevisionFailed', 'RevisionMissing'] &&
     !(conditions.Ready.message + conditions.ConfigurationsReady.message).matches('nodes (are )?available')
-  stuck-for: 60s
+  stuck-for: 30s
   message: "conditions.ConfigurationsReady.status == 'False' ? conditions.ConfigurationsReady : dyn('')"
 
 - group: serving.knative.dev
   kind: Revision
   source: knative/serving pkg/reconciler/revision/reconcile_resources.go
   ready-when: condition=Ready
+  fail-when: conditions.Ready.status == 'False' && conditions.Ready.reason in ['ProgressDeadlineExceeded', 'NotOwned']
   stuck-when: conditions.Ready.status == 'False' && !(conditions.Ready.reason in ['Unschedulable', 'SchedulingGated'])
-  stuck-for: 60s
+  stuck-for: 30s
 
 # From here on, Ready is False also while a target, broker or sink has yet to appear.
 - group: serving.knative.dev

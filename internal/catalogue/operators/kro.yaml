@@ -3,13 +3,13 @@
   source:
     - kubernetes-sigs/kro pkg/controller/resourcegraphdefinition/controller_status.go
     - kubernetes-sigs/kro pkg/controller/resourcegraphdefinition/controller_reconcile.go
+  no-pods: true
   # Early releases have no Ready condition.
   ready-when: "has(conditions.Ready) ? conditions.Ready.status == 'True' : status.state == 'Active'"
   # The condition has had three names. A graph that uses a kind whose CRD is yet to come heals.
-  stuck-when: >-
+  fail-when: >-
     [conditions.GraphAccepted, conditions.ResourceGraphAccepted, conditions.GraphVerified].exists(c,
     c.status == 'False' && !(c.reason + c.message).matches('failed to get (schema|REST mapping)'))
-  stuck-for: 30s
   message:
     - "conditions.GraphAccepted.status == 'False' ? conditions.GraphAccepted : dyn('')"
     - "conditions.ResourceGraphAccepted.status == 'False' ? conditions.ResourceGraphAccepted : dyn('')"

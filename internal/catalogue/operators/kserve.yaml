@@ -1,30 +1,34 @@
+# In these two kinds, status.observedGeneration is that of a workload beneath.
 - group: serving.kserve.io
   kind: [InferenceService, InferenceGraph]
   when: metadata.annotations['serving.kserve.io/stop'].matches('^(?i)true$')
   source:
     - kserve/kserve pkg/controller/v1beta1/inferenceservice/controller.go
     - kserve/kserve pkg/controller/v1alpha1/inferencegraph/controller.go
+  ignore-generation: true
   ready-when: condition=Stopped
 
-# status.observedGeneration is that of the last component's workload, not of this object.
 - group: serving.kserve.io
   kind: InferenceService
   source:
     - kserve/kserve pkg/apis/serving/v1beta1/inference_service_status.go
     - kserve/kserve pkg/controller/v1beta1/inferenceservice/components/predictor.go
+  ignore-generation: true
   # A model that is scaled to zero stays InProgress.
   ready-when:
     - condition=Ready
     - >-
       status.?modelStatus.?transitionStatus.orValue('') in ['', 'UpToDate'] ||
-      status.modelStatus.transitionStatus == 'InProgress' && status.modelStatus.?copies.?totalCopies.orValue(0) == 0
-  # Both heal if the runtime appears, or if the container's next start works.
+      status.modelStatus.transitionStatus == 'InProgress' && spec.predictor.minReplicas == 0 &&
+      status.modelStatus.?copies.?totalCopies.orValue(0) == 0
+  fail-when: status.modelStatus.transitionStatus == 'InvalidSpec' && status.modelStatus.lastFailureInfo.reason == 'InvalidPredictorSpec'
+  # The rest heals if the runtime appears, or if the container's next start works.
   stuck-when: status.modelStatus.transitionStatus in ['InvalidSpec', 'BlockedByFailedLoad']
-  stuck-for: 60s
   message: "status.modelStatus.transitionStatus in ['InvalidSpec', 'BlockedByFailedLoad'] ? status.modelStatus.lastFailureInfo.message : ''"
   # Without Knative, Ready holds while the old pods serve.
   also:
     resource: apps/v1/deployments
+    if-present: true
     name: >-
       status.?deploymentMode.orValue(metadata.?annotations[?'serving.kserve.io/deploymentMode'].orValue('')) in ['Standard', 'RawDeployment'] ?
       metadata.name + (has(spec.predictor.name) ? '-' + spec.predictor.name : '') + '-predictor' : ''
@@ -33,7 +37,7 @@
       - status.?updatedReplicas.orValue(0) >= spec.replicas
       - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
       - status.?availableReplicas.orValue(0) >= spec.replicas
-    stuck-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
+    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
     message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 # Without Knative, Ready holds as soon as the Deployment has a status.
@@ -42,9 +46,11 @@
   source:
     - kserve/kserve pkg/controller/v1alpha1/inferencegraph/controller.go
     - kserve/kserve pkg/controller/v1alpha1/inferencegraph/raw_ig.go
+  ignore-generation: true
   ready-when: condition=Ready
   also:
     resource: apps/v1/deployments
+    if-present: true
     name: "has(conditions.RoutesReady) ? '' : metadata.name"
     ready-when:
       - status.observedGeneration >= metadata.generation

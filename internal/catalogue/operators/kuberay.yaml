@@ -6,6 +6,7 @@
   source:
     - ray-project/kuberay ray-operator/controllers/ray/raycluster_controller.go
     - ray-project/kuberay ray-operator/controllers/ray/utils/consistency.go
+  ignore-generation: true
   ready-when:
     - status.state == 'ready'
     - conditions.HeadPodReady.status != 'False'
@@ -23,16 +24,17 @@
   kind: RayService
   source: ray-project/kuberay ray-operator/controllers/ray/rayservice_controller.go
   ready-when:
-    - status.serviceStatus == 'Running'
+    - status.serviceStatus == 'Running' || conditions.Ready.status == 'True'
+    - conditions.UpgradeInProgress.status != 'True'
     - status.?pendingServiceStatus.?rayClusterName.orValue('') == ''
-    - status.activeServiceStatus.applicationStatuses.all(a, status.activeServiceStatus.applicationStatuses[a].status == 'RUNNING')
-  stuck-when:
-    - conditions.Ready.reason in ['ValidationFailed', 'InitializingTimeout']
-    - >-
-      [status.?pendingServiceStatus.?rayClusterName.hasValue() ? status.pendingServiceStatus : status.activeServiceStatus].exists(s,
-      s.applicationStatuses.exists(a, s.applicationStatuses[a].status == 'DEPLOY_FAILED'))
+    - "[status.?activeServiceStatus.?applicationStatuses.orValue({})].all(apps, apps.all(a, apps[a].status == 'RUNNING'))"
+  fail-when: conditions.Ready.reason in ['ValidationFailed', 'InitializingTimeout']
+  stuck-when: >-
+    [status.?pendingServiceStatus.?rayClusterName.hasValue() ? status.pendingServiceStatus : status.activeServiceStatus].exists(s,
+    s.applicationStatuses.exists(a, s.applicationStatuses[a].status == 'DEPLOY_FAILED'))
   # The pass that submits a new Serve config still reports the applications of the old one.
   stuck-for: 30s
+  ready-after: 10s
   message:
     - "conditions.Ready.reason in ['ValidationFailed', 'InitializingTimeout'] ? conditions.Ready.message : ''"
     - status.pendingServiceStatus.applicationStatuses.map(a, status.pendingServiceStatus.applicationStatuses[a].?message.orValue('')).filter(m, m != '')[0]

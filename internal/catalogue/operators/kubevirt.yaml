@@ -20,9 +20,10 @@
       spec.runStrategy == 'Once' && status.created || spec.runStrategy == 'RerunOnFailure' && status.runStrategy == 'RerunOnFailure')
     - "!has(status.stateChangeRequests)"
     - conditions.RestartRequired.status != 'True'
-  # KubeVirt never restarts a machine to apply a change.
-  stuck-when: condition=RestartRequired
-  stuck-for: 30s
+  # KubeVirt never restarts a machine to apply a change, but someone may be doing so.
+  fail-when: >-
+    conditions.RestartRequired.status == 'True' && !has(status.stateChangeRequests) &&
+    status.?printableStatus.orValue('Running') == 'Running'
   current-when: *seen
   message:
     - status.conditions.filter(c, c.status == 'True' && c.type in ['RestartRequired', 'Failure'])[0]
@@ -33,7 +34,7 @@
     resource: kubevirt.io/v1/virtualmachineinstances
     name: "spec.?runStrategy.orValue('') == 'Once' ? metadata.name : ''"
     ready-when: status.phase in ['Running', 'Succeeded']
-    stuck-when: status.phase == 'Failed'
+    fail-when: status.phase == 'Failed'
 
 - group: kubevirt.io
   kind: VirtualMachineInstance
@@ -70,6 +71,7 @@
 - group: snapshot.kubevirt.io
   kind: VirtualMachineRestore
   source: kubevirt/kubevirt pkg/storage/snapshot/restore.go
+  no-pods: true
   ready-when: status.complete == true
   fail-when: condition=Failure
   message: [conditions.Failure, conditions.Progressing]
@@ -90,7 +92,7 @@
     - condition=Available
     - conditions.Progressing.status != 'True'
     - conditions.Degraded.status != 'True'
-    - status.phase == 'Deployed'
+    - status.?phase.orValue('Deployed') == 'Deployed'
   message: "conditions.Synchronized.status == 'False' ? conditions.Synchronized : dyn('')"
 
 - group: cdi.kubevirt.io
@@ -101,8 +103,7 @@
     - kubevirt/containerized-data-importer pkg/controller/datavolume/conditions.go
   # In the other four phases the next step is the user's: a consumer, an upload or another checkpoint.
   ready-when: status.phase in ['Succeeded', 'WaitForFirstConsumer', 'PendingPopulation', 'UploadReady', 'Paused']
-  stuck-when: status.phase == 'Failed'
-  stuck-for: 60s
+  fail-when: status.phase == 'Failed'
   message:
     - "conditions.Running.status == 'False' ? conditions.Running.message : ''"
     - "conditions.Bound.status == 'False' ? conditions.Bound.message : ''"
