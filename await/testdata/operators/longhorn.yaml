@@ -1,5 +1,6 @@
 - name: a setting waits for volumes to be detached
-  want: Ready
+  want: Progressing
+  says: not applied
   object:
     apiVersion: longhorn.io/v1beta2
     kind: Setting
@@ -43,3 +44,18 @@
       available: false
       conditions:
         - {type: Unavailable, status: "True", reason: Unavailable, message: 'failed to list system backups'}
+
+- name: a setting is applied
+  want: Ready
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: Setting
+    metadata: {generation: 2}
+    status: {applied: true}
+
+- name: a job has not run yet
+  want: Ready
+  object:
+    apiVersion: longhorn.io/v1beta2
+    kind: RecurringJob
+    metadata: {generation: 2}

@@ -123,3 +123,11 @@
     apiVersion: k8s.mariadb.com/v1alpha1
     kind: PointInTimeRecovery
     metadata: {generation: 2}
+- name: MariaDB has no count
+  want: Ready
+  object:
+    apiVersion: k8s.mariadb.com/v1alpha1
+    kind: MariaDB
+    metadata: {generation: 2}
+    spec: {replicas: 1}
+    status: {conditions: [{type: Ready, status: "True", reason: StatefulSetReady}]}

@@ -80,3 +80,26 @@
     kind: MinIOJob
     metadata: {generation: 2}
     status: {phase: Failed}
+- name: Tenant of an old release has no health
+  want: Ready
+  object:
+    apiVersion: minio.min.io/v2
+    kind: Tenant
+    metadata: {generation: 2}
+    status: {currentState: Initialized}
+- name: Tenant is invalid
+  want: Failed
+  says: "0 servers"
+  object:
+    apiVersion: minio.min.io/v2
+    kind: Tenant
+    metadata: {generation: 2}
+    status: {currentState: "pool #0 cannot have 0 servers"}
+- name: Tenant is not alone
+  want: Failed
+  says: "already exists"
+  object:
+    apiVersion: minio.min.io/v2
+    kind: Tenant
+    metadata: {generation: 2}
+    status: {currentState: Another MinIO Tenant already exists in the namespace}

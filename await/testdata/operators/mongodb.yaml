@@ -32,3 +32,19 @@
     metadata: {generation: 2}
     spec: {members: 3, version: 7.0.2}
     status: {phase: Failed, message: "error validating new Spec: too many arbiters"}
+- name: MongoDBCommunity has only a phase
+  want: Ready
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 3}
+    status: {phase: Running}
+- name: MongoDBCommunity is yet to grow
+  want: Progressing
+  object:
+    apiVersion: mongodbcommunity.mongodb.com/v1
+    kind: MongoDBCommunity
+    metadata: {generation: 2}
+    spec: {members: 5}
+    status: {phase: Running, currentMongoDBMembers: 3}

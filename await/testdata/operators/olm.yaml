@@ -193,3 +193,47 @@
     kind: OperatorGroup
     metadata: {generation: 1}
     spec: {selector: {matchLabels: {team: a}}}
+
+- name: a selector, and two in one namespace
+  want: Progressing
+  object:
+    apiVersion: operators.coreos.com/v1
+    kind: OperatorGroup
+    metadata: {generation: 1}
+    spec: {selector: {matchLabels: {team: a}}}
+    status: {conditions: [{type: MultipleOperatorGroup, status: "True", reason: MultipleOperatorGroupsFound}]}
+
+- name: the configuration is only stored
+  want: Ready
+  object:
+    apiVersion: operators.coreos.com/v1
+    kind: OLMConfig
+    metadata: {generation: 1}
+
+- name: its bundle cannot be unpacked
+  want: Failed
+  says: "DeadlineExceeded"
+  object:
+    apiVersion: operators.coreos.com/v1alpha1
+    kind: Subscription
+    metadata: {generation: 1}
+    status: {conditions: [{type: BundleUnpackFailed, status: "True", reason: BundleUnpackFailed, message: "DeadlineExceeded"}]}
+
+- name: its operator does not fit the group
+  want: Failed
+  says: "not supported"
+  object:
+    apiVersion: operators.coreos.com/v1alpha1
+    kind: Subscription
+    metadata: {generation: 1}
+    status: {state: AtLatestKnown, installedCSV: op.v1}
+  other: {apiVersion: operators.coreos.com/v1alpha1, kind: ClusterServiceVersion, metadata: {name: op.v1}, status: {phase: Failed, reason: UnsupportedOperatorGroup, message: OwnNamespace is not supported}}
+
+- name: its install modes are invalid
+  want: Failed
+  says: "twice"
+  object:
+    apiVersion: operators.coreos.com/v1alpha1
+    kind: ClusterServiceVersion
+    metadata: {generation: 1}
+    status: {phase: Failed, reason: InvalidInstallModes, message: a mode is listed twice}

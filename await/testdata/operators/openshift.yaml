@@ -214,3 +214,13 @@
       availableReplicas: 2
       conditions:
         - {type: Progressing, status: "False", reason: ProgressDeadlineExceeded, message: 'replication controller "web-2" has failed progressing'}
+
+- name: the certificate is invalid
+  want: Failed
+  says: "does not match"
+  object:
+    apiVersion: route.openshift.io/v1
+    kind: Route
+    metadata: {generation: 2}
+    spec: {host: a.example.com}
+    status: {ingress: [{host: a.example.com, conditions: [{type: Admitted, status: "False", reason: ExtendedValidationFailed, message: the key does not match}]}]}

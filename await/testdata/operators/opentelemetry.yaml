@@ -242,6 +242,12 @@
     kind: TargetAllocator
     metadata: {generation: 2}
     spec: {image: example/allocator}
+  other:
+    apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: example-targetallocator, generation: 3}
+    spec: {replicas: 1}
+    status: {observedGeneration: 3, replicas: 1, updatedReplicas: 1, availableReplicas: 1}
 
 - name: an allocator is rolled out
   want: Ready

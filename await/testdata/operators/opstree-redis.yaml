@@ -81,9 +81,76 @@
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
     status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
-- name: Redis never reports
+- name: Redis runs
   want: Ready
   object:
     apiVersion: redis.redis.opstreelabs.in/v1beta2
     kind: Redis
     metadata: {generation: 2}
+  other:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: example, generation: 2}
+    spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}
+- name: Redis starts
+  want: Progressing
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: Redis
+    metadata: {generation: 2}
+  other:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: example, generation: 2}
+    spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0}
+- name: Redis is skipped
+  want: Suspended
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: Redis
+    metadata: {generation: 2, annotations: {redis.opstreelabs.in/skip-reconcile: "true"}}
+- name: RedisSentinel runs
+  want: Ready
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: RedisSentinel
+    metadata: {generation: 2}
+  other:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: example-sentinel, generation: 2}
+    spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}
+- name: RedisSentinel starts
+  want: Progressing
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: RedisSentinel
+    metadata: {generation: 2}
+  other:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: example-sentinel, generation: 2}
+    spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0}
+- name: RedisSentinel is skipped
+  want: Suspended
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: RedisSentinel
+    metadata: {generation: 2, annotations: {redissentinel.opstreelabs.in/skip-reconcile: "true"}}
+- name: RedisReplication of an older release has no status
+  want: Ready
+  object:
+    apiVersion: redis.redis.opstreelabs.in/v1beta2
+    kind: RedisReplication
+    metadata: {generation: 2}
+    spec: {clusterSize: 1}
+  other:
+    apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: example, generation: 2}
+    spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}

@@ -20,13 +20,13 @@
     metadata: {generation: 2}
     status: {observedGeneration: 2, state: ready, conditions: [{type: pendingSmartUpdate, status: "True"}]}
 - name: PerconaServerMongoDB has an error
-  want: Progressing
+  want: Unobserved
   says: "no secret"
   object:
     apiVersion: psmdb.percona.com/v1
     kind: PerconaServerMongoDB
     metadata: {generation: 2}
-    status: {observedGeneration: 1, state: error, message: "Error: no secret"}
+    status: {observedGeneration: 1, state: error, conditions: [{type: error, status: "True"}], message: "Error: no secret"}
 - name: PerconaServerMongoDB is stopped on purpose
   want: Ready
   object:
@@ -97,13 +97,13 @@
     spec: {pause: true}
     status: {observedGeneration: 2, state: stopping}
 - name: PerconaXtraDBCluster has an error
-  want: Progressing
+  want: Unobserved
   says: "wrong options"
   object:
     apiVersion: pxc.percona.com/v1
     kind: PerconaXtraDBCluster
     metadata: {generation: 2}
-    status: {observedGeneration: 1, state: error, message: ["Error: wrong options"]}
+    status: {observedGeneration: 1, state: error, conditions: [{type: error, status: "True"}], message: ["Error: wrong options"]}
 - name: PerconaXtraDBClusterRestore has succeeded
   want: Ready
   object:

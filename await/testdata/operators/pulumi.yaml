@@ -114,3 +114,12 @@
       conditions:
         - {type: Complete, status: "True", observedGeneration: 2}
         - {type: Failed, status: "True", reason: UpdateFailed, observedGeneration: 2}
+
+- name: its workspace has stalled
+  want: Failed
+  says: "no such package"
+  object:
+    apiVersion: pulumi.com/v1
+    kind: Stack
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: Stalled, status: "True", reason: WorkspaceFailed, message: "no such package"}]}

@@ -105,7 +105,7 @@
     metadata: {generation: 2}
     status: {observedGeneration: 1, conditions: [{type: Ready, status: "True", reason: SuccessfulCreateOrUpdate}]}
 - name: Queue has an error
-  want: Progressing
+  want: Unobserved
   says: "vhost not found"
   object:
     apiVersion: rabbitmq.com/v1beta1
@@ -120,3 +120,12 @@
     kind: Queue
     metadata: {generation: 2}
     status: {conditions: [{type: Ready, status: "False", reason: FailedCreateOrUpdate, message: "resource is not allowed to reference defined cluster reference"}]}
+- name: RabbitmqCluster has no endpoints
+  want: Progressing
+  says: "NoEndpointsAvailable"
+  object:
+    apiVersion: rabbitmq.com/v1beta1
+    kind: RabbitmqCluster
+    metadata: {generation: 2}
+    spec: {replicas: 3}
+    status: {observedGeneration: 2, conditions: [{type: AllReplicasReady, status: "True"}, {type: ClusterAvailable, status: "False", reason: NoEndpointsAvailable}, {type: ReconcileSuccess, status: "True"}]}

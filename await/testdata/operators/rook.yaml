@@ -20,7 +20,7 @@
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
     metadata: {generation: 2}
-    status: {phase: Ready, ceph: {health: HEALTH_OK}}
+    status: {phase: Ready, ceph: {health: HEALTH_WARN}}
 
 - name: the first reconcile has not ended
   want: Progressing
@@ -28,7 +28,9 @@
     apiVersion: ceph.rook.io/v1
     kind: CephCluster
     metadata: {generation: 2}
-    status: {phase: Ready, ceph: {health: HEALTH_WARN}}
+    status:
+      phase: Ready
+      conditions: [{type: Progressing, status: "True", reason: ClusterProgressing, message: Configuring Ceph OSDs}]
 
 - name: configuring
   want: Progressing
@@ -94,3 +96,34 @@
     kind: ObjectBucketClaim
     metadata: {generation: 2}
     status: {phase: Pending}
+
+- name: a notification has an error
+  want: Progressing
+  object:
+    apiVersion: ceph.rook.io/v1
+    kind: CephBucketNotification
+    metadata: {generation: 2}
+    status: {phase: ReconcileFailed}
+
+- name: a driver has no status
+  want: Ready
+  object:
+    apiVersion: ceph.rook.io/v1
+    kind: CephCOSIDriver
+    metadata: {generation: 2}
+
+- name: an object store of an older release
+  want: Ready
+  object:
+    apiVersion: ceph.rook.io/v1
+    kind: CephObjectStore
+    metadata: {generation: 2}
+    status: {phase: Connected}
+
+- name: a file system is being set up
+  want: Progressing
+  object:
+    apiVersion: ceph.rook.io/v1
+    kind: CephFilesystem
+    metadata: {generation: 2}
+    status: {phase: Progressing}

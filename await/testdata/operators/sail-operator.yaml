@@ -128,3 +128,12 @@
       observedGeneration: 2
       conditions:
         - {type: Reconciled, status: "False", reason: RefNotFound}
+
+- name: its revision is invalid
+  want: Failed
+  says: "values not set"
+  object:
+    apiVersion: sailoperator.io/v1
+    kind: Istio
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: Reconciled, status: "False", reason: ReconcileError, message: "error reconciling resource: validation error: values not set"}]}

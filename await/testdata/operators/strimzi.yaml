@@ -234,3 +234,64 @@
     kind: KafkaRebalance
     metadata: {generation: 2, annotations: {strimzi.io/pause-reconciliation: "true"}}
     status: {observedGeneration: 1, conditions: [{type: ReconciliationPaused, status: "True"}]}
+- name: Kafka lacks a Secret for too long
+  want: Failed
+  says: "Secret tls"
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: Kafka
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: NotReady, status: "True", reason: InvalidResourceException, message: "Secret tls does not exist"}]}
+- name: KafkaUser is ready
+  want: Ready
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaUser
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: Ready, status: "True"}]}
+- name: KafkaUser lacks its password
+  want: Progressing
+  says: "Secret login"
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaUser
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: NotReady, status: "True", reason: InvalidResourceException, message: "Secret login does not exist"}]}
+- name: KafkaUser has too long a name
+  want: Failed
+  says: "64 characters"
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaUser
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, conditions: [{type: NotReady, status: "True", reason: InvalidResourceException, message: "only up to 64 characters"}]}
+- name: KafkaUser is paused
+  want: Suspended
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaUser
+    metadata: {generation: 2, annotations: {strimzi.io/pause-reconciliation: "true"}}
+- name: KafkaConnector is new and has failed
+  want: Failed
+  says: "has failed"
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaConnector
+    metadata: {generation: 1}
+    spec: {tasksMax: 1}
+    status: {observedGeneration: 1, conditions: [{type: NotReady, status: "True", reason: Throwable, message: "Connector has failed, see connectorStatus for more details."}]}
+- name: KafkaConnector is Ready with a failed task
+  want: Progressing
+  says: "a task has failed"
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaConnector
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, connectorStatus: {connector: {state: RUNNING}, tasks: [{id: 0, state: FAILED}]}, conditions: [{type: Ready, status: "True"}]}
+- name: KafkaRebalance is tried again after a failure
+  want: Progressing
+  object:
+    apiVersion: kafka.strimzi.io/v1
+    kind: KafkaRebalance
+    metadata: {generation: 2, annotations: {strimzi.io/rebalance: refresh}}
+    status: {observedGeneration: 2, conditions: [{type: NotReady, status: "True", reason: CruiseControlRestException, message: "a hard goal is missing"}]}

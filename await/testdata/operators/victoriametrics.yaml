@@ -55,3 +55,37 @@
     apiVersion: operator.victoriametrics.com/v1beta1
     kind: VMRule
     metadata: {generation: 2}
+
+- name: the field of an older release is left over
+  want: Progressing
+  object:
+    apiVersion: operator.victoriametrics.com/v1beta1
+    kind: VMCluster
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, updateStatus: expanding, clusterStatus: operational}
+
+- name: a rule is applied
+  want: Ready
+  object:
+    apiVersion: operator.victoriametrics.com/v1beta1
+    kind: VMRule
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, updateStatus: operational}
+
+- name: a rule is invalid
+  want: Failed
+  says: "invalid expression"
+  object:
+    apiVersion: operator.victoriametrics.com/v1beta1
+    kind: VMRule
+    metadata: {generation: 2}
+    status: {observedGeneration: 2, updateStatus: failed, reason: invalid expression}
+
+- name: a scrape lacks its Secret in an older release
+  want: Progressing
+  says: "no such secret"
+  object:
+    apiVersion: operator.victoriametrics.com/v1beta1
+    kind: VMServiceScrape
+    metadata: {generation: 2}
+    status: {status: failed, lastSyncError: no such secret}

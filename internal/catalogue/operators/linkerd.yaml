@@ -5,6 +5,7 @@
     !(self.apiVersion in ['policy.linkerd.io/v1alpha1', 'policy.linkerd.io/v1beta1']) &&
     spec.parentRefs.exists(p, p.kind in ['Server', 'Service', 'EgressNetwork'])
   source: linkerd/linkerd2 policy-controller/k8s/status/src/index.rs
+  no-pods: true
   ready-when:
     - status.parents.all(p, p.conditions.all(c, c.status == 'True'))
     - spec.parentRefs.all(r, !(r.kind in ['Server', 'Service', 'EgressNetwork']) || status.parents.exists(p, p.parentRef.name == r.name))
@@ -15,6 +16,7 @@
 - group: policy.linkerd.io
   kind: [EgressNetwork, HTTPLocalRateLimitPolicy]
   source: linkerd/linkerd2 policy-controller/k8s/status/src/index.rs
+  no-pods: true
   ready-when: condition=Accepted
 
 # An ExternalWorkload's conditions are left to whoever runs the machine. A Link's status only lists the services that it mirrors.

@@ -13,12 +13,12 @@
     - mariadb-operator/mariadb-operator internal/controller/maxscale_controller_status.go
     - mariadb-operator/mariadb-operator pkg/condition/ready.go
   ready-when:
+    - "!has(status.replicas) || status.replicas == spec.?replicas.orValue(1)"
     - >-
       conditions.Ready.status == 'True' ||
       conditions.Ready.reason == 'Cordoned' && spec.maintenance.cordon ||
       conditions.Ready.message.endsWith(' in maintenance') && spec.servers.exists(s, s.maintenance)
     - conditions.Updated.status != 'False' || spec.updateStrategy.type in ['OnDelete', 'Never']
-    - status.replicas == spec.replicas
   message:
     - "conditions.Ready.status == 'False' ? conditions.Ready : dyn('')"
     - "conditions.Updated.status == 'False' ? conditions.Updated : dyn('')"
@@ -28,6 +28,7 @@
   source:
     - mariadb-operator/mariadb-operator pkg/condition/ready.go
     - mariadb-operator/mariadb-operator internal/controller/connection_controller.go
+  no-pods: true
   ready-when: condition=Ready
 
 # With a schedule, Complete is about the last run. The reason Failed means that the schedule is not set up yet.

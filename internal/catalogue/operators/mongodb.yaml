@@ -5,7 +5,7 @@
     - mongodb/mongodb-kubernetes-operator controllers/mongodb_status_options.go
   ready-when:
     - status.phase == 'Running'
-    - status.currentMongoDBMembers == spec.?members.orValue(0)
+    - "!has(status.currentMongoDBMembers) || status.currentMongoDBMembers == spec.?members.orValue(0)"
     - "!has(status.version) || status.version == spec.version"
   # The phase is Failed after any error, such as a missing Secret, and it retries at once.
   fail-when: status.phase == 'Failed' && status.message.startsWith('error validating new Spec')

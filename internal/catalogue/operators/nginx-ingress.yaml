@@ -7,6 +7,7 @@
     - nginx/kubernetes-ingress internal/k8s/configuration.go
     - nginx/kubernetes-ingress internal/k8s/policy.go
     - nginx/kubernetes-ingress internal/configs/virtualserver.go
+  no-pods: true
   ready-when: >-
     status.state == 'Valid' || status.reason == 'AddedOrUpdatedWithWarning' &&
     !status.message.matches(' (secret|invalid|non-existent|is taken|is missing|not allowed|not yet|must be|cannot be configured)\\b')

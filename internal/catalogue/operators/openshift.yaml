@@ -2,11 +2,13 @@
 - group: route.openshift.io
   kind: Route
   source: [openshift/router pkg/router/controller/status.go, openshift/router pkg/cmd/infra/router/router.go]
+  no-pods: true
   ready-when: >-
     status.ingress.exists(i, (!has(spec.host) || spec.host in ['', i.host]) &&
     i.conditions.exists(c, c.type == 'Admitted' && c.status == 'True'))
+  fail-when: size(status.ingress) > 0 && status.ingress.all(i, i.conditions.exists(c, c.reason in ['ExtendedValidationFailed', 'InvalidHost']))
   stuck-when: size(status.ingress) > 0 && status.ingress.all(i, i.conditions.exists(c, c.type == 'Admitted' && c.status == 'False'))
-  stuck-for: 60s # the route that holds the host may be on its way out
+  stuck-for: 30s # the route that holds the host may be on its way out
   message:
     - status.ingress.map(i, i.conditions.filter(c, c.type == 'Admitted' && c.status == 'False')).filter(l, size(l) > 0)[0][0]
     - "'no router has admitted ' + spec.?host.orValue('it')"

@@ -1,5 +1,5 @@
 # A collector's Ready says only that its workload is written, and older releases have no conditions.
-# So the workload decides, unless the operator has shortened or altered its name.
+# So the workload decides. A sidecar has none.
 - group: opentelemetry.io
   kind: OpenTelemetryCollector
   when: spec.mode == 'sidecar'
@@ -7,9 +7,7 @@
     - open-telemetry/opentelemetry-operator internal/status/collector/handle.go
     - open-telemetry/opentelemetry-operator internal/status/collector/collector.go
   paused-when: spec.managementState == 'unmanaged'
-  ready-when:
-    - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
-  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
+  ready-when: "!has(conditions.Ready) || conditions.Ready.status == 'True'"
 
 - group: opentelemetry.io
   kind: OpenTelemetryCollector
@@ -21,10 +19,10 @@
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
     - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
-  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
   also:
     resource: apps/v1/daemonsets
-    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    name: metadata.name + '-collector'
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedNumberScheduled.orValue(0) >= status.desiredNumberScheduled || spec.updateStrategy.type == 'OnDelete'
@@ -40,10 +38,10 @@
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
     - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
-  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
   also:
     resource: apps/v1/statefulsets
-    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    name: metadata.name + '-collector'
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedReplicas.orValue(0) >= spec.replicas
@@ -58,10 +56,10 @@
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
     - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
-  message: "conditions.Ready.status == 'False' ? conditions.Ready.message : ''"
   also:
     resource: apps/v1/deployments
-    name: "metadata.name.matches('^[a-z0-9-]{1,53}$') ? metadata.name + '-collector' : ''"
+    name: metadata.name + '-collector'
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedReplicas.orValue(0) >= spec.replicas
@@ -73,24 +71,16 @@
 # Their whole status is a version, which is left out for a custom image.
 - group: opentelemetry.io
   kind: [TargetAllocator, OpAMPBridge]
-  when: spec.image != ''
-  source:
-    - open-telemetry/opentelemetry-operator internal/status/targetallocator/handle.go
-    - open-telemetry/opentelemetry-operator internal/status/opampbridge/handle.go
-  never-reports: true
-
-- group: opentelemetry.io
-  kind: [TargetAllocator, OpAMPBridge]
   source:
     - open-telemetry/opentelemetry-operator internal/status/targetallocator/handle.go
     - open-telemetry/opentelemetry-operator internal/status/opampbridge/handle.go
   paused-when: spec.managementState == 'unmanaged'
+  may-not-report: true
   ready-when: has(status.version)
   also:
     resource: apps/v1/deployments
-    name: >-
-      !metadata.name.matches('^[a-z0-9-]{1,47}$') ? '' :
-      metadata.name + (self.kind == 'OpAMPBridge' ? '-opamp-bridge' : '-targetallocator')
+    name: "metadata.name + (self.kind == 'OpAMPBridge' ? '-opamp-bridge' : '-targetallocator')"
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedReplicas.orValue(0) >= spec.replicas

@@ -5,15 +5,16 @@
   paused-when: metadata.annotations['rediscluster.opstreelabs.in/skip-reconcile'] == 'true'
   ready-when:
     - status.state == 'Ready'
-    - status.?readyLeaderReplicas.orValue(0) == spec.?redisLeader.?replicas.orValue(spec.clusterSize)
-    - status.?readyFollowerReplicas.orValue(0) == spec.?redisFollower.?replicas.orValue(spec.clusterSize)
+    - "!has(status.readyLeaderReplicas) || status.readyLeaderReplicas == spec.?redisLeader.?replicas.orValue(spec.clusterSize)"
+    - "!has(status.readyFollowerReplicas) || status.readyFollowerReplicas == spec.?redisFollower.?replicas.orValue(spec.clusterSize)"
   message: "status.state == 'Ready' ? '' : status.reason"
 
 - group: redis.redis.opstreelabs.in
   kind: RedisReplication
   source: OT-CONTAINER-KIT/redis-operator internal/controller/redisreplication/redisreplication_controller.go
   paused-when: metadata.annotations['redisreplication.opstreelabs.in/skip-reconcile'] == 'true'
-  # A master may be named only once it has a replica.
+  # Older releases write no status. A master may be named only once it has a replica.
+  may-not-report: true
   ready-when: status.masterNode != '' || spec.clusterSize <= 1
   also:
     resource: apps/v1/statefulsets
@@ -25,9 +26,34 @@
         spec.updateStrategy.type == 'OnDelete'
       - status.?readyReplicas.orValue(0) == spec.replicas
 
+# These two have an empty status, so the StatefulSet decides.
 - group: redis.redis.opstreelabs.in
-  kind: [Redis, RedisSentinel]
-  source:
-    - OT-CONTAINER-KIT/redis-operator api/redis/v1beta2/redis_types.go
-    - OT-CONTAINER-KIT/redis-operator api/redissentinel/v1beta2/redissentinel_types.go
-  never-reports: true
+  kind: Redis
+  source: OT-CONTAINER-KIT/redis-operator internal/k8sutils/redis-standalone.go
+  paused-when: metadata.annotations['redis.opstreelabs.in/skip-reconcile'] == 'true'
+  may-not-report: true
+  also:
+    resource: apps/v1/statefulsets
+    name: metadata.name
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - >-
+        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
+        spec.updateStrategy.type == 'OnDelete'
+      - status.?readyReplicas.orValue(0) == spec.replicas
+
+- group: redis.redis.opstreelabs.in
+  kind: RedisSentinel
+  source: OT-CONTAINER-KIT/redis-operator internal/k8sutils/redis-sentinel.go
+  paused-when: metadata.annotations['redissentinel.opstreelabs.in/skip-reconcile'] == 'true'
+  may-not-report: true
+  also:
+    resource: apps/v1/statefulsets
+    name: metadata.name + '-sentinel'
+    if-present: true
+    ready-when:
+      - status.observedGeneration >= metadata.generation
+      - >-
+        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
+        spec.updateStrategy.type == 'OnDelete'
+      - status.?readyReplicas.orValue(0) == spec.replicas

@@ -1,8 +1,7 @@
-# spec.pause stops the pods. Errors are retried, and leave observedGeneration behind: current-when lets them show.
+# spec.pause stops the pods. Errors are retried.
 - group: psmdb.percona.com
   kind: PerconaServerMongoDB
   source: percona/percona-server-mongodb-operator pkg/controller/perconaservermongodb/status.go
-  current-when: status.state == 'error' || status.observedGeneration >= metadata.generation
   ready-when:
     - "status.state == (spec.?pause.orValue(false) ? 'paused' : 'ready')"
     - conditions.pendingSmartUpdate.status != 'True'
@@ -13,6 +12,7 @@
   source:
     - percona/percona-server-mongodb-operator pkg/controller/perconaservermongodbbackup/psmdb_backup_controller.go
     - percona/percona-server-mongodb-operator pkg/controller/perconaservermongodbrestore/psmdb_restore_controller.go
+  no-pods: true
   runs-once: true
   ready-when: status.state == 'ready'
   fail-when: status.state in ['error', 'rejected']
@@ -28,7 +28,6 @@
 - group: pxc.percona.com
   kind: PerconaXtraDBCluster
   source: percona/percona-xtradb-cluster-operator pkg/controller/pxc/status.go
-  current-when: status.state == 'error' || status.observedGeneration >= metadata.generation
   ready-when: "status.state == (spec.?pause.orValue(false) ? 'paused' : 'ready')"
   message: status.message[size(status.message) - 1]
 

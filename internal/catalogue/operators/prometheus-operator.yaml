@@ -7,6 +7,7 @@
   also:
     resource: apps/v1/daemonsets
     name: "'prom-agent-' + metadata.name"
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedNumberScheduled.orValue(0) >= status.desiredNumberScheduled
@@ -22,14 +23,15 @@
   ready-when:
     - condition=Reconciled
     - condition=Available
-    - status.updatedReplicas == status.replicas || spec.updateStrategy.type == 'OnDelete'
-    - status.availableReplicas == status.replicas
+    - status.?updatedReplicas == status.?replicas || spec.updateStrategy.type == 'OnDelete'
+    - status.?availableReplicas == status.?replicas
   # The operator can stamp the new generation on counts from before the StatefulSet began to roll.
   also:
     resource: apps/v1/statefulsets
     name: >-
       {'Prometheus': 'prometheus-', 'PrometheusAgent': 'prom-agent-',
       'Alertmanager': 'alertmanager-', 'ThanosRuler': 'thanos-ruler-'}[self.kind] + metadata.name
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?updatedReplicas.orValue(0) >= spec.replicas || spec.updateStrategy.type == 'OnDelete'

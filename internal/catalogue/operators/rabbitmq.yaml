@@ -13,7 +13,7 @@
   fail-when: conditions.ReconcileSuccess.message.endsWith(' nodes to 0 nodes')
   message: conditions.ReconcileSuccess
 
-# Errors leave observedGeneration behind: current-when lets them show.
+# A refusal leaves observedGeneration behind: current-when lets it fail the wait.
 - group: rabbitmq.com
   kind: RabbitmqCluster
   source:
@@ -26,6 +26,7 @@
   ready-when:
     - condition=AllReplicasReady
     - condition=ReconcileSuccess
+    - conditions.ClusterAvailable.status != 'False'
   # An error stays until the next rollout ends, so a refusal counts only if it is about this number of replicas.
   fail-when:
     - conditions.ReconcileSuccess.message.endsWith(' nodes to ' + string(spec.replicas) + ' nodes')
@@ -43,8 +44,7 @@
   source:
     - rabbitmq/messaging-topology-operator internal/controller/topology_controller.go
     - rabbitmq/messaging-topology-operator internal/controller/super_stream_controller.go
-  current-when: conditions.Ready.status == 'False' || status.observedGeneration >= metadata.generation
+  no-pods: true
   ready-when: condition=Ready
   # The cluster does not admit this namespace, which is not retried.
-  stuck-when: conditions.Ready.message.contains('not allowed to reference')
-  stuck-for: 30s
+  fail-when: conditions.Ready.message.contains('not allowed to reference')

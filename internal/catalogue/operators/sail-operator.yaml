@@ -4,9 +4,10 @@
   when: self.apiVersion == 'sailoperator.io/v1'
   source: [istio-ecosystem/sail-operator controllers/istio/istio_controller.go, istio-ecosystem/sail-operator pkg/reconciler/reconciler.go]
   ready-when: [condition=Reconciled, condition=Ready, conditions.DependenciesHealthy.status != 'False']
-  # It does not retry what is invalid, but the namespace may still come.
+  # It does not retry what is invalid. An error of the revision has a prefix, and may be about the last spec. The namespace may still come.
+  fail-when: "conditions.Reconciled.message.startsWith('validation error: ')"
   stuck-when: "conditions.Reconciled.message.contains('validation error: ') && !conditions.Reconciled.message.contains('error: namespace \"')"
-  stuck-for: 30s
+  stuck-for: 15s
   message:
     - "conditions.Reconciled.status == 'False' ? conditions.Reconciled : dyn('')"
     - "conditions.DependenciesHealthy.status == 'False' ? conditions.DependenciesHealthy : dyn('')"
@@ -31,4 +32,5 @@
 - group: sailoperator.io
   kind: IstioRevisionTag
   source: istio-ecosystem/sail-operator controllers/istiorevisiontag/istiorevisiontag_controller.go
+  no-pods: true
   ready-when: condition=Reconciled

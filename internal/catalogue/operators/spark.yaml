@@ -24,6 +24,7 @@
 - group: sparkoperator.k8s.io
   kind: ScheduledSparkApplication
   source: kubeflow/spark-operator internal/controller/scheduledsparkapplication/controller.go
+  no-pods: true
   ready-when: status.scheduleState == 'Scheduled'
   fail-when: status.scheduleState == 'FailedValidation'
   message: status.reason

@@ -5,6 +5,7 @@
     - hashicorp/vault-secrets-operator controllers/vaultstaticsecret_controller.go
     - hashicorp/vault-secrets-operator controllers/vaultdynamicsecret_controller.go
     - hashicorp/vault-secrets-operator controllers/hcpvaultsecretsapp_controller.go
+  no-pods: true
   current-when: status.lastGeneration == metadata.generation
   ready-when: conditions.Healthy.status != 'False'
   message: "conditions.SecretSynced.status == 'False' ? conditions.SecretSynced.message : ''"
@@ -12,6 +13,7 @@
 - group: secrets.hashicorp.com
   kind: VaultPKISecret
   source: hashicorp/vault-secrets-operator controllers/vaultpkisecret_controller.go
+  no-pods: true
   current-when: status.lastGeneration == metadata.generation
   ready-when:
     - status.valid == true
@@ -25,6 +27,7 @@
     - hashicorp/vault-secrets-operator controllers/vaultauth_controller.go
     - hashicorp/vault-secrets-operator controllers/vaultconnection_controller.go
     - hashicorp/vault-secrets-operator controllers/hcpauth_controller.go
+  no-pods: true
   ready-when:
     - status.valid == true
     - status.?error.orValue('') == ''
@@ -33,6 +36,7 @@
 - group: secrets.hashicorp.com
   kind: SecretTransformation
   source: hashicorp/vault-secrets-operator controllers/secrettransformation_controller.go
+  no-pods: true
   ready-when: status.valid == true
   fail-when: status.valid == false
   message: status.error

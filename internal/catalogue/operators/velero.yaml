@@ -4,6 +4,7 @@
     - vmware-tanzu/velero pkg/controller/backup_controller.go
     - vmware-tanzu/velero pkg/controller/restore_controller.go
     - vmware-tanzu/velero pkg/cmd/cli/backup/create.go
+  no-pods: true
   ready-when: status.phase == 'Completed'
   fail-when: status.phase in ['Failed', 'PartiallyFailed', 'FailedValidation']
   message:
@@ -15,6 +16,7 @@
 - group: velero.io
   kind: Schedule
   source: vmware-tanzu/velero pkg/controller/schedule_controller.go
+  no-pods: true
   ready-when: status.phase == 'Enabled'
   fail-when: status.phase == 'FailedValidation'
   message: status.validationErrors[0]
@@ -23,12 +25,14 @@
 - group: velero.io
   kind: BackupStorageLocation
   source: vmware-tanzu/velero pkg/controller/backup_storage_location_controller.go
+  no-pods: true
   ready-when: status.phase == 'Available'
   message: status.message
 
 - group: velero.io
   kind: [DeleteBackupRequest, DownloadRequest, ServerStatusRequest]
   source: vmware-tanzu/velero pkg/controller/backup_deletion_controller.go
+  no-pods: true
   ready-when: status.phase == 'Processed'
   fail-when: size(status.errors) > 0
   message: status.errors[0]

@@ -6,15 +6,22 @@
   source:
     - VictoriaMetrics/operator internal/controller/operator/controllers.go
     - VictoriaMetrics/operator internal/controller/operator/factory/reconcile/status.go
-  ready-when: >-
-    status.updateStatus == 'operational' || status.clusterStatus == 'operational' ||
-    status.singleStatus == 'operational' || status.status == 'operational'
+  ready-when: status.?updateStatus.or(status.?clusterStatus).or(status.?singleStatus).or(status.?status).orValue('') == 'operational'
   fail-when: status.updateStatus == 'failed' && status.reason.startsWith('parsing object error')
   message: [status.reason, "'it is ' + status.updateStatus"]
 
-# These get a status only once a workload selects them.
+# These get a status only once a workload selects them. "ignored" means that none does any more.
+# A rule fails only if it is invalid. The others also fail for a missing Secret, which may still come.
 - group: operator.victoriametrics.com
   kind: [VMAlertmanagerConfig, VMAnomalyConfig, VMNodeScrape, VMPodScrape, VMProbe, VMRule,
     VMScrapeConfig, VMServiceScrape, VMStaticScrape, VMUser]
-  source: VictoriaMetrics/operator internal/controller/operator/factory/reconcile/status.go
-  never-reports: true
+  source:
+    - VictoriaMetrics/operator internal/controller/operator/factory/reconcile/status.go
+    - VictoriaMetrics/operator internal/controller/operator/factory/vmalert/rules.go
+  no-pods: true
+  may-not-report: true
+  ready-when: status.?updateStatus.or(status.?status).orValue('') != 'failed'
+  fail-when: >-
+    status.?updateStatus.or(status.?status).orValue('') == 'failed' &&
+    (self.kind == 'VMRule' || status.reason.startsWith('parsing object error'))
+  message: [status.reason, status.lastSyncError]

@@ -4,13 +4,13 @@
     - zalando/postgres-operator pkg/cluster/cluster.go
     - zalando/postgres-operator pkg/controller/postgresql.go
   ready-when: status.PostgresClusterStatus == 'Running'
-  stuck-when: status.PostgresClusterStatus in ['Invalid', 'CreateFailed', 'UpdateFailed', 'SyncFailed']
-  # It tries to repair a failed cluster every five minutes.
-  stuck-for: 6m
+  # It looks for failed clusters only when it resyncs, every half hour.
+  fail-when: status.PostgresClusterStatus in ['Invalid', 'CreateFailed', 'UpdateFailed', 'SyncFailed']
   # An update does not wait for added replicas.
   also:
     resource: apps/v1/statefulsets
     name: metadata.name
+    if-present: true
     ready-when:
       - status.observedGeneration >= metadata.generation
       - status.?readyReplicas.orValue(0) == spec.replicas
