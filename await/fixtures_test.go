@@ -262,3 +262,10 @@ func (p *pending) endsWith(reason error, at time.Duration) *await.Error {
 	p.ends(reason, at)
 	return p.failure()
 }
+
+// startFor awaits an object by its name alone.
+func (sc scene) startFor(u object, options ...await.Option) *pending {
+	return sc.start(func(ctx context.Context, _ runtime.Object, options ...await.Option) (await.Result, error) {
+		return sc.client.For(ctx, await.RefOf(u), options...)
+	}, u, options...)
+}

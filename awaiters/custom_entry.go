@@ -3,6 +3,7 @@ package awaiters
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -56,20 +57,38 @@ func byEntry(s Snapshot, e *catalogue.Entry, op operation, next Hook) Verdict {
 	}
 	s.NoStatusSubresource = s.NoStatusSubresource || e.IgnoreGeneration // for which generations count for nothing either
 
-	behind, v := next(s), byRule(s, e.Rule, s.Live, s.generation())
-	silent, failing := !status.Reported(s.Live), len(v.Troubles) > 0
-	switch {
-	case silent && e.MayNotReport && !failing:
-		created := s.Live.GetCreationTimestamp().Time
-		v = withOther(s, stored(s).unconfirmed().holding(until(s, created, reactionTime, "first-status", "it has no status yet")), e)
-	case v.State == "": // the entry leaves readiness to the rule behind it
+	behind := next(s)
+	v, decided := byTests(s, e, op)
+	if decided {
+		v.Troubles = append(v.Troubles, slices.DeleteFunc(slices.Clone(behind.Troubles), isReportedFailure)...)
+		v.Holds, v.Subjects = append(v.Holds, timersOnly(behind.Holds)...), behind.Subjects
+	} else {
 		behind.Warnings = append(behind.Warnings, v.Warnings...)
 		if behind.State == Progressing {
 			behind.Message = cmp.Or(e.Message.First(s.Live, s.generation()), behind.Message)
 		}
 		v, _ = checkCurrentWhen(s, e, withOther(s, behind, e))
-		v.current = v.current || e.IgnoreGeneration
-		return v
+	}
+	v.current = v.current || e.IgnoreGeneration
+	return v
+}
+
+// byTests does not decide if the object has not failed, and the entry leaves readiness to the rule behind it.
+func byTests(s Snapshot, e *catalogue.Entry, op operation) (v Verdict, decided bool) {
+	v = byRule(s, e.Rule, s.Live, s.generation())
+	silent, failing, updated := !status.Reported(s.Live), len(v.Troubles) > 0, op == updating && specChanged(s)
+	_, old := statusPredatesSpec(s)
+	switch {
+	case e.MayNotReport && old: // its operator may never look at it again
+		v = CheckStatusAge(s, withOther(s, stored(s), e))
+	case e.MayNotReport && silent && !failing:
+		written := s.Live.GetCreationTimestamp().Time
+		if updated {
+			written = time.Time{}
+		}
+		v = withOther(s, stored(s).unconfirmed().holding(until(s, written, reactionTime, "first-status", "it has no status yet")), e)
+	case v.State == "":
+		return v, false
 	case !failing && !e.ReadyWhen.ReadStatus():
 		v = withOther(s, v, e)
 	case !failing && silent:
@@ -77,10 +96,10 @@ func byEntry(s Snapshot, e *catalogue.Entry, op operation, next Hook) Verdict {
 	default:
 		v = byStatus(s, e, op, v)
 	}
-	v.Troubles = append(v.Troubles, slices.DeleteFunc(slices.Clone(behind.Troubles), isReportedFailure)...)
-	v.Holds, v.Subjects = append(v.Holds, timersOnly(behind.Holds)...), behind.Subjects
-	v.current = v.current || e.IgnoreGeneration
-	return v
+	if v.State == Ready && updated {
+		v = v.holding(Hold{Key: "ready-after", For: e.ReadyAfter, Message: "making sure that no rollout follows"})
+	}
+	return v, true
 }
 
 // byStatus completes a verdict that rests on the status.
@@ -88,9 +107,6 @@ func byStatus(s Snapshot, e *catalogue.Entry, op operation, v Verdict) Verdict {
 	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.After == 0 }))
 	if len(v.Troubles) == 0 {
 		v = withOther(s, v, e)
-	}
-	if v.State == Ready && op == updating && specChanged(s) {
-		v = v.holding(Hold{Key: "ready-after", For: e.ReadyAfter, Message: "making sure that no rollout follows"})
 	}
 	v, decided := checkCurrentWhen(s, e, v)
 	if !decided {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/conventions"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -41,7 +42,7 @@ func notCurrent(s Snapshot, v Verdict, why string) Verdict {
 	if v.State == Progressing && !s.NoStatusSubresource && status.HasCurrentCondition(s.Live) {
 		return v
 	}
-	if (v.State == Progressing || v.State == Failed) && len(status.Conditions(s.Live))+len(v.Troubles) > 0 {
+	if (v.State == Progressing || v.State == Failed) && len(status.Of(s.Live)) > 1 && v.Rule != conventions.NoSignal {
 		why += "; it last reported " + v.Message
 	}
 	return Verdict{State: Unobserved, Message: why, Rule: v.Rule, Try: status.CheckController}

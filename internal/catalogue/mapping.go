@@ -20,19 +20,30 @@ import (
 // maxValues bounds the work on one file, whatever its aliases expand to.
 const maxValues = 20_000
 
-// mapping hands out the values of a YAML map, and keeps the first error.
-type mapping struct {
-	node       *yaml.Node
-	values     map[string]yaml.Node
-	asked      []string
-	valuesLeft *int
-	err        error
+// file is what the mappings of one file share.
+type file struct {
+	lines      [][]rune
+	valuesLeft int
 }
 
-func newMapping(node *yaml.Node, valuesLeft *int) *mapping {
-	m := &mapping{node: node, valuesLeft: valuesLeft}
+// isTagged reports whether a value begins with !. The parser drops that, and with it a test's negation.
+func (f *file) isTagged(node *yaml.Node) bool {
+	return node.Line <= len(f.lines) && node.Column <= len(f.lines[node.Line-1]) && f.lines[node.Line-1][node.Column-1] == '!'
+}
+
+// mapping hands out the values of a YAML map, and keeps the first error.
+type mapping struct {
+	node   *yaml.Node
+	values map[string]yaml.Node
+	asked  []string
+	file   *file
+	err    error
+}
+
+func newMapping(node *yaml.Node, in *file) *mapping {
+	m := &mapping{node: node, file: in}
 	if node.Kind != yaml.MappingNode {
-		m.refuse(node, "wanted a list of rules, each with keys such as group, kind and ready-when")
+		m.refuse(node, "wanted a map with keys such as group, kind and ready-when")
 	} else if err := node.Decode(&m.values); err != nil {
 		m.err = fromYAML(err, node.Line)
 	}
@@ -59,16 +70,15 @@ func (m *mapping) list(key string) []*yaml.Node {
 		return nil
 	}
 	items := itemsOf(node)
-	*m.valuesLeft -= len(items)
+	m.file.valuesLeft -= len(items)
 	switch {
 	case len(items) == 0:
 		m.refuse(node, "%s has no value", key)
-	case *m.valuesLeft < 0:
+	case m.file.valuesLeft < 0:
 		m.refuse(node, "more than the limit of %d values", maxValues)
 	}
 	for _, item := range items {
-		// Unquoted, "!a && b" is the text "&& b" with a tag, and "a ? b : c" is a map.
-		if item.Kind != yaml.ScalarNode || !strings.HasPrefix(item.ShortTag(), "!!") || item.Tag == "!" {
+		if item.Kind != yaml.ScalarNode || m.file.isTagged(item) { // unquoted, "a ? b : c" is a map
 			m.refuse(item, `%s must be text, or a list of texts: quote one that begins with ! or holds ": "`, key)
 		}
 	}

@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/condition"
@@ -59,7 +61,11 @@ func read(name string, data []byte) (entries Catalogue, err error) {
 	if len(data) > MaxBytes {
 		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, MaxBytes>>20)
 	}
-	valuesLeft := maxValues
+	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // the parser refuses what is not text
+	in := &file{valuesLeft: maxValues}
+	for line := range bytes.Lines(data) {
+		in.lines = append(in.lines, bytes.Runes(line))
+	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node
 		switch err := decoder.Decode(&document); {
@@ -71,7 +77,7 @@ func read(name string, data []byte) (entries Catalogue, err error) {
 			return nil, inFile(name, fromYAML(err, 1))
 		}
 		for _, node := range itemsOf(document.Content[0]) {
-			e, err := readEntry(newMapping(node, &valuesLeft))
+			e, err := readEntry(newMapping(node, in))
 			if err != nil {
 				return nil, inFile(name, err)
 			}
@@ -93,7 +99,7 @@ func readEntry(m *mapping) (*Entry, error) {
 	}
 	if node := m.take("also"); node != nil {
 		var err error
-		e.Also, err = readOther(newMapping(node, m.valuesLeft))
+		e.Also, err = readOther(newMapping(node, m.file))
 		m.err = cmp.Or(m.err, err)
 	}
 	if err := m.finish("group", "kind"); err != nil {

@@ -21,6 +21,7 @@ type verbFlags struct {
 	output      string
 	quiet       bool
 	settings    []string
+	rules       []string
 	options     apply.Options
 	helmRelease string
 }
@@ -32,9 +33,11 @@ func (f *verbFlags) bind(cmd *cobra.Command) {
 	flags.BoolVarP(&f.targets.recursive, "recursive", "R", false, "descend into the folders within a folder")
 	flags.Var(&f.timeout, "timeout", "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)")
 	flags.StringArrayVar(&f.settings, "set", nil, "a setting for every object, as `NAME=VALUE`; may be repeated (see \"help settings\")")
+	flags.StringArrayVar(&f.rules, "rules", nil, "a `file` of rules for whole kinds: a list of {group, kind, ready-when, fail-when}; may be repeated")
 	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of the results: text, or json for one line per object")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
 	completeFlag(cmd, "filename", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
+	completeFlag(cmd, "rules", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
 	completeFlag(cmd, "output", cobra.ShellCompDirectiveNoFileComp, "text", "json")
 	_ = cmd.RegisterFlagCompletionFunc("set", completeSetting) // fails only for a flag that does not exist
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -35,8 +36,12 @@ func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode,
 	if err != nil {
 		return err
 	}
+	rules, err := readRules(flags.rules)
+	if err != nil {
+		return err
+	}
 	s := &session{verbFlags: flags, connection: c}
-	s.options.Await = append(s.options.Await, settings...)
+	s.options.Await = slices.Concat(s.options.Await, settings, rules)
 
 	ctx := cmd.Context()
 	if timeout := time.Duration(s.timeout); timeout > 0 {

@@ -46,7 +46,11 @@ func (c *config) connect() (*lifecycle.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	cluster, err := apply.New(rest, await.WithConnection(c.connection()), await.WithDefaults(settingsIn(c.properties).Options()...))
+	defaults, err := lifecycle.Defaults(settingsIn(c.properties), text(c.properties["rules"]))
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := apply.New(rest, await.WithConnection(c.connection()), defaults)
 	if err != nil {
 		return nil, err
 	}
@@ -79,6 +83,9 @@ func (s *server) CheckConfig(ctx context.Context, req *rpc.CheckRequest) (*rpc.C
 	schema := configProperties()
 	schema["version"], schema["pluginDownloadURL"] = property{}, property{} // Pulumi adds these
 	found := checkProperties(news, schema)
+	if _, err := lifecycle.Defaults(nil, text(news["rules"])); err != nil {
+		found.add("rules", err.Error())
+	}
 	if secret.CheckKubeconfigPaths(text(news["kubeconfig"])) != nil { // so it is the contents
 		news["kubeconfig"] = hide(news["kubeconfig"])
 	}

@@ -69,6 +69,7 @@ func writeProperties() map[string]property {
 func configProperties() map[string]property {
 	return with(writeProperties(), map[string]property{
 		"kubeconfig": {Type: "string", Secret: true, Description: "A kubeconfig's path or its contents. The default is `KUBECONFIG`, then `~/.kube/config`, then the pod's service account."},
+		"rules":      {Type: "string", Description: lifecycle.RulesHelp},
 		"context":    {Type: "string", Description: "The kubeconfig's context to use. The default is its current one."},
 		"namespace":  {Type: "string", Description: "The namespace of objects that name none. The default is the context's."},
 	})

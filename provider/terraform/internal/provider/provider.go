@@ -13,6 +13,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/datasource"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/provider"
 	"github.com/hashicorp/terraform-plugin-framework/provider/schema"
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
@@ -52,6 +53,7 @@ func (*kubeawait) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 		Attributes: map[string]schema.Attribute{
 			"namespace":       schema.StringAttribute{Optional: true, Description: `The namespace of objects that name none. Default: "default".`},
 			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
+			"rules":           schema.StringAttribute{Optional: true, Description: lifecycle.RulesHelp},
 			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
 		},
 		Blocks: map[string]schema.Block{"exec": execBlock()},
@@ -65,7 +67,10 @@ func (*kubeawait) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 func (*kubeawait) ValidateConfig(_ context.Context, req provider.ValidateConfigRequest, resp *provider.ValidateConfigResponse) {
 	config := attributesOf(req.Config.Raw)
 	validateSettings(config, &resp.Diagnostics)
-	refuseEmpty(config, &resp.Diagnostics, "namespace", "field_manager")
+	refuseEmpty(config, &resp.Diagnostics, "namespace", "field_manager", "rules")
+	if _, err := lifecycle.Defaults(nil, config.text("rules")); err != nil {
+		resp.Diagnostics.AddAttributeError(path.Root("rules"), "Invalid rules", err.Error())
+	}
 }
 
 func (p *kubeawait) Configure(ctx context.Context, req provider.ConfigureRequest, _ *provider.ConfigureResponse) {
@@ -76,8 +81,11 @@ func (p *kubeawait) Configure(ctx context.Context, req provider.ConfigureRequest
 			return nil, err
 		}
 		config.UserAgent = "terraform-provider-kubeawait/" + p.version
-		cluster, err := apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()),
-			await.WithDefaults(settingsIn(p.config).Options()...))
+		defaults, err := lifecycle.Defaults(settingsIn(p.config), p.config.text("rules"))
+		if err != nil {
+			return nil, err
+		}
+		cluster, err := apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()), defaults)
 		return &lifecycle.Client{Host: host, Cluster: cluster, Namespace: p.namespace()}, err
 	})
 }
