@@ -142,10 +142,10 @@ func OldPodsGone() Option { return Set("old-pods", "gone") }
 // WaitSuspended waits for a paused or suspended object to be resumed and ready.
 func WaitSuspended() Option { return Set("suspended", "wait") }
 
-// FailAfter sets how long pod trouble must last before it fails the wait.
+// FailAfter sets how long pod trouble, or an operator's report of failure, must last before it fails the wait.
 func FailAfter(d time.Duration) Option { return Set("fail-fast", d.String()) }
 
-// NoFailFast lets no pod trouble fail the wait before its deadline.
+// NoFailFast lets no pod trouble, and no operator's report of failure, fail the wait before its deadline.
 func NoFailFast() Option { return Set("fail-fast", "false") }
 
 // Endpoints says whether a Service needs a ready endpoint.

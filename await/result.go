@@ -81,7 +81,7 @@ type Result struct {
 	// Confirmed is set on a Ready or Gone that rests on evidence, and not on
 	// silence or on the skip setting.
 	Confirmed bool
-	// Rule names the convention or setting that decided, where there was a choice.
+	// Rule names the setting, the entry of a catalogue or the convention that decided, where there was a choice.
 	Rule string
 
 	err *Error

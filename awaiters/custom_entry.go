@@ -145,16 +145,22 @@ func byRule(s Snapshot, rule catalogue.Rule, object *unstructured.Unstructured, 
 
 // checkCurrentWhen decides whether the status is about this spec, if the entry has its own way to tell and the status has what that reads.
 func checkCurrentWhen(s Snapshot, e *catalogue.Entry, v Verdict) (_ Verdict, decided bool) {
-	switch found := e.CurrentWhen.All(s.Live, s.generation()); {
-	case len(e.CurrentWhen) == 0 || found.Missing:
+	outdated, current := e.OutdatedWhen.Any(s.Live, s.generation()), e.CurrentWhen.All(s.Live, s.generation())
+	seen := current.Seen
+	switch warning := cmp.Or(outdated.Warning, current.Warning); {
+	case outdated.Met:
+		seen = outdated.Seen
+	case warning != "":
+		return v.Warning("%s", warning), false
+	case len(e.CurrentWhen) == 0 || current.Missing:
 		return v, false
-	case found.Warning != "":
-		return v.Warning("%s", found.Warning), false
-	case !found.Met && len(found.Seen) > longestDetail:
-		return notCurrent(s, v, "its status is about an earlier spec"), true
-	case !found.Met:
-		return notCurrent(s, v, "its status is about an earlier spec ("+found.Seen+")"), true
+	case current.Met:
+		v.current = true
+		return v, true
 	}
-	v.current = true
-	return v, true
+	why := "its status is about an earlier spec"
+	if len(seen) <= longestDetail {
+		why += " (" + seen + ")"
+	}
+	return notCurrent(s, v, why), true
 }

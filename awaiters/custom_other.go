@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/catalogue"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -41,10 +42,40 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(seen.Objects[i]) // it was made from such content
 	other := &unstructured.Unstructured{Object: content}
 	found := byRule(s, e.Also.Rule, other, status.Generation(other))
+	if found.State == "" {
+		found = byBuiltInRule(s, other)
+	}
 	found.Message = called + ": " + found.Message
 	if len(found.Troubles) == 0 {
 		return both(v, found)
 	}
 	found.Troubles[0].Cause.Summary, found.Troubles[0].Since = found.Message, time.Time{}
 	return found
+}
+
+// byBuiltInRule judges an object by its own status, as under a role that hides its pods. One of a kind with no such rule need only exist.
+func byBuiltInRule(s Snapshot, object *unstructured.Unstructured) Verdict {
+	kind := object.GroupVersionKind().GroupKind()
+	a, found := builtIn()[kind]
+	if !found {
+		return stored(s)
+	}
+	if observed, _, _ := status.ObservedGeneration(object); alwaysReportsGeneration(kind) && observed < status.Generation(object) {
+		return Progressing.Because("%s", status.NotObserved(status.Generation(object), observed))
+	}
+	own := Snapshot{Live: object, Written: object, Previous: object, Now: s.Now, Began: s.Began, ClusterNow: s.ClusterNow, OnlyWaits: true}
+	own.Settings, own.Related = Settings{StableFor: new(time.Duration), WaitSuspended: true}, map[schema.GroupVersionResource]Related{}
+	for _, relation := range a.Related {
+		own.Related[relation.Resource] = Related{Hidden: true}
+	}
+	judged := a.Creation(own)
+	v := Verdict{State: judged.State, Message: judged.Message, Wanted: judged.Wanted}
+	if i := slices.IndexFunc(judged.Troubles, func(t Trouble) bool { return t.Fatal }); i >= 0 {
+		v.Message = judged.Troubles[i].Cause.Summary
+		return v.failingAfter(s, judged.Troubles[i].After)
+	}
+	if v.State == Failed {
+		return v.failingAfter(s, 0)
+	}
+	return v
 }

@@ -1,5 +1,5 @@
 // Package catalogue holds rules for kinds as data: those for well-known operators, which are in the
-// folder operators, and those of users' files. docs/operators.md describes the format. It does no I/O.
+// folder operators, and those of users' files. docs/rules.md describes the format. It does no I/O.
 package catalogue
 
 import (

@@ -23,7 +23,7 @@ type Entry struct {
 	Source []string
 
 	NeverReports, MayNotReport, IgnoreGeneration, RunsOnce, NoPods bool
-	When, PausedWhen, CurrentWhen                                  Tests
+	When, PausedWhen, CurrentWhen, OutdatedWhen                    Tests
 	ReadyAfter                                                     time.Duration
 	Rule
 	// Also is nil unless another object must be ready too.

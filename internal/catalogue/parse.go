@@ -39,7 +39,7 @@ func Parse(name string, data []byte) (Catalogue, error) {
 func (e *Entry) Compile() error {
 	other := cmp.Or(e.Also, &Other{})
 	err := cmp.Or(
-		compileAll(e.When, e.PausedWhen, e.CurrentWhen, e.ReadyWhen, e.FailWhen, e.StuckWhen, other.ReadyWhen, other.FailWhen, other.StuckWhen),
+		compileAll(e.When, e.PausedWhen, e.CurrentWhen, e.OutdatedWhen, e.ReadyWhen, e.FailWhen, e.StuckWhen, other.ReadyWhen, other.FailWhen, other.StuckWhen),
 		compileAll(e.Message, other.Name, other.Message),
 	)
 	return inFile(e.Origin, err)
@@ -90,7 +90,7 @@ func read(name string, data []byte) (entries Catalogue, err error) {
 func readEntry(m *mapping) (*Entry, error) {
 	e := &Entry{
 		Line: m.node.Line, Groups: m.patterns("group"), Kinds: m.patterns("kind"), When: tests(m, "when"), Rule: readRule(m),
-		PausedWhen: tests(m, "paused-when"), CurrentWhen: tests(m, "current-when"),
+		PausedWhen: tests(m, "paused-when"), CurrentWhen: tests(m, "current-when"), OutdatedWhen: tests(m, "outdated-when"),
 		ReadyAfter: m.duration("ready-after"), IgnoreGeneration: m.flag("ignore-generation"),
 		NeverReports: m.flag("never-reports"), MayNotReport: m.flag("may-not-report"), RunsOnce: m.flag("runs-once"), NoPods: m.flag("no-pods"),
 	}
@@ -105,7 +105,7 @@ func readEntry(m *mapping) (*Entry, error) {
 	if err := m.finish("group", "kind"); err != nil {
 		return nil, err
 	}
-	readsStatus := len(e.ReadyWhen)+len(e.FailWhen)+len(e.StuckWhen)+len(e.CurrentWhen)+len(e.Message) > 0 || e.Also != nil || e.MayNotReport
+	readsStatus := len(e.ReadyWhen)+len(e.FailWhen)+len(e.StuckWhen)+len(e.CurrentWhen)+len(e.OutdatedWhen)+len(e.Message) > 0 || e.Also != nil || e.MayNotReport
 	switch {
 	case e.NeverReports && readsStatus:
 		return nil, errorAt(e.Line, "a kind that never reports has no status to test")
@@ -133,7 +133,7 @@ func readOther(m *mapping) (*Other, error) {
 		}
 		other.Resource = version.WithResource(plural)
 	}
-	return other, m.finish("resource", "name", "ready-when")
+	return other, m.finish("resource", "name")
 }
 
 func tests(m *mapping, key string) Tests { return expressions(m, key, condition.ParseEither) }

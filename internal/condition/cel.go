@@ -22,7 +22,7 @@ var sections = []string{"metadata", "spec", "status"}
 
 // environment is built on first use, so that a program without CEL never pays for it.
 var environment = sync.OnceValues(func() (*cel.Env, error) {
-	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true)}
+	options := []cel.EnvOption{cel.OptionalTypes(), cel.CrossTypeNumericComparisons(true), includesFunction}
 	for _, name := range append([]string{"self", conditionsVariable}, sections...) {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}

@@ -10,17 +10,32 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// Text is a CEL expression that picks some text out of an object.
-type Text struct{ program program }
+// Text picks some text out of an object.
+type Text struct {
+	program program
+	// condition is set in place of the program.
+	condition Condition
+}
 
-// ParseText compiles an expression that yields a string or a status condition.
-func ParseText(text string) (Text, error) {
-	p, err := newProgram(text, cel.StringType, "a string or a condition")
-	return Text{p}, err
+// ParseText compiles a CEL expression that yields a string or a status condition. It also takes
+// "condition=Type[=Status]", which yields that condition while it has that status.
+func ParseText(text string) (t Text, err error) {
+	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") {
+		t.condition, err = parseOne(text)
+	} else {
+		t.program, err = newProgram(text, cel.StringType, "a string or a condition")
+	}
+	return t, err
 }
 
 // From returns the text, or "" if the object does not have it or is a Secret. generation is as in [Condition].
 func (t Text) From(u *unstructured.Unstructured, generation int64) string {
+	if t.condition != nil {
+		if out := t.condition.Check(u, generation); out.Met {
+			return out.Seen
+		}
+		return ""
+	}
 	value, err := t.program.eval(u.Object, conditionsByType{status.Conditions(u), generation})
 	if err != nil || secret.Is(u) {
 		return ""

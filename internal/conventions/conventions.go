@@ -1,5 +1,5 @@
 // Package conventions guesses what the status of a custom resource means, by the ways in which
-// many operators report. It names no vendor and no kind. docs/custom-resources.md lists its rules for users.
+// many operators report. It names no vendor and no kind. docs/conventions.md lists its rules for users.
 package conventions
 
 import (

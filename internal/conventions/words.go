@@ -14,7 +14,7 @@ func (v vocabulary) hasAny(words []string) bool { return slices.ContainsFunc(wor
 
 func wordsOf(list string) vocabulary { return strings.Fields(list) }
 
-// The words that operators use, as docs/custom-resources.md lists them.
+// The words that operators use, as docs/conventions.md lists them.
 var (
 	// outcomeWords say that an object does its job.
 	outcomeWords = wordsOf(`ready available healthy succeeded successful success complete completed established programmed compliant`)

@@ -39,7 +39,7 @@ func TestRoleOfConditionTypes(t *testing.T) {
 }
 
 func TestManualListsConventionsAndWords(t *testing.T) {
-	content, err := os.ReadFile("../../docs/custom-resources.md")
+	content, err := os.ReadFile("../../docs/conventions.md")
 	require.NoError(t, err)
 	manual := string(content)
 	for _, c := range rules {

@@ -100,7 +100,7 @@ var table = []setting{
 		example:    "succeeded", parse: either("ready", "succeeded", func(v *Values, succeeded bool) { v.Rule.PodSucceeded = succeeded }),
 	},
 	{
-		Definition: wait("fail-fast", "true, false, or a duration", "true", "Whether lasting pod trouble fails the wait early, or how long it must last, whatever its neighbours do."),
+		Definition: wait("fail-fast", "true, false, or a duration", "true", "Whether lasting pod trouble, or an operator's report of failure, fails the wait early, or how long it must last, whatever its neighbours do."),
 		example:    "2m", parse: parseFailFast,
 	},
 	{

@@ -180,8 +180,8 @@
       sync: {status: Synced, revisions: [v1, bbb], comparedTo: {destination: {name: in-cluster, namespace: web}, source: {repoURL: ""}, sources: [{repoURL: charts, targetRevision: v1}, {repoURL: repo, ref: values}]}}
       health: {status: Healthy}
 
-- name: the project is missing
-  want: Progressing
+- name: the project stays missing
+  want: Failed
   says: "project shop does not exist"
   object:
     apiVersion: argoproj.io/v1alpha1
@@ -460,7 +460,7 @@
         - {type: SyncError, message: "Skipping sync attempt to bbb: auto-sync will wipe out all resources"}
 
 - name: degraded
-  want: Failed
+  want: Progressing
   says: "Degraded"
   object:
     apiVersion: argoproj.io/v1alpha1

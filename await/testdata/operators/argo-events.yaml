@@ -9,7 +9,7 @@
       conditions:
         - {type: Configured, status: "True"}
         - {type: Deployed, status: "True"}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: eventbus-example-js, generation: 1}, spec: {replicas: 3}, status: {observedGeneration: 1, updatedReplicas: 3, readyReplicas: 3}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: eventbus-example-js, generation: 1}, spec: {replicas: 3}, status: {observedGeneration: 1, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}}
 
 - name: the bus is starting
   want: Progressing
@@ -22,7 +22,7 @@
       conditions:
         - {type: Configured, status: "True"}
         - {type: Deployed, status: "True"}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: eventbus-example-js, generation: 1}, spec: {replicas: 3}, status: {observedGeneration: 1, updatedReplicas: 3, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: eventbus-example-js, generation: 1}, spec: {replicas: 3}, status: {observedGeneration: 1, updatedReplicas: 3, readyReplicas: 1, availableReplicas: 1}}
 
 - name: the bus is elsewhere
   want: Ready

@@ -108,7 +108,7 @@
     kind: StatefulSet
     metadata: {name: pgadmin-u1, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: PGAdmin starts
   want: Progressing
   object:
@@ -121,7 +121,7 @@
     kind: StatefulSet
     metadata: {name: pgadmin-u1, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 0}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 0, availableReplicas: 0}
 - name: CrunchyBridgeCluster is ready
   want: Ready
   object:

@@ -116,7 +116,7 @@
     kind: DaemonSet
     metadata: {name: example-beat-filebeat, generation: 2}
     spec: {updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, updatedNumberScheduled: 2}
+    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, numberAvailable: 2, updatedNumberScheduled: 2}
 - name: Beat is green during a rollout
   want: Progressing
   object:
@@ -130,7 +130,7 @@
     kind: DaemonSet
     metadata: {name: example-beat-filebeat, generation: 2}
     spec: {updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, updatedNumberScheduled: 1}
+    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, numberAvailable: 2, updatedNumberScheduled: 1}
 - name: Beat is unmanaged
   want: Suspended
   object:
@@ -144,7 +144,7 @@
     kind: DaemonSet
     metadata: {name: example-beat-filebeat, generation: 2}
     spec: {updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, updatedNumberScheduled: 2}
+    status: {observedGeneration: 2, desiredNumberScheduled: 2, numberReady: 2, numberAvailable: 2, updatedNumberScheduled: 2}
 - name: Beat is red before it has pods
   want: Progressing
   object:
@@ -158,7 +158,7 @@
     kind: DaemonSet
     metadata: {name: example-beat-filebeat, generation: 2}
     spec: {updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, desiredNumberScheduled: 0, numberReady: 0, updatedNumberScheduled: 0}
+    status: {observedGeneration: 2, desiredNumberScheduled: 0, numberReady: 0, numberAvailable: 0, updatedNumberScheduled: 0}
 - name: Agent is ready
   want: Ready
   object:
@@ -214,7 +214,7 @@
     kind: StatefulSet
     metadata: {name: example-ls, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: Logstash is green during a rollout
   want: Progressing
   object:
@@ -228,7 +228,7 @@
     kind: StatefulSet
     metadata: {name: example-ls, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3, availableReplicas: 3}
 - name: Logstash is unmanaged
   want: Suspended
   object:
@@ -242,7 +242,7 @@
     kind: StatefulSet
     metadata: {name: example-ls, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: StackConfigPolicy is applied
   want: Ready
   object:
@@ -343,7 +343,7 @@
     metadata: {generation: 2}
     spec: {count: 1}
     status: {expectedNodes: 1, availableNodes: 1}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}
 - name: Logstash is scaled to zero
   want: Ready
   object:
@@ -352,7 +352,7 @@
     metadata: {generation: 2}
     spec: {count: 0}
     status: {health: red}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 0, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 0, readyReplicas: 0}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-ls, generation: 1}, spec: {replicas: 0, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 0, readyReplicas: 0, availableReplicas: 0}}
 - name: Agent runs as a StatefulSet
   want: Ready
   object:
@@ -361,7 +361,7 @@
     metadata: {generation: 2}
     spec: {statefulSet: {}}
     status: {health: green}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-agent, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example-agent, generation: 1}, spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}
 - name: Agent is yellow as a StatefulSet
   want: Progressing
   says: yellow

@@ -118,7 +118,7 @@
         - {type: Ready, status: "False", reason: BuildFailed, message: "web.yaml is missing", observedGeneration: 2}
 
 - name: the build is retried in an hour
-  want: Failed
+  want: Progressing
   says: "web.yaml is missing"
   object:
     apiVersion: kustomize.toolkit.fluxcd.io/v1

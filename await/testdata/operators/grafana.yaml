@@ -38,7 +38,7 @@
 
 - name: the rollout has timed out
   want: Failed
-  says: timed out
+  says: ProgressDeadlineExceeded
   object:
     apiVersion: grafana.integreatly.org/v1beta1
     kind: Grafana

@@ -10,7 +10,7 @@
         - {type: Ready, status: "True", observedGeneration: 1}
         - {type: HasErrors, status: "False", observedGeneration: 1}
         - {type: RollingUpdate, status: "False", observedGeneration: 1}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 1}, spec: {replicas: 1}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 1}, spec: {replicas: 1}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}
 
 - name: an old release writes booleans
   want: Ready
@@ -19,7 +19,7 @@
     kind: Keycloak
     metadata: {generation: 1}
     status: {conditions: [{type: Ready, status: true}, {type: HasErrors, status: false}]}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 1}, spec: {replicas: 1}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 1}, spec: {replicas: 1}, status: {observedGeneration: 1, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}}
 
 - name: ready before the rollout starts
   want: Progressing
@@ -33,7 +33,7 @@
         - {type: Ready, status: "True", observedGeneration: 2}
         - {type: HasErrors, status: "False", observedGeneration: 2}
         - {type: RollingUpdate, status: "False", observedGeneration: 2}
-  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 2}, spec: {replicas: 1}, status: {observedGeneration: 2, readyReplicas: 1}}
+  other: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: example, generation: 2}, spec: {replicas: 1}, status: {observedGeneration: 2, readyReplicas: 1, availableReplicas: 1}}
 
 - name: rolling
   want: Progressing

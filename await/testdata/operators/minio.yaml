@@ -10,7 +10,7 @@
     kind: StatefulSet
     metadata: {name: db-a, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: Tenant rolls out
   want: Progressing
   object:
@@ -23,7 +23,7 @@
     kind: StatefulSet
     metadata: {name: db-a, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3, availableReplicas: 3}
 - name: Tenant heals
   want: Progressing
   says: "Healing"
@@ -37,7 +37,7 @@
     kind: StatefulSet
     metadata: {name: db-a, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: Tenant cannot drop a pool
   want: Failed
   says: "Not Allowed"
@@ -51,7 +51,7 @@
     kind: StatefulSet
     metadata: {name: db-a, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: PolicyBinding never reports
   want: Ready
   object:

@@ -14,8 +14,8 @@
     metadata: {generation: 2}
     spec: {members: 3, version: 7.0.2}
     status: {phase: Running, currentMongoDBMembers: 3, version: 6.0.5}
-- name: MongoDBCommunity lacks a Secret
-  want: Progressing
+- name: MongoDBCommunity lacks a Secret for long
+  want: Failed
   says: "User config"
   object:
     apiVersion: mongodbcommunity.mongodb.com/v1

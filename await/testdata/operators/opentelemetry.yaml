@@ -169,7 +169,7 @@
     kind: StatefulSet
     metadata: {name: example-collector, generation: 3}
     spec: {replicas: 1}
-    status: {observedGeneration: 3, updatedReplicas: 1, readyReplicas: 1}
+    status: {observedGeneration: 3, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}
 
 - name: a statefulset still has its old pod
   want: Progressing
@@ -188,7 +188,7 @@
     kind: StatefulSet
     metadata: {name: example-collector, generation: 3}
     spec: {replicas: 1}
-    status: {observedGeneration: 3, updatedReplicas: 0, readyReplicas: 1}
+    status: {observedGeneration: 3, updatedReplicas: 0, readyReplicas: 1, availableReplicas: 1}
 
 - name: a statefulset has an error that is retried
   want: Progressing

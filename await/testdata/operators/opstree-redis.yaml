@@ -52,7 +52,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: RedisReplication rolls out
   want: Progressing
   object:
@@ -66,7 +66,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 3, availableReplicas: 3}
 - name: RedisReplication is skipped
   want: Suspended
   object:
@@ -80,7 +80,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: Redis runs
   want: Ready
   object:
@@ -92,7 +92,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}
 - name: Redis starts
   want: Progressing
   object:
@@ -104,7 +104,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0, availableReplicas: 0}
 - name: Redis is skipped
   want: Suspended
   object:
@@ -122,7 +122,7 @@
     kind: StatefulSet
     metadata: {name: example-sentinel, generation: 2}
     spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}
 - name: RedisSentinel starts
   want: Progressing
   object:
@@ -134,7 +134,7 @@
     kind: StatefulSet
     metadata: {name: example-sentinel, generation: 2}
     spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 0, availableReplicas: 0}
 - name: RedisSentinel is skipped
   want: Suspended
   object:
@@ -153,4 +153,4 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 1, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1}
+    status: {observedGeneration: 2, updatedReplicas: 1, readyReplicas: 1, availableReplicas: 1}

@@ -16,7 +16,7 @@
     kind: StatefulSet
     metadata: {name: prometheus-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 3, updatedReplicas: 2, readyReplicas: 2}
+    status: {observedGeneration: 3, updatedReplicas: 2, readyReplicas: 2, availableReplicas: 2}
 
 - name: scaled to zero
   want: Ready
@@ -58,7 +58,7 @@
     kind: StatefulSet
     metadata: {name: prometheus-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: OnDelete}}
-    status: {observedGeneration: 3, readyReplicas: 2}
+    status: {observedGeneration: 3, readyReplicas: 2, availableReplicas: 2}
 
 - name: an old pod still serves
   want: Progressing
@@ -93,7 +93,7 @@
     kind: StatefulSet
     metadata: {name: alertmanager-example, generation: 3}
     spec: {replicas: 2, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 3, readyReplicas: 2}
+    status: {observedGeneration: 3, readyReplicas: 2, availableReplicas: 2}
 
 - name: degraded
   want: Progressing

@@ -10,7 +10,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: postgresql lacks an added replica
   want: Progressing
   object:
@@ -23,7 +23,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 2}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 2, availableReplicas: 2}
 - name: postgresql updates
   want: Progressing
   object:
@@ -36,7 +36,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: postgresql could not be updated
   want: Failed
   says: "UpdateFailed"
@@ -50,7 +50,7 @@
     kind: StatefulSet
     metadata: {name: example, generation: 2}
     spec: {replicas: 3, updateStrategy: {type: RollingUpdate}}
-    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3}
+    status: {observedGeneration: 2, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
 - name: PostgresTeam never reports
   want: Ready
   object:

@@ -28,6 +28,6 @@
     - conditions['ACK.Recoverable'].status != 'True'
   fail-when: condition=ACK.Terminal
   message:
-    - "conditions['ACK.Terminal'].status == 'True' ? conditions['ACK.Terminal'] : dyn('')"
-    - "conditions['ACK.Recoverable'].status == 'True' ? conditions['ACK.Recoverable'] : dyn('')"
+    - condition=ACK.Terminal
+    - condition=ACK.Recoverable
     - "conditions['ACK.ReferencesResolved'].status in ['False', 'Unknown'] ? conditions['ACK.ReferencesResolved'] : dyn('')"

@@ -7,25 +7,13 @@
     - argoproj/argo-cd pkg/apis/application/v1alpha1/types.go
   no-pods: true
   paused-when: metadata.annotations['argocd.argoproj.io/skip-reconcile'].matches('^(1|t|T|true|True|TRUE)$')
-  # sync.comparedTo is a copy of the destination and the sources, less their empty fields. A rejected spec is never copied.
-  # Sources are compared both ways, field by field. Maps inside helm, kustomize and so on may also lose nulls or keep
-  # removed keys. Where that may be the only difference, the test reads status.unsure, which no object has, and so says nothing.
-  current-when: >-
-    has(conditions.InvalidSpecError) || has(conditions.UnknownError) ||
-    [status.sync.comparedTo].all(seen,
-      spec.destination.?namespace.orValue('') == seen.destination.?namespace.orValue('') &&
-      ['server', 'name'].all(k, spec.destination[?k].orValue('') in ['', seen.destination[?k].orValue('')]) &&
-      [[spec, seen].map(o, size(o.?sources.orValue([])) > 0 ? o.sources : [o.source])].all(both,
-        [0, 1].all(side, both[side].all(x, both[1 - side].exists(y,
-          x.all(tool, type(x[tool]) != map ? x[tool] == y[?tool].orValue('') : x[tool].all(field,
-            [[x[tool][field], y[?tool][?field].orValue({})]].all(p,
-              p[0] == p[1] || p[1] == {} && p[0] in ['', false, []] ||
-              type(p[0]) == list && p[0].all(i, type(i) == map && p[1].exists(j, i.all(k,
-                i[k] in ['', false] || i[?k] == j[?k] || type(i[k]) in [map, list] && status.unsure))) ||
-              type(p[0]) == map && status.unsure && (side == 1 || field == 'jsonnet' ||
-                p[0].map(k, [p[0][k], p[1][?k].orValue({})]).all(q, q[0] in [null, q[1]] || type(q[0]) == map &&
-                q[0].map(k, [q[0][k], q[1][?k].orValue({})]).all(r, r[0] in [null, r[1]] || type(r[0]) == map &&
-                r[0].all(k, r[0][k] in [null, r[1][?k].orValue({})] || type(r[0][k]) == map))))))))))))
+  # sync.comparedTo is a copy of the destination and the sources. A rejected spec is never copied.
+  outdated-when:
+    - >-
+      !has(conditions.InvalidSpecError) && !has(conditions.UnknownError) && !status.sync.comparedTo.includes(
+      size(spec.?sources.orValue([])) > 0 ? {'destination': spec.?destination.orValue({}), 'sources': spec.sources} :
+      {'destination': spec.?destination.orValue({}), 'source': spec.?source.orValue({})})
+    - "!has(conditions.InvalidSpecError) && ['helm', 'kustomize', 'plugin'].exists(tool, tool in status.sync.comparedTo.source && !(tool in spec.source))"
   ready-when:
     - status.sync.status in ['Synced', 'OutOfSync']
     - "!has(self.operation)"
@@ -53,10 +41,9 @@
       tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) &&
       (status.sync.status == 'OutOfSync' || tried.resources.exists(r, has(r.hookType) && r.hookPhase in ['Failed', 'Error'])))
     - status.sync.status == 'OutOfSync' && !has(self.operation) && conditions.SyncError.message.matches('^(Failed|Skipping) (last )?sync attempt')
-  # Degraded often heals while new pods start, and the project may be changing too.
-  stuck-when:
-    - status.health.status == 'Degraded' && status.sync.status == 'Synced' && !has(self.operation)
-    - conditions.InvalidSpecError.message.matches('not permitted|do not match any|(is|are) required')
+  # Its project, cluster or repository may be yet to come. Degraded is no failure: it often heals while new pods start.
+  stuck-when: has(conditions.InvalidSpecError)
+  stuck-for: 3m
   message:
     - conditions.InvalidSpecError.message
     - conditions.UnknownError.message

@@ -11,10 +11,6 @@
     resource: apps/v1/statefulsets
     if-present: true
     name: "has(spec.jetstream) ? 'eventbus-' + metadata.name + '-js' : has(spec.nats.native) ? 'eventbus-' + metadata.name + '-stan' : ''"
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?readyReplicas.orValue(0) >= spec.replicas
 
 # Deployed=False is retried: the EventBus may be yet to come.
 - group: argoproj.io

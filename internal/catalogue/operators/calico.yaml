@@ -9,16 +9,16 @@
     - tigera/operator pkg/controller/apiserver/apiserver_controller.go
   ready-when: conditions.Ready.status == 'True' || !has(status.conditions) && (has(status.variant) || status.state == 'Ready')
   message:
-    - "conditions.Degraded.status == 'True' ? conditions.Degraded : dyn('')"
-    - "conditions.Progressing.status == 'True' ? conditions.Progressing : dyn('')"
+    - condition=Degraded
+    - condition=Progressing
 
 - group: operator.tigera.io
   kind: [TigeraStatus, EgressGateway]
   source: [tigera/operator pkg/controller/status/status.go, tigera/operator pkg/controller/egressgateway/egressgateway_controller.go]
   ready-when: condition=Available
   message:
-    - "conditions.Degraded.status == 'True' ? conditions.Degraded : dyn('')"
-    - "conditions.Progressing.status == 'True' ? conditions.Progressing : dyn('')"
+    - condition=Degraded
+    - condition=Progressing
 
 # Goldmane and Whisker declare conditions, but report only in the TigeraStatus of their name.
 - group: operator.tigera.io

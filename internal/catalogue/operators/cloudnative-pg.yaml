@@ -66,11 +66,6 @@
     resource: apps/v1/deployments
     if-present: true
     name: metadata.name
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) == spec.replicas
-      - status.?replicas.orValue(0) == spec.replicas
-      - status.?availableReplicas.orValue(0) == spec.replicas
 
 - group: postgresql.cnpg.io
   kind: ScheduledBackup

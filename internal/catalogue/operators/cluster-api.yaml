@@ -17,7 +17,7 @@
   paused-when: &paused metadata.annotations['cluster.x-k8s.io/paused'] != null
   message:
     - status.failureMessage
-    - "conditions.TopologyReconciled.status == 'False' ? conditions.TopologyReconciled : dyn('')"
+    - condition=TopologyReconciled=False
 
 - group: cluster.x-k8s.io
   kind: Cluster
@@ -36,7 +36,7 @@
     - conditions.ScalingDown.status != 'True'
   paused-when: *paused
   message:
-    - "conditions.TopologyReconciled.status == 'False' ? conditions.TopologyReconciled : dyn('')"
+    - condition=TopologyReconciled=False
     - &busy status.conditions.filter(c, c.status == 'True' && c.type in ['Paused', 'RollingOut', 'ScalingUp', 'ScalingDown'])[0]
 
 - group: cluster.x-k8s.io

@@ -74,7 +74,7 @@
   source: crossplane/crossplane internal/controller/ops/operation/reconciler.go
   ready-when: condition=Succeeded
   fail-when: condition=Succeeded=False
-  message: "conditions.Synced.status == 'False' ? conditions.Synced : dyn('')"
+  message: condition=Synced=False
   runs-once: true
 
 - group: ops.crossplane.io
@@ -85,7 +85,7 @@
   ready-when: conditions.Scheduling.status == 'True' || conditions.Watching.status == 'True'
   fail-when: conditions.Scheduling.reason == 'ScheduleInvalid'
   paused-when: metadata.annotations['crossplane.io/paused'] == 'true'
-  message: "conditions.Synced.status == 'False' ? conditions.Synced : dyn('')"
+  message: condition=Synced=False
 
 # A ProviderConfig's status only counts its users. The names are exact, as IdentityProviderConfig is a managed resource.
 - group: ["*.crossplane.io", "*.upbound.io"]

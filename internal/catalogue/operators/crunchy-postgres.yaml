@@ -30,7 +30,7 @@
   # The old restore's failure stays while its Job is being replaced.
   stuck-when: condition=PostgresDataInitialized=False
   message:
-    - "conditions.PostgresDataInitialized.status == 'False' ? conditions.PostgresDataInitialized : dyn('')"
+    - condition=PostgresDataInitialized=False
     - conditions.Progressing
     - conditions.PGBackRestoreProgressing
     - >-
@@ -57,10 +57,6 @@
     resource: apps/v1/statefulsets
     if-present: true
     name: "'pgadmin-' + metadata.uid"
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) == spec.replicas
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 # Only in version 5.
 - group: postgres-operator.crunchydata.com

@@ -37,11 +37,6 @@
     name: >-
       metadata.name + {'Kibana': '-kb', 'ApmServer': '-apm-server', 'EnterpriseSearch': '-ent',
       'ElasticMapsServer': '-ems', 'PackageRegistry': '-epr'}[self.kind]
-    ready-when: &deployed
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) == spec.replicas
-      - status.?replicas.orValue(0) == spec.replicas
-      - status.?availableReplicas.orValue(0) == spec.replicas
 
 # In the next four, green counts old pods too, and health is red when no pods are wanted.
 - group: "*.k8s.elastic.co"
@@ -54,10 +49,6 @@
     resource: apps/v1/daemonsets
     if-present: true
     name: &workload "metadata.name + (self.kind == 'Beat' ? '-beat-' + spec.type : '-agent')"
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedNumberScheduled.orValue(0) == status.desiredNumberScheduled || spec.updateStrategy.type == 'OnDelete'
-      - status.numberReady == status.desiredNumberScheduled
 
 - group: "*.k8s.elastic.co"
   kind: [Agent, Beat]
@@ -71,7 +62,6 @@
     resource: apps/v1/deployments
     if-present: true
     name: *workload
-    ready-when: *deployed
 
 - group: "*.k8s.elastic.co"
   kind: Agent
@@ -84,12 +74,6 @@
     resource: apps/v1/statefulsets
     if-present: true
     name: *workload
-    ready-when: &rolled
-      - status.observedGeneration >= metadata.generation
-      - >-
-        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
-        spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 # Its first releases report counts and no health. expectedNodes is the number of pods that exist.
 - group: "*.k8s.elastic.co"
@@ -104,7 +88,6 @@
     resource: apps/v1/statefulsets
     if-present: true
     name: metadata.name + '-ls'
-    ready-when: *rolled
 
 - group: "*.k8s.elastic.co"
   kind: [StackConfigPolicy, AutoOpsAgentPolicy]

@@ -11,7 +11,7 @@
     - conditions.Ready.message.endsWith(' retries exhausted') # Before Flux 2.2.
   # Stalled only counts the attempts, and after a rollback Ready tells of the rollback.
   message:
-    - "conditions.Released.status == 'False' ? conditions.Released : dyn('')"
+    - condition=Released=False
     - "conditions.TestSuccess.status == 'False' && !spec.?test.?ignoreFailures.orValue(false) ? conditions.TestSuccess : dyn('')"
     - conditions.Ready
 
@@ -21,12 +21,6 @@
   no-pods: true
   ready-when: condition=Ready
   fail-when: condition=Stalled
-  # These are retried only after the interval, or when the source changes.
-  stuck-when: >-
-    (conditions.Ready.reason in ['BuildFailed', 'ReconciliationFailed', 'PruneFailed', 'HealthCheckFailed'] ||
-    conditions.Ready.message.startsWith('kustomization path not found')) &&
-    duration(spec.?retryInterval.orValue(spec.interval)) >= duration('10m')
-  stuck-for: 30s # The source may be changing too.
   message: "conditions.Ready.status == 'Unknown' && conditions.Reconciling.status == 'True' ? conditions.Reconciling : conditions.Ready"
 
 - group: source.toolkit.fluxcd.io

@@ -10,4 +10,4 @@
     - conditions.Error.status != 'True' || status.state == 'disabled'
   # Only one ClusterPolicy counts.
   fail-when: status.state == 'ignored'
-  message: "conditions.Error.status == 'True' ? conditions.Error : dyn('')"
+  message: condition=Error

@@ -14,13 +14,6 @@
     resource: apps/v1/deployments
     if-present: true
     name: "has(spec.external) ? '' : metadata.name + '-deployment'"
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
-      - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
-    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 # Each kind has its own condition, such as DashboardSynchronized. In older releases dashboards,
 # data sources and folders have no conditions, and get a hash once they are applied.

@@ -7,12 +7,10 @@
     - status.jobName != ''
     - conditions.Failed.status != 'True'
   fail-when: conditions.Failed.status == 'True' && conditions.Failed.reason != 'Job create failed' # That one is retried.
-  message: "conditions.Failed.status == 'True' ? conditions.Failed : dyn('')"
+  message: condition=Failed
   also:
     resource: batch/v1/jobs
     name: status.jobName
-    ready-when: condition=Complete
-    fail-when: condition=Failed
 
 - group: helm.cattle.io
   kind: HelmChartConfig

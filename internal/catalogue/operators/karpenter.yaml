@@ -20,8 +20,8 @@
   fail-when: conditions.ValidationSucceeded.status == 'False' && conditions.ValidationSucceeded.reason != 'Conflict'
   # Ready only names the conditions that it waits for.
   message:
-    - "conditions.ValidationSucceeded.status == 'False' ? conditions.ValidationSucceeded : dyn('')"
-    - "conditions.NodeClassReady.status == 'False' ? conditions.NodeClassReady : dyn('')"
+    - condition=ValidationSucceeded=False
+    - condition=NodeClassReady=False
     - "conditions.Launched.status in ['False', 'Unknown'] ? conditions.Launched : dyn('')"
     - "conditions.Registered.status in ['False', 'Unknown'] ? conditions.Registered : dyn('')"
     - "conditions.Initialized.status in ['False', 'Unknown'] ? conditions.Initialized : dyn('')"

@@ -16,10 +16,6 @@
     resource: apps/v1/statefulsets
     if-present: true
     name: metadata.name
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?readyReplicas.orValue(0) >= spec.replicas
 
 - group: k8s.keycloak.org
   kind: KeycloakRealmImport

@@ -13,7 +13,7 @@
     conditions.Ready.status == 'False' && conditions.Ready.reason in ['RevisionFailed', 'RevisionMissing'] &&
     !(conditions.Ready.message + conditions.ConfigurationsReady.message).matches('nodes (are )?available')
   stuck-for: 30s
-  message: "conditions.ConfigurationsReady.status == 'False' ? conditions.ConfigurationsReady : dyn('')"
+  message: condition=ConfigurationsReady=False
 
 - group: serving.knative.dev
   kind: Revision

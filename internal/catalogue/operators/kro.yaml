@@ -11,8 +11,8 @@
     [conditions.GraphAccepted, conditions.ResourceGraphAccepted, conditions.GraphVerified].exists(c,
     c.status == 'False' && !(c.reason + c.message).matches('failed to get (schema|REST mapping)'))
   message:
-    - "conditions.GraphAccepted.status == 'False' ? conditions.GraphAccepted : dyn('')"
-    - "conditions.ResourceGraphAccepted.status == 'False' ? conditions.ResourceGraphAccepted : dyn('')"
+    - condition=GraphAccepted=False
+    - condition=ResourceGraphAccepted=False
     - conditions.Ready
     - status.conditions.filter(c, c.status == 'False')[0].reason
 

@@ -32,13 +32,6 @@
     name: >-
       status.?deploymentMode.orValue(metadata.?annotations[?'serving.kserve.io/deploymentMode'].orValue('')) in ['Standard', 'RawDeployment'] ?
       metadata.name + (has(spec.predictor.name) ? '-' + spec.predictor.name : '') + '-predictor' : ''
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
-      - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
-    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 # Without Knative, Ready holds as soon as the Deployment has a status.
 - group: serving.kserve.io
@@ -52,13 +45,6 @@
     resource: apps/v1/deployments
     if-present: true
     name: "has(conditions.RoutesReady) ? '' : metadata.name"
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
-      - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
-    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 - group: serving.kserve.io
   kind: LLMInferenceService

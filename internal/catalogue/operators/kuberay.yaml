@@ -16,7 +16,7 @@
     - status.?availableWorkerReplicas.orValue(0) <= status.?desiredWorkerReplicas.orValue(0) || spec.enableInTreeAutoscaling
   message:
     - conditions.ReplicaFailure.message
-    - "conditions.HeadPodReady.status == 'False' ? conditions.HeadPodReady : dyn('')"
+    - condition=HeadPodReady=False
     - status.reason
 
 # Ready and Running hold while the old cluster or the old applications still serve.

@@ -27,9 +27,9 @@
   current-when: *seen
   message:
     - status.conditions.filter(c, c.status == 'True' && c.type in ['RestartRequired', 'Failure'])[0]
-    - "conditions.PodScheduled.status == 'False' ? conditions.PodScheduled : dyn('')"
+    - condition=PodScheduled=False
     - "status.printableStatus != 'Running' ? 'it is ' + status.printableStatus : ''"
-    - "conditions.Ready.status == 'False' ? conditions.Ready : dyn('')"
+    - condition=Ready=False
   also:
     resource: kubevirt.io/v1/virtualmachineinstances
     name: "spec.?runStrategy.orValue('') == 'Once' ? metadata.name : ''"
@@ -93,7 +93,7 @@
     - conditions.Progressing.status != 'True'
     - conditions.Degraded.status != 'True'
     - status.?phase.orValue('Deployed') == 'Deployed'
-  message: "conditions.Synchronized.status == 'False' ? conditions.Synchronized : dyn('')"
+  message: condition=Synchronized=False
 
 - group: cdi.kubevirt.io
   kind: DataVolume

@@ -19,4 +19,4 @@
   source: longhorn/longhorn-manager controller/backup_target_controller.go
   no-pods: true
   ready-when: status.available || spec.?backupTargetURL.orValue('') == ''
-  message: "conditions.Unavailable.status == 'True' ? conditions.Unavailable : dyn('')"
+  message: condition=Unavailable

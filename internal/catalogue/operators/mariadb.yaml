@@ -20,8 +20,8 @@
       conditions.Ready.message.endsWith(' in maintenance') && spec.servers.exists(s, s.maintenance)
     - conditions.Updated.status != 'False' || spec.updateStrategy.type in ['OnDelete', 'Never']
   message:
-    - "conditions.Ready.status == 'False' ? conditions.Ready : dyn('')"
-    - "conditions.Updated.status == 'False' ? conditions.Updated : dyn('')"
+    - condition=Ready=False
+    - condition=Updated=False
 
 - group: k8s.mariadb.com
   kind: [Database, User, Grant, Connection, ExternalMariaDB]

@@ -21,12 +21,6 @@
     resource: apps/v1/statefulsets
     name: status.pools[size(status.pools) - 1].ssName
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - >-
-        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
-        spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 - group: sts.min.io
   kind: PolicyBinding

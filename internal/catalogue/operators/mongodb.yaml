@@ -9,4 +9,6 @@
     - "!has(status.version) || status.version == spec.version"
   # The phase is Failed after any error, such as a missing Secret, and it retries at once.
   fail-when: status.phase == 'Failed' && status.message.startsWith('error validating new Spec')
+  stuck-when: status.phase == 'Failed'
+  stuck-for: 2m
   message: status.message

@@ -18,7 +18,7 @@
   message:
     - conditions.InstallPlanFailed
     - conditions.BundleUnpackFailed
-    - "conditions.ResolutionFailed.status == 'True' ? conditions.ResolutionFailed : dyn('')"
+    - condition=ResolutionFailed
     - conditions.InstallPlanPending
   also:
     resource: operators.coreos.com/v1alpha1/clusterserviceversions

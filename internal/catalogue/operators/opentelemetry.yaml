@@ -23,10 +23,6 @@
     resource: apps/v1/daemonsets
     name: metadata.name + '-collector'
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedNumberScheduled.orValue(0) >= status.desiredNumberScheduled || spec.updateStrategy.type == 'OnDelete'
-      - status.?numberAvailable.orValue(0) >= status.desiredNumberScheduled
 
 - group: opentelemetry.io
   kind: OpenTelemetryCollector
@@ -42,10 +38,6 @@
     resource: apps/v1/statefulsets
     name: metadata.name + '-collector'
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?readyReplicas.orValue(0) >= spec.replicas
 
 - group: opentelemetry.io
   kind: OpenTelemetryCollector
@@ -60,13 +52,6 @@
     resource: apps/v1/deployments
     name: metadata.name + '-collector'
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
-      - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
-    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 # Their whole status is a version, which is left out for a custom image.
 - group: opentelemetry.io
@@ -81,13 +66,6 @@
     resource: apps/v1/deployments
     name: "metadata.name + (self.kind == 'OpAMPBridge' ? '-opamp-bridge' : '-targetallocator')"
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas
-      - status.?replicas.orValue(0) == status.?updatedReplicas.orValue(0)
-      - status.?availableReplicas.orValue(0) >= spec.replicas
-    fail-when: status.observedGeneration >= metadata.generation && conditions.Progressing.reason == 'ProgressDeadlineExceeded'
-    message: "conditions.Progressing.status == 'False' ? conditions.Progressing.message : ''"
 
 - group: opentelemetry.io
   kind: ClusterObservability

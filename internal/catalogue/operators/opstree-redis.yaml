@@ -19,12 +19,6 @@
   also:
     resource: apps/v1/statefulsets
     name: metadata.name
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - >-
-        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
-        spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 # These two have an empty status, so the StatefulSet decides.
 - group: redis.redis.opstreelabs.in
@@ -35,12 +29,6 @@
   also:
     resource: apps/v1/statefulsets
     name: metadata.name
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - >-
-        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
-        spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 - group: redis.redis.opstreelabs.in
   kind: RedisSentinel
@@ -51,9 +39,3 @@
     resource: apps/v1/statefulsets
     name: metadata.name + '-sentinel'
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - >-
-        status.?updatedReplicas.orValue(0) + spec.updateStrategy.?rollingUpdate.?partition.orValue(0) >= spec.replicas ||
-        spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) == spec.replicas

@@ -8,10 +8,6 @@
     resource: apps/v1/daemonsets
     name: "'prom-agent-' + metadata.name"
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedNumberScheduled.orValue(0) >= status.desiredNumberScheduled
-      - status.?numberAvailable.orValue(0) >= status.desiredNumberScheduled
 
 # Every error is retried. Available counts old pods too, and is Degraded while some are not ready.
 - group: monitoring.coreos.com
@@ -32,10 +28,6 @@
       {'Prometheus': 'prometheus-', 'PrometheusAgent': 'prom-agent-',
       'Alertmanager': 'alertmanager-', 'ThanosRuler': 'thanos-ruler-'}[self.kind] + metadata.name
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?updatedReplicas.orValue(0) >= spec.replicas || spec.updateStrategy.type == 'OnDelete'
-      - status.?readyReplicas.orValue(0) >= spec.replicas
 
 # These get a status only behind a feature gate, and only once a workload selects them.
 - group: monitoring.coreos.com

@@ -34,7 +34,7 @@
       conditions.ReconcileSuccess.message.contains('when scaling from zero') &&
       !conditions.ReconcileSuccess.message.endsWith('(' + string(spec.replicas) + ')')
   message:
-    - "conditions.ReconcileSuccess.status == 'False' ? conditions.ReconcileSuccess : dyn('')"
+    - condition=ReconcileSuccess=False
     - "conditions.AllReplicasReady.status != 'True' ? conditions.AllReplicasReady : dyn('')"
 
 - group: rabbitmq.com

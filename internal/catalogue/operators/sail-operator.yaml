@@ -9,8 +9,8 @@
   stuck-when: "conditions.Reconciled.message.contains('validation error: ') && !conditions.Reconciled.message.contains('error: namespace \"')"
   stuck-for: 15s
   message:
-    - "conditions.Reconciled.status == 'False' ? conditions.Reconciled : dyn('')"
-    - "conditions.DependenciesHealthy.status == 'False' ? conditions.DependenciesHealthy : dyn('')"
+    - condition=Reconciled=False
+    - condition=DependenciesHealthy=False
   also:
     resource: sailoperator.io/v1/istiorevisions
     name: status.activeRevisionName
@@ -25,8 +25,8 @@
   ready-when: [condition=Reconciled, condition=Ready, conditions.DependenciesHealthy.status != 'False']
   fail-when: "conditions.Reconciled.message.contains('validation error: ') && !conditions.Reconciled.message.contains('error: namespace \"')"
   message:
-    - "conditions.Reconciled.status == 'False' ? conditions.Reconciled : dyn('')"
-    - "conditions.DependenciesHealthy.status == 'False' ? conditions.DependenciesHealthy : dyn('')"
+    - condition=Reconciled=False
+    - condition=DependenciesHealthy=False
 
 # Its state is Healthy only once a workload uses it.
 - group: sailoperator.io

@@ -63,7 +63,7 @@
   message:
     - status.replicasChange.message
     - conditions.NotReady
-    - "conditions.Ready.status == 'False' ? conditions.Ready : dyn('')"
+    - condition=Ready=False
 
 # A pool has no Ready condition, and gets its status before its pods change.
 - group: kafka.strimzi.io

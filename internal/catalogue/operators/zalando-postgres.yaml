@@ -11,9 +11,6 @@
     resource: apps/v1/statefulsets
     name: metadata.name
     if-present: true
-    ready-when:
-      - status.observedGeneration >= metadata.generation
-      - status.?readyReplicas.orValue(0) == spec.replicas
 
 - group: acid.zalan.do
   kind: [OperatorConfiguration, PostgresTeam]

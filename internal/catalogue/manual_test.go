@@ -1,0 +1,72 @@
+package catalogue
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+var update = flag.Bool("update", false, "rewrite the manual's table of the catalogue")
+
+const (
+	manualPage = "../../docs/operators.md"
+	tableHead  = "| Project | Groups | Awaited | Can fail early | Passes without a status |\n|---|---|---|---|---|\n"
+)
+
+func TestTheManualListsTheCatalogue(t *testing.T) {
+	page, err := os.ReadFile(manualPage)
+	require.NoError(t, err)
+	intro, _, found := strings.Cut(string(page), tableHead)
+	require.True(t, found)
+	want := intro + tableHead
+	for rest := BuiltIn(); len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(e *Entry) bool { return e.Origin != rest[0].Origin })
+		if end < 0 {
+			end = len(rest)
+		}
+		want, rest = want+tableRow(rest[:end]), rest[end:]
+	}
+	if *update {
+		require.NoError(t, os.WriteFile(manualPage, []byte(want), 0o644))
+		return
+	}
+	require.Equal(t, want, string(page), "run go test ./internal/catalogue -update")
+}
+
+func tableRow(project Catalogue) string {
+	var groups, awaited, failing, silent []string
+	for _, e := range project {
+		groups = append(groups, e.Groups...)
+		if e.NeverReports || e.MayNotReport {
+			silent = append(silent, e.Kinds...)
+		} else {
+			awaited = append(awaited, e.Kinds...)
+		}
+		if len(e.FailWhen)+len(e.StuckWhen) > 0 {
+			failing = append(failing, e.Kinds...)
+		}
+	}
+	cell := func(names []string) string {
+		return strings.ReplaceAll(strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", "), "*", `\*`)
+	}
+	return fmt.Sprintf("| [%[1]s](../internal/catalogue/operators/%[1]s.yaml) | %s | %s | %s | %s |\n",
+		project[0].Origin, cell(groups), cell(awaited), cell(failing), cell(silent))
+}
+
+func TestTheManualListsEveryKey(t *testing.T) {
+	page, err := os.ReadFile("../../docs/rules.md")
+	require.NoError(t, err)
+	for _, rule := range []string{"- {odd: 1}", "- {also: {odd: 1}}"} {
+		_, err = Parse("rules", []byte(rule))
+		_, keys, found := strings.Cut(err.Error(), "the keys are ")
+		require.True(t, found)
+		for key := range strings.SplitSeq(keys, ", ") {
+			require.Contains(t, string(page), "`"+key+"`")
+		}
+	}
+}
