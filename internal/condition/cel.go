@@ -12,6 +12,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
+	"k8s.io/utils/ptr"
 )
 
 // costLimit is what the API server allows one validation rule.
@@ -66,10 +67,13 @@ func newProgram(text string, want *cel.Type, inWords string) (program, error) {
 }
 
 // growthCost charges "+" by the size of its result. CEL does so only where it
-// knows the types, and here it knows none.
+// knows the types, and here it knows none. It also charges includes, which may walk a whole object.
 type growthCost struct{}
 
 func (growthCost) CallCost(function, _ string, _ []ref.Val, result ref.Val) *uint64 {
+	if function == "includes" {
+		return ptr.To[uint64](costLimit / 100)
+	}
 	if sized, ok := result.(traits.Sizer); ok && function == operators.Add {
 		if size, ok := sized.Size().(types.Int); ok && size >= 0 {
 			cost := uint64(size)/10 + 1

@@ -103,6 +103,18 @@ var checks = []struct {
 	{text: `cel status.conditions.exists(c, c.type == 'Old' && c.status == 'True')`, stale: true},
 	{text: `cel status.conditions.filter(c, c.type == 'Old').all(c, c.status == 'True')`, stale: true},
 	{text: `cel !status.conditions.exists(c, c.type == 'Failed' && c.status == 'True')`, met: true},
+	{text: `cel conditions.Ready.status == 'True' && conditions.Ready.observedGeneration == 2`, met: true},
+	{text: `cel conditions['Synced'].status == 'True'`, seen: "Synced=False (Denied): no access"},
+	{text: `cel conditions.Absent.reason == '' && !has(conditions.Absent) && has(conditions.Old)`, met: true},
+	{text: `cel conditions.Old.status == 'True'`, stale: true, seen: "generation 1, not 2"},
+	{text: `cel size(conditions) > 0`, warning: "no such overload"},
+	{text: `cel metadata.?labels[?'my-label'].orValue('') == 'y'`, seen: `metadata.labels.my-label is "x"`},
+	{text: `cel status.includes({'readyReplicas': 3.0, 'parts': [{'name': 'a'}, {}], 'none': {'a': [], 'b': '', 'c': null}})`, met: true},
+	{text: `cel status.includes({'parts': [{'name': 'a'}]})`},
+	{text: `cel status.includes({'parts': [{'name': 'a'}, {'name': 'c'}]})`},
+	{text: `cel status.includes({'ok': false})`},
+	{text: `cel status.includes({'phase': {'a': 1}})`},
+	{text: `cel [` + strings.Repeat("0, ", 200) + `0].all(i, self.includes(self))`, warning: "cost limit"},
 	{text: `cel [status.phase]` + strings.Repeat(`.map(s, s + s)`, 30) + `.size() > 0`, warning: "cost limit"},
 }
 
@@ -124,6 +136,26 @@ func TestCheck(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestText(t *testing.T) {
+	for text, want := range map[string]string{
+		`status.phase`:           "Up",
+		`status.absent`:          "",
+		`status.readyReplicas`:   "",
+		`conditions.Synced`:      "Synced=False (Denied): no access",
+		`status.conditions[1]`:   "Synced=False (Denied): no access",
+		`conditions.Old`:         "",
+		`condition=Synced=False`: "Synced=False (Denied): no access",
+		`condition=Synced`:       "",
+	} {
+		compiled, err := ParseText(text)
+		require.NoError(t, err)
+		assert.Equal(t, want, compiled.From(object(t, widget), 2), text)
+	}
+	compiled, err := ParseText("self.data.password")
+	require.NoError(t, err)
+	assert.Empty(t, compiled.From(object(t, "{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}"), 0))
 }
 
 var refusals = map[string]string{

@@ -1,8 +1,10 @@
 package cluster
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -10,6 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
 func TestAwaitCustomResources(t *testing.T) {
@@ -20,6 +23,9 @@ func TestAwaitCustomResources(t *testing.T) {
 		"conditions behind the gate":        testCustomConditions,
 		"a kind with no status subresource": testNoStatusSubresource,
 		"the rules on a CRD":                testInstanceRules,
+		"a CRD that promises a status":      testPromisedStatus,
+		"a status older than the spec":      testOldStatus,
+		"pods two levels down":              testPodsBeneath,
 		"a CRD that is removed":             testDefinitionRemoved,
 	})
 }
@@ -134,6 +140,38 @@ func testInstanceRules(s scene) {
 	w = s.update(old, applyWidget(s, 3)).says("status.built")
 	s.edit(old, "status: {built: -1}", "status")
 	w.fails(await.ErrFailed, "status.built < 0")
+}
+
+func testPromisedStatus(s scene) {
+	serveWidgets(s, "", withStatus+", additionalPrinterColumns: [{name: Address, type: string, jsonPath: .status.address}]")
+	widget := applyWidget(s, 1)
+	w := s.creation(widget).says("is its operator running?")
+	s.edit(widget, widgetIsReady, "status")
+	w.ready()
+}
+
+func testOldStatus(s scene) {
+	const noGeneration = `status: {size: %d, conditions: [{type: Ready, status: "True"}]}`
+	serveWidgets(s, "", withStatus)
+	widget := s.edit(applyWidget(s, 1), fmt.Sprintf(noGeneration, 1), "status")
+	reported, size := s.show(widget, `{.metadata.managedFields[?(@.subresource=="status")].time}`), 1
+	s.until("a spec from a later second", func() bool {
+		size++
+		return s.show(applyWidget(s, size), `{.metadata.managedFields[?(@.operation=="Apply")].time}`) > reported
+	})
+	w := startFor(s, widgetRef(s), await.WaitFor("condition=Ready")).says("older than its spec")
+	s.edit(widget, fmt.Sprintf(noGeneration, size), "status")
+	require.True(s, w.ready().Confirmed)
+}
+
+func testPodsBeneath(s scene) {
+	serveWidgets(s, "", withStatus)
+	widget := applyWidget(s, 1)
+	s.edit(widget, `status: {conditions: [{type: Ready, status: "False"}]}`, "status")
+	w := s.creation(widget, await.FailAfter(time.Second))
+	s.edit(s.deploy(sceneApp{kind: "Deployment"}, sandbox.ImageNotFound),
+		fmt.Sprintf("metadata: {ownerReferences: [{apiVersion: %s, kind: Widget, name: one, uid: %s}]}", widget.GetAPIVersion(), widget.GetUID()))
+	w.fails(await.ErrFailed, sandbox.ImageNotFound)
 }
 
 func testDefinitionRemoved(s scene) {

@@ -51,3 +51,11 @@ func TestEmptyConnectionReachesNoOtherCluster(t *testing.T) {
 	s.fails("KUBE_CONFIG_PATH is empty") // and so does KUBECONFIG
 	assert.Nil(t, s.cluster.get(configMaps, "app"))
 }
+
+func TestRulesOfTheProvider(t *testing.T) {
+	const configMapsRule = "- group: ''\n  kind: ConfigMap\n"
+	s := newStack(t, "config")
+	s.set("rules", configMapsRule+"  fail-when: self.(\n").fails("rules:3: fail-when")
+	assert.Nil(t, s.cluster.get(configMaps, "app"))
+	s.set("rules", configMapsRule+"  fail-when: self.data.colour == 'blue'\n").fails(`data.colour is "blue"`)
+}

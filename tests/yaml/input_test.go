@@ -125,6 +125,16 @@ func TestBadConnectionNeverFallsBackToAnotherCluster(t *testing.T) {
 	s.preview("1-create").succeeds("to replace")
 }
 
+func TestRulesOfTheProvider(t *testing.T) {
+	const configMapsRule = "- group: ''\n  kind: ConfigMap\n"
+	s := newStack(t, "connection")
+	s.config["kubeawait:rules"] = configMapsRule + "  fail-when: self.(\n"
+	s.up("1-create").fails("rules:3: fail-when")
+	require.Empty(t, s.configMaps())
+	s.config["kubeawait:rules"] = configMapsRule + "  fail-when: self.data.colour == 'red'\n"
+	s.up("1-create").fails(`data.colour is "red"`)
+}
+
 func TestPackageAddAndGenSDK(t *testing.T) {
 	s := newStack(t, "connection")
 	plugin := filepath.Join(pulumiHome, "plugins", "resource-kubeawait-v"+pluginVersion, "pulumi-resource-kubeawait")

@@ -564,3 +564,14 @@
     kind: Application
     metadata: {generation: 2}
     status: {sync: {status: Unknown}, conditions: [{type: InvalidSpecError, message: the repo is not permitted}]}
+
+- name: the sync has ended with no result
+  want: Failed
+  says: no such namespace
+  object:
+    apiVersion: argoproj.io/v1alpha1
+    kind: Application
+    status:
+      sync: {status: OutOfSync}
+      health: {status: Missing}
+      operationState: {phase: Error, message: no such namespace}

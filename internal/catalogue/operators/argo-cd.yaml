@@ -40,6 +40,8 @@
       (has(tried.sources) ? tried.sources == status.sync.comparedTo.sources && tried.revisions == status.sync.revisions :
       tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) &&
       (status.sync.status == 'OutOfSync' || tried.resources.exists(r, has(r.hookType) && r.hookPhase in ['Failed', 'Error'])))
+    # It may also end before it has a result.
+    - status.operationState.phase in ['Failed', 'Error'] && !has(status.operationState.syncResult) && !has(self.operation) && status.sync.status == 'OutOfSync'
     - status.sync.status == 'OutOfSync' && !has(self.operation) && conditions.SyncError.message.matches('^(Failed|Skipping) (last )?sync attempt')
   # Its project, cluster or repository may be yet to come. Degraded is no failure: it often heals while new pods start.
   stuck-when: has(conditions.InvalidSpecError)
@@ -52,9 +54,9 @@
     - "status.sourceHydrator.currentOperation.phase == 'Failed' ? status.sourceHydrator.currentOperation.message : ''"
     - >-
       status.operationState.phase in ['Running', 'Terminating'] || status.operationState.phase in ['Failed', 'Error'] &&
-      !has(self.operation) && [status.operationState.syncResult].all(tried, has(tried.sources) ?
+      !has(self.operation) && (!has(status.operationState.syncResult) || [status.operationState.syncResult].all(tried, has(tried.sources) ?
       tried.sources == status.sync.comparedTo.sources && tried.revisions == status.sync.revisions :
-      tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision) ?
+      tried.source == status.sync.comparedTo.source && tried.revision == status.sync.revision)) ?
       'sync ' + status.operationState.phase + ': ' + status.operationState.message : ''
     - >-
       'sync is ' + status.sync.status + ', health is ' + status.health.status +

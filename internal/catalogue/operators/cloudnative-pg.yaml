@@ -21,7 +21,7 @@
     - "!has(status.instances) || status.?readyInstances.orValue(0) == spec.instances"
     - status.?currentPrimary.orValue('') == status.?targetPrimary.orValue('')
     - "!has(spec.imageName) || !has(status.image) || status.image == spec.imageName"
-  ready-after: 10s # The instances take a moment to find that they need a restart.
+  ready-after: 5s # The instances take a moment to find that they need a restart.
   fail-when:
     - status.phase == 'Invalid cluster definition'
     - status.phase.startsWith('Cluster is unrecoverable') && !status.phaseReason.startsWith('No pods are active')
@@ -58,7 +58,7 @@
     - cloudnative-pg/cloudnative-pg internal/controller/pooler_controller.go
     - cloudnative-pg/cloudnative-pg internal/controller/pooler_status.go
   ready-when:
-    - status.?instances.orValue(0) == spec.?instances.orValue(1)
+    - has(status.phase) || status.?instances.orValue(0) == spec.?instances.orValue(1)
     - status.?phase.orValue('active') in ['active', 'paused']
     - "!has(status.error)"
   message: [status.error, "status.phase == 'paused' ? '' : status.phaseReason"]

@@ -60,12 +60,14 @@
   no-pods: true
   # Just after a change, upToDateReplicas still counts the old machines. The deprecated count does not.
   ready-when:
-    - status.?upToDateReplicas.orValue(0) == spec.replicas || spec.rollout.strategy.type == 'OnDelete'
+    - conditions.Available.status == 'True' || !has(conditions.Available) && has(status.availableReplicas)
+    - conditions.RollingOut.status != 'True' || spec.rollout.strategy.type == 'OnDelete'
+    - "!has(status.upToDateReplicas) || status.upToDateReplicas == spec.?replicas.orValue(status.replicas) || spec.rollout.strategy.type == 'OnDelete'"
     - >-
       status.deprecated.?v1beta1.?updatedReplicas.orValue(0) == spec.replicas || !has(status.deprecated) ||
       spec.rollout.strategy.type == 'OnDelete'
-    - *available
-    - *scaled
+    - "!has(spec.replicas) || status.?availableReplicas.orValue(spec.replicas) >= spec.replicas"
+    - "!has(spec.replicas) || status.?replicas.orValue(spec.replicas) == spec.replicas"
   paused-when: *paused
   message: *busy
 

@@ -21,7 +21,7 @@
     - has(status.lifecycleState) || status.?reconciliationStatus.?state.orValue('DEPLOYED') == 'DEPLOYED' && status.?error.orValue('') == ''
     - "!has(spec.job) || status.jobStatus.state in ['RUNNING', 'FINISHED'] || spec.job.state == 'suspended'"
     - "!status.?error.orValue('').contains('ValidationException')"
-    - has(spec.job) || status.jobManagerDeploymentStatus == 'READY'
+    - has(spec.job) || status.jobManagerDeploymentStatus == 'READY' || has(status.lifecycleState) && !has(status.jobManagerDeploymentStatus)
   fail-when: status.lifecycleState in ['ROLLING_BACK', 'ROLLED_BACK']
   # FAILED also covers errors before the first deployment, which are retried.
   stuck-when:

@@ -8,9 +8,8 @@
   no-pods: true
   current-when: status.byPod.all(p, p.observedGeneration >= metadata.generation)
   ready-when:
-    - size(status.byPod) > 0
-    - self.kind != 'ConstraintTemplate' || status.created == true
-    - status.byPod.all(p, !has(p.errors))
+    - "self.kind == 'ConstraintTemplate' ? status.created == true : size(status.byPod) > 0"
+    - status.?byPod.orValue([]).all(p, !has(p.errors))
   fail-when: status.byPod.exists(p, p.errors.exists(e, !(e.?code.orValue('') in ['create_error', 'update_error'])))
   stuck-when: status.byPod.exists(p, has(p.errors))
   stuck-for: 30s

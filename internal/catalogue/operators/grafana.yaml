@@ -6,9 +6,9 @@
     - grafana/grafana-operator controllers/grafana_controller.go
     - grafana/grafana-operator controllers/reconcilers/grafana/complete_reconciler.go
   ready-when:
-    - status.stage == 'complete'
-    - status.stageStatus == 'success' || spec.deployment.spec.replicas == 0
-    - "!has(conditions.GrafanaReady) || conditions.GrafanaReady.status == 'True'"
+    - conditions.GrafanaReady.status == 'True' || !has(conditions.GrafanaReady) && status.stage == 'complete'
+    - status.?stage.orValue('complete') == 'complete'
+    - status.?stageStatus.orValue('success') == 'success' || spec.deployment.spec.replicas == 0
   message: status.lastMessage
   also:
     resource: apps/v1/deployments
@@ -43,6 +43,8 @@
     - has(status.conditions) || has(status.hash) && !has(status.lastMessage)
   # The other reasons include a missing Secret and a failed download, which heal.
   fail-when: conditions.InvalidSpec.reason in ['InvalidDuration', 'CyclicParent', 'FieldsMutuallyExclusive']
+  stuck-when: conditions.InvalidSpec.status == 'True' && !conditions.InvalidSpec.message.matches('(?i)fetch|download|timeout|not found')
+  stuck-for: 3m
   message:
     - conditions.InvalidSpec.message
     - conditions.NoMatchingInstance.message

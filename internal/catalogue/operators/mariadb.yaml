@@ -1,12 +1,12 @@
 # Ready is never True without pods.
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: [MariaDB, MaxScale]
   when: spec.replicas == 0
   source: mariadb-operator/mariadb-operator pkg/condition/ready.go
   ready-when: status.?replicas.orValue(0) == 0
 
 # Ready is still True when no pod has been updated yet. status.replicas counts the ready pods.
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: [MariaDB, MaxScale]
   source:
     - mariadb-operator/mariadb-operator internal/controller/mariadb_controller_status.go
@@ -23,7 +23,7 @@
     - condition=Ready=False
     - condition=Updated=False
 
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: [Database, User, Grant, Connection, ExternalMariaDB]
   source:
     - mariadb-operator/mariadb-operator pkg/condition/ready.go
@@ -32,7 +32,7 @@
   ready-when: condition=Ready
 
 # With a schedule, Complete is about the last run. The reason Failed means that the schedule is not set up yet.
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: [Backup, PhysicalBackup, SqlJob]
   when: has(spec.schedule)
   source:
@@ -42,7 +42,7 @@
   message: conditions.Complete
 
 # Complete is True for a failed Job too. The reason Failed is for errors that it retries.
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: [Backup, PhysicalBackup, Restore, SqlJob]
   source:
     - mariadb-operator/mariadb-operator pkg/condition/complete.go
@@ -53,7 +53,7 @@
   message: conditions.Complete
 
 # It has no controller of its own: a MariaDB that refers to it fills in the status.
-- group: k8s.mariadb.com
+- group: [k8s.mariadb.com, mariadb.mmontes.io]
   kind: PointInTimeRecovery
   source: mariadb-operator/mariadb-operator config/crd/bases/k8s.mariadb.com_pointintimerecoveries.yaml
   never-reports: true

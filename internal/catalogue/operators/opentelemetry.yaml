@@ -18,7 +18,9 @@
   paused-when: spec.managementState == 'unmanaged'
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
-    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+    - &pods >-
+      !has(status.scale.statusReplicas) || status.scale.statusReplicas.endsWith('/0') ||
+      status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(spec.?replicas.orValue(1))) + '/')
   also:
     resource: apps/v1/daemonsets
     name: metadata.name + '-collector'
@@ -33,7 +35,7 @@
   paused-when: spec.managementState == 'unmanaged'
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
-    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+    - *pods
   also:
     resource: apps/v1/statefulsets
     name: metadata.name + '-collector'
@@ -47,7 +49,7 @@
   paused-when: spec.managementState == 'unmanaged'
   ready-when:
     - "!has(conditions.Ready) || conditions.Ready.status == 'True'"
-    - "!has(status.scale.statusReplicas) || status.scale.statusReplicas.startsWith(string(status.scale.?replicas.orValue(0)) + '/')"
+    - *pods
   also:
     resource: apps/v1/deployments
     name: metadata.name + '-collector'

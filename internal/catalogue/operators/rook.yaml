@@ -7,7 +7,7 @@
   # Many working clusters have HEALTH_WARN for good. In older releases the health check sets the phase to Ready
   # even before the first reconcile has succeeded, but leaves the condition Progressing.
   ready-when:
-    - status.phase in ['Ready', 'Connected']
+    - status.phase in ['Ready', 'Connected'] || !has(status.phase) && status.state in ['Created', 'Connected']
     - status.?ceph.?health.orValue('') != 'HEALTH_ERR'
     - has(status.observedGeneration) || conditions.Progressing.reason != 'ClusterProgressing'
   message:

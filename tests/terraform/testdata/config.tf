@@ -5,7 +5,13 @@ variable "config_path" {
   default = null
 }
 
+variable "rules" {
+  type    = string
+  default = null
+}
+
 provider "kubeawait" {
+  rules       = var.rules
   config_path = var.config_path
   namespace   = var.namespace
 }

@@ -219,6 +219,24 @@ func TestStatusLocal(t *testing.T) {
 	assert.Equal(t, exitFailed, run(t, ready, "kubeawait status --local -f - --set wait-for=condition=Synced").status)
 }
 
+func TestRulesFiles(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("request for %s", r.URL) }))
+	defer server.Close()
+	t.Chdir(t.TempDir())
+	const widgets = "- group: example.com\n  kind: Widget\n"
+	require.NoError(t, os.WriteFile("big.yaml", []byte(widgets+"  ready-when: status.size > 5\n"), 0o600))
+	require.NoError(t, os.WriteFile("small.yaml", []byte(widgets+"  ready-when: status.size < 5\n"), 0o600))
+	require.NoError(t, os.WriteFile("bad.yaml", []byte(widgets+"  \"\\e[2J\": a\n"), 0o600))
+
+	assert.Equal(t, exitFailed, run(t, widget("{size: 3}"), "kubeawait status --local -f - --rules big.yaml").status)
+	out := run(t, widget("{size: 3}"), "kubeawait status --local -f - -o json --rules big.yaml --rules small.yaml")
+	assert.Zero(t, out.status)
+	assert.Contains(t, out.stdout, `"rule":"small.yaml/Widget"`)
+	for file, says := range map[string]string{"bad.yaml": `bad.yaml:3: unknown key "\x1b[2J"`, "absent.yaml": "absent.yaml", "": "--rules is empty"} {
+		run(t, configMap, "kubeawait apply -f - --server "+server.URL+" --rules="+file).oneLine(t, exitUsage, says)
+	}
+}
+
 func TestAsKubectlPlugin(t *testing.T) {
 	help := run(t, "", "/bin/kubectl-await apply --help").stdout
 	assert.Contains(t, help, "kubectl await apply -f FILE")
