@@ -64,7 +64,7 @@ func TestOperatorsFixtures(t *testing.T) {
 func checkFixture(t *testing.T, project string, fixture operatorFixture) *catalogue.Entry {
 	u := &unstructured.Unstructured{Object: fixture.Object}
 	u.SetName("example")
-	entry := catalogue.BuiltIn().For(u.GroupVersionKind().GroupKind()).Find(u)
+	entry := catalogue.BuiltInFor(u.GroupVersionKind().GroupKind()).Find(u)
 	var options []await.Option
 	if fixture.Other != nil {
 		require.NotNil(t, entry.Also)

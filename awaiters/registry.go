@@ -130,7 +130,7 @@ func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	kind := gvk.GroupKind()
 	var known catalogue.Catalogue
 	if !r.noCatalogue && !resources.BuiltIn(kind.Group) {
-		known = catalogue.BuiltIn().For(kind)
+		known = catalogue.BuiltInFor(kind)
 	}
 	a := defaultAwaiter(kind, known)
 	if !slices.Contains(r.named, kind) {

@@ -3,35 +3,14 @@
 package catalogue
 
 import (
-	"embed"
 	"path"
 	"slices"
-	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
 // Catalogue is a list of entries, of which the first that fits an object judges it. It is safe for concurrent use.
 type Catalogue []*Entry
-
-//go:embed operators/*.yaml
-var operators embed.FS
-
-// BuiltIn returns the entries for well-known operators. The files are read on the first call, and a test
-// is compiled when it is first used.
-var BuiltIn = sync.OnceValue(func() (all Catalogue) {
-	files, _ := operators.ReadDir("operators")
-	for _, file := range files {
-		data, _ := operators.ReadFile("operators/" + file.Name())
-		entries, err := read(strings.TrimSuffix(file.Name(), ".yaml"), data)
-		if err != nil {
-			panic(err) // the tests read every file
-		}
-		all = append(all, entries...)
-	}
-	return all
-})
 
 // For returns the entries that name a kind.
 func (c Catalogue) For(kind schema.GroupKind) (entries Catalogue) {
