@@ -1,15 +1,18 @@
 package await_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/await/awaittest"
 	"github.com/kubeawait/kubeawait/await/internal/play"
+	"github.com/kubeawait/kubeawait/awaiters"
 )
 
 const waitingForMembers = `conditions: [{type: Ready, status: "False", message: waiting for members}]`
@@ -166,6 +169,45 @@ func TestWhatLiesBeneathIsNotReadWithoutNeed(t *testing.T) {
 		for _, r := range sc.Requests() {
 			require.Contains(sc.t, []string{"widgets", "buckets", "customresourcedefinitions", "events", "selfsubjectreviews"}, r.Resource)
 		}
+	})
+}
+
+func TestReadsShareTheListsBeneath(t *testing.T) {
+	stage(t, func(sc scene) {
+		for _, name := range []string{"a", "b", "c"} {
+			written := sc.report(sc.Write(widgetNamed(name)), waitingForMembers)
+			_, r := sc.rollOut(manifest("Deployment", name, name+":1", ownedBy(written)))
+			r.All(r.ImageNotFound())
+		}
+		causes := func(name string) []awaiters.Cause {
+			read, err := sc.client.Read(sc.t.Context(), widgetNamed(name))
+			require.NoError(sc.t, err)
+			return read.Causes
+		}
+		for _, name := range []string{"a", "b", "c"} {
+			require.Len(sc.t, causes(name), 1)
+			require.Contains(sc.t, causes(name)[0].Summary, name+":1")
+		}
+		lists := slices.DeleteFunc(sc.Requests(), func(r awaittest.Request) bool { return r.Resource != "pods" })
+		require.Len(sc.t, lists, 1)
+
+		sc.Remove(plain("v1", "Pod", "a-r1-0"))
+		sc.until(3 * s)
+		require.Empty(sc.t, causes("a"))
+	})
+}
+
+func TestAFailedPodThatWasRetriedIsNotBlamed(t *testing.T) {
+	stage(t, func(sc scene) {
+		written := sc.unreadyWidget()
+		_, first := sc.rollOut(manifest("Pod", "step-1", "app:1", ownedBy(written), set("Never", "spec", "template", "spec", "restartPolicy")))
+		failed := first.Crashed(sc.now(), 1)
+		failed.Phase = corev1.PodFailed
+		first.All(failed)
+		sc.until(s)
+		sc.healthy(manifest("Pod", "step-2", "app:1", ownedBy(written), set("Never", "spec", "template", "spec", "restartPolicy")))
+		failure := sc.start(sc.client.Creation, written, await.Timeout(time.Minute)).endsWith(await.ErrTimeout, 61*s)
+		require.Contains(sc.t, failure.Message, "waiting for members")
 	})
 }
 

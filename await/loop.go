@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/neighbours"
 	"github.com/kubeawait/kubeawait/await/internal/timers"
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
@@ -78,8 +79,9 @@ func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out out
 
 	w.neighbour.Leave()
 	if seen.Deleted && w.op.track.NeedsLastState { // work that has finished counts all the same
-		if out, _, _ := w.judge(); out.verdict.State == awaiters.Ready || out.verdict.State == awaiters.Failed {
-			return out, false
+		last, _, _ := w.judge()
+		if v, ended := judge.Outcome(last.verdict); ended {
+			return outcomeOf(v, judge.None), false
 		}
 	}
 	if seen.Absent.State == awaiters.Gone {

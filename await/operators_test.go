@@ -74,7 +74,7 @@ func checkFixture(t *testing.T, project string, fixture operatorFixture) *catalo
 	require.NoError(t, err)
 	assert.Equal(t, fixture.Want, result.State, result.Message)
 	assert.Contains(t, result.Message, fixture.Says)
-	if entry != nil {
+	if entry != nil && fixture.Want != awaiters.Suspended {
 		assert.Equal(t, project+"/"+u.GetKind(), result.Rule)
 	}
 	for _, warning := range result.Warnings {

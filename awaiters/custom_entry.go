@@ -21,12 +21,19 @@ func withEntries(a Awaiter, entries catalogue.Catalogue) Awaiter {
 	}
 	ahead := func(next Hook, op operation) Hook {
 		return func(s Snapshot) Verdict {
-			if e := entries.Find(s.Live); e != nil {
-				v := byEntry(s, e, op, next)
-				v.Rule = e.Origin + "/" + s.Live.GetKind()
-				return v
+			e := entries.Find(s.Live)
+			if e == nil {
+				return next(s)
 			}
-			return next(s)
+			for _, v := range []Verdict{suspendedSpec(s, op), pausedByEntry(s, e)} {
+				if v.State != "" && !e.NeverReports {
+					v.Rule = suspendedRule
+					return v
+				}
+			}
+			v := byEntry(s, e, op, next)
+			v.Rule = e.Origin + "/" + s.Live.GetKind()
+			return v
 		}
 	}
 	a.Creation, a.Update, a.Read = ahead(a.Creation, creating), ahead(a.Update, updating), ahead(a.Read, reading)
@@ -45,21 +52,19 @@ func byEntry(s Snapshot, e *catalogue.Entry, op operation, next Hook) Verdict {
 	if e.NeverReports {
 		return Verdict{State: Ready, Message: "stored", current: true}
 	}
-	for _, v := range []Verdict{suspendedSpec(s, op), pausedByEntry(s, e)} {
-		if v.State != "" {
-			v.current = true // its operator never observes the spec that pauses it
-			return v
-		}
-	}
-	s.Reports = max(s.Reports, ReportsStatus)
 	if e.MayNotReport {
 		s.Reports = ReportingUnknown
+	} else if slices.Concat(e.ReadyWhen, e.FailWhen, e.StuckWhen).ReadStatus() {
+		s.Reports = max(s.Reports, ReportsStatus)
 	}
 	s.NoStatusSubresource = s.NoStatusSubresource || e.IgnoreGeneration // for which generations count for nothing either
 
 	behind := next(s)
 	v, decided := byTests(s, e, op)
 	if decided {
+		if behind.Final && v.State == Progressing && len(v.Troubles) == 0 && e.Also == nil && !e.ReadyWhen.ReadMetadata() {
+			v.State, v.Message = Failed, "it has ended, and so cannot become ready: "+behind.Message
+		}
 		v.Troubles = append(v.Troubles, slices.DeleteFunc(slices.Clone(behind.Troubles), isReportedFailure)...)
 		v.Holds, v.Subjects = append(v.Holds, timersOnly(behind.Holds)...), behind.Subjects
 	} else {
@@ -80,7 +85,11 @@ func byTests(s Snapshot, e *catalogue.Entry, op operation) (v Verdict, decided b
 	_, old := statusPredatesSpec(s)
 	switch {
 	case e.MayNotReport && old: // its operator may never look at it again
+		last := v
 		v = CheckStatusAge(s, withOther(s, stored(s), e))
+		if last.State == Progressing {
+			v = v.Warning("before this change it reported %s", last.Message)
+		}
 	case e.MayNotReport && silent && !failing:
 		written := s.Live.GetCreationTimestamp().Time
 		if updated {
@@ -104,10 +113,10 @@ func byTests(s Snapshot, e *catalogue.Entry, op operation) (v Verdict, decided b
 
 // byStatus completes a verdict that rests on the status.
 func byStatus(s Snapshot, e *catalogue.Entry, op operation, v Verdict) Verdict {
-	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.After == 0 }))
 	if len(v.Troubles) == 0 {
 		v = withOther(s, v, e)
 	}
+	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.After == 0 }))
 	v, decided := checkCurrentWhen(s, e, v)
 	if !decided {
 		v = checkFreshness(s, v, op)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/conventions"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -48,12 +49,15 @@ func notCurrent(s Snapshot, v Verdict, why string) Verdict {
 	return Verdict{State: Unobserved, Message: why, Rule: v.Rule, Try: status.CheckController}
 }
 
-// CheckStatusAge is for a verdict that rests on the status. If that names no generation and is older than the last
+// CheckStatusAge is for a verdict that rests on a custom resource's status. If that names no generation and is older than the last
 // change of the spec, the controller gets 15 s from that change to write another. One with nothing to change
 // may never do so, and a Ready then stands, as unconfirmed. A Failed is delayed as long.
 func CheckStatusAge(s Snapshot, v Verdict) Verdict {
 	changed, old := statusPredatesSpec(s)
 	if !old {
+		if namesNoGeneration(s) && v.State == Ready && !v.Unconfirmed && managed.TimesOf(s.Live).SpecUndated && !differ(s.Written, s.Live, "status") {
+			return v.unconfirmed().Warning(mayBeOutdated)
+		}
 		return v
 	}
 	grace := until(s, changed, noStatusGrace, fmt.Sprint("old-status/", status.Generation(s.Live)),
@@ -76,14 +80,21 @@ func CheckStatusAge(s Snapshot, v Verdict) Verdict {
 
 func isReportedFailure(t Trouble) bool { return t.Key == failureKey }
 
+// namesNoGeneration reports whether a custom resource has had more than one spec, and its status does not say which it is about.
+// The controllers of built-in kinds often leave a status as it is, and their own rules know when.
+func namesNoGeneration(s Snapshot) bool {
+	return status.Generation(s.Live) > 1 && !resources.BuiltIn(s.Live.GroupVersionKind().Group) &&
+		status.Reported(s.Live) && (s.NoStatusSubresource || !status.Current(s.Live))
+}
+
 // statusPredatesSpec also returns when the spec was changed, or the zero time if that was by the awaited write.
 func statusPredatesSpec(s Snapshot) (changed time.Time, old bool) {
-	if status.Generation(s.Live) <= 1 || !status.Reported(s.Live) || status.Current(s.Live) && !s.NoStatusSubresource {
+	if !namesNoGeneration(s) {
 		return changed, false
 	}
 	times := writeTimes(s)
 	if s.Previous != nil && specDiffers(s.Previous, s.Written) && !differ(s.Written, s.Live, "status") {
-		return changed, !times.Status.After(times.Spec) // they are in whole seconds, and may be missing
+		return changed, times.Spec.IsZero() || !times.Status.After(times.Spec) // they are in whole seconds, and may be missing
 	}
 	return times.Spec, !times.Status.IsZero() && times.Spec.After(times.Status)
 }

@@ -35,12 +35,16 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 	case name == "", i < 0 && seen.Synced && e.Also.IfPresent:
 		return v
 	case i < 0 && seen.Hidden:
-		return both(v, Verdict{State: Ready}.unconfirmed().Warning("cannot see %s, so it may not be ready", called))
+		return both(v, Verdict{State: Ready}.unconfirmed().Warning("cannot see %s, so it may not be ready: the role hides it, or no such resource is served", called))
 	case i < 0:
 		return both(v, Progressing.Because("%s has not been seen yet", called))
 	}
 	content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(seen.Objects[i]) // it was made from such content
 	other := &unstructured.Unstructured{Object: content}
+	observed, reported, _ := status.ObservedGeneration(other)
+	if generation := status.Generation(other); observed < generation && (reported || alwaysReportsGeneration(other.GroupVersionKind().GroupKind())) {
+		return both(v, Progressing.Because("%s: %s", called, status.NotObserved(generation, observed)))
+	}
 	found := byRule(s, e.Also.Rule, other, status.Generation(other))
 	if found.State == "" {
 		found = byBuiltInRule(s, other)
@@ -55,13 +59,9 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 
 // byBuiltInRule judges an object by its own status, as under a role that hides its pods. One of a kind with no such rule need only exist.
 func byBuiltInRule(s Snapshot, object *unstructured.Unstructured) Verdict {
-	kind := object.GroupVersionKind().GroupKind()
-	a, found := builtIn()[kind]
+	a, found := builtIn()[object.GroupVersionKind().GroupKind()]
 	if !found {
 		return stored(s)
-	}
-	if observed, _, _ := status.ObservedGeneration(object); alwaysReportsGeneration(kind) && observed < status.Generation(object) {
-		return Progressing.Because("%s", status.NotObserved(status.Generation(object), observed))
 	}
 	own := Snapshot{Live: object, Written: object, Previous: object, Now: s.Now, Began: s.Began, ClusterNow: s.ClusterNow, OnlyWaits: true}
 	own.Settings, own.Related = Settings{StableFor: new(time.Duration), WaitSuspended: true}, map[schema.GroupVersionResource]Related{}

@@ -180,7 +180,9 @@ func (t podTree) barePods() (all []Verdict) {
 		alike[key] = append(alike[key], pod)
 	}
 	for _, key := range slices.Sorted(maps.Keys(alike)) {
-		all = append(all, t.survey(t.Live, alike[key], func(*corev1.Pod) bool { return true }))
+		pods := slices.SortedStableFunc(slices.Values(alike[key]), newestFirst)
+		pods = append(pods[:1], slices.DeleteFunc(pods[1:], podEnded)...) // a later one may be the retry
+		all = append(all, t.survey(t.Live, pods, func(*corev1.Pod) bool { return true }))
 	}
 	return all
 }

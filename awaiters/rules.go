@@ -10,7 +10,7 @@ import (
 // least, a YAML list of {group, kind, ready-when, fail-when}. The zero value has none. They are safe for concurrent use.
 type Rules struct{ entries catalogue.Catalogue }
 
-// ParseRules reads and checks the content of a file of at most 1 MiB. Errors and results call it by name.
+// ParseRules reads and checks the content of a file of at most 256 KiB. Errors and results call it by name.
 // An error gives the line.
 func ParseRules(name string, content []byte) (Rules, error) {
 	entries, err := catalogue.Parse(name, content)
@@ -25,6 +25,6 @@ func (r Rules) Over(a Awaiter, kind schema.GroupKind) Awaiter {
 		return a
 	}
 	skips := a.SkipsGenerationCheck
-	a.SkipsGenerationCheck = func(v Verdict) bool { return v.current || skips != nil && skips(v) }
+	a.SkipsGenerationCheck = func(v Verdict) bool { return v.current || v.Rule == suspendedRule || skips != nil && skips(v) }
 	return withEntries(a, entries)
 }

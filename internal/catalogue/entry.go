@@ -98,10 +98,15 @@ func (tests Tests) Any(u *unstructured.Unstructured, generation int64) (none Fin
 }
 
 // ReadStatus reports whether any of the tests may read the status.
-func (tests Tests) ReadStatus() bool {
+func (tests Tests) ReadStatus() bool { return tests.read(condition.Condition.ReadsStatus) }
+
+// ReadMetadata reports whether any of them may read more than the spec and the status.
+func (tests Tests) ReadMetadata() bool { return tests.read(condition.Condition.ReadsMetadata) }
+
+func (tests Tests) read(reads func(condition.Condition) bool) bool {
 	return slices.ContainsFunc(tests, func(test expression[condition.Condition]) bool {
 		compiled, err := test.compile()
-		return err == nil && compiled.ReadsStatus()
+		return err == nil && reads(compiled)
 	})
 }
 

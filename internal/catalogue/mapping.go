@@ -17,18 +17,27 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-// maxValues bounds the work on one file, whatever its aliases expand to.
-const maxValues = 20_000
+// maxItems bounds the tests under one key, each of which may take up CEL's cost limit.
+const maxItems = 64
 
 // file is what the mappings of one file share.
 type file struct {
-	lines      [][]rune
-	valuesLeft int
+	lines [][]rune
+	// bytesLeft counts a value once for each alias of it.
+	bytesLeft int
 }
 
 // isTagged reports whether a value begins with !. The parser drops that, and with it a test's negation.
 func (f *file) isTagged(node *yaml.Node) bool {
-	return node.Line <= len(f.lines) && node.Column <= len(f.lines[node.Line-1]) && f.lines[node.Line-1][node.Column-1] == '!'
+	if node.Line > len(f.lines) || node.Column > len(f.lines[node.Line-1]) {
+		return false
+	}
+	rest := f.lines[node.Line-1][node.Column-1:]
+	if node.Anchor != "" {
+		rest = rest[min(len(node.Anchor)+1, len(rest)):]
+	}
+	first := slices.IndexFunc(rest, func(r rune) bool { return r != ' ' })
+	return first >= 0 && rest[first] == '!'
 }
 
 // mapping hands out the values of a YAML map, and keeps the first error.
@@ -70,14 +79,16 @@ func (m *mapping) list(key string) []*yaml.Node {
 		return nil
 	}
 	items := itemsOf(node)
-	m.file.valuesLeft -= len(items)
 	switch {
 	case len(items) == 0:
 		m.refuse(node, "%s has no value", key)
-	case m.file.valuesLeft < 0:
-		m.refuse(node, "more than the limit of %d values", maxValues)
+	case len(items) > maxItems:
+		m.refuse(node, "%s has more than the limit of %d values", key, maxItems)
 	}
 	for _, item := range items {
+		if m.file.bytesLeft -= len(item.Value) + 1; m.file.bytesLeft < 0 {
+			m.refuse(item, "aliases expand past the limit of %d KiB", MaxBytes>>10)
+		}
 		if item.Kind != yaml.ScalarNode || m.file.isTagged(item) { // unquoted, "a ? b : c" is a map
 			m.refuse(item, `%s must be text, or a list of texts: quote one that begins with ! or holds ": "`, key)
 		}

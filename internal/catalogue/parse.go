@@ -19,7 +19,7 @@ import (
 )
 
 // MaxBytes is the limit of one file.
-const MaxBytes = 1 << 20
+const MaxBytes = 256 << 10
 
 const defaultStuckFor = time.Minute
 
@@ -59,12 +59,12 @@ func compileAll[List ~[]expression[T], T any](lists ...List) error {
 // read compiles nothing.
 func read(name string, data []byte) (entries Catalogue, err error) {
 	if len(data) > MaxBytes {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", name, MaxBytes>>20)
+		return nil, fmt.Errorf("%s: larger than the limit of %d KiB", name, MaxBytes>>10)
 	}
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // the parser refuses what is not text
-	in := &file{valuesLeft: maxValues}
-	for line := range bytes.Lines(data) {
-		in.lines = append(in.lines, bytes.Runes(line))
+	in := &file{bytesLeft: MaxBytes}
+	for line := range strings.Lines(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data))) {
+		in.lines = append(in.lines, []rune(line))
 	}
 	for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
 		var document yaml.Node

@@ -39,12 +39,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestABadFileIsRefusedWithItsLine(t *testing.T) {
-	aliases := "- {group: a, kind: A, ready-when: &many [" + strings.Repeat("'true',", 1000) + "]}\n" + strings.Repeat("- {group: a, kind: A, ready-when: *many}\n", 100)
+	aliases := "- {group: a, kind: A, ready-when: &long " + strings.Repeat("true && ", 400) + "true}\n" + strings.Repeat("- {group: a, kind: A, ready-when: *long}\n", 100)
 	for text, want := range map[string]string{
 		"":                              "rules.yaml: it has no rules",
-		strings.Repeat("#", MaxBytes+1): "rules.yaml: larger than the limit of 1 MiB",
-		aliases:                         "more than the limit of 20000 values",
-		"./rules.yaml":                  "rules.yaml:1: wanted a map with keys",
+		strings.Repeat("#", MaxBytes+1): "rules.yaml: larger than the limit of 256 KiB",
+		aliases:                         "rules.yaml:1: aliases expand past the limit of 256 KiB",
+		widgetRule + "  when: [" + strings.Repeat("'true',", 65) + "]":       "rules.yaml:4: when has more than the limit of 64 values",
+		widgetRule + "  when: &a ! has(spec.a)":                              "rules.yaml:4: when must be text",
+		strings.ReplaceAll(widgetRule, "\n", "\r") + "  when: ! has(spec.a)": "rules.yaml:4: when must be text",
+		"./rules.yaml": "rules.yaml:1: wanted a map with keys",
 		widgetRule + "  fail-when: status.size <\n":    "rules.yaml:4: fail-when: Syntax error",
 		widgetRule + "  fail-when:\n  - 'true'\n  - 1": "rules.yaml:6: fail-when: it yields int, not true or false",
 		widgetRule + "  fail-when: condition=\n":       "rules.yaml:4: fail-when: the condition's type is missing",

@@ -33,7 +33,7 @@ func Readiness(rule Rule, s awaiters.Snapshot) (awaiters.Verdict, Obstacle) {
 	awaiter := rule.Awaiter
 	if s.Live.GetDeletionTimestamp() != nil {
 		if awaiter.Finite { // work that has finished counts all the same
-			if v := apply(rule, s); v.State == awaiters.Ready || v.State == awaiters.Failed {
+			if v, ended := Outcome(apply(rule, s)); ended {
 				return v, None
 			}
 		}
@@ -59,11 +59,21 @@ func Readiness(rule Rule, s awaiters.Snapshot) (awaiters.Verdict, Obstacle) {
 	return v, None
 }
 
+// Outcome is for the last verdict on work that is being deleted, and reports whether that had ended.
+// There is then no time left in which to judge its trouble.
+func Outcome(v awaiters.Verdict) (_ awaiters.Verdict, ended bool) {
+	if v.Final && v.State == awaiters.Progressing {
+		v.State = awaiters.Failed
+	}
+	return v, v.State == awaiters.Ready || v.State == awaiters.Failed
+}
+
 // countsAnyway reports whether the verdict stands although status.observedGeneration is behind. Some
 // operators set that only on success, and say in a condition why there is none yet.
 func countsAnyway(rule Rule, s awaiters.Snapshot) bool {
-	v := apply(rule, s)
-	return rule.Awaiter.SkipsGenerationCheck(v) || v.State == awaiters.Progressing && !rule.Awaiter.AlwaysReportsGeneration && status.HasCurrentCondition(s.Live)
+	v, byHook := apply(rule, s), rule.Hook(s)
+	byHook.State, byHook.Rule = v.State, v.Rule // what a catalogue knows of the kind's generations holds for the user's conditions too
+	return rule.Awaiter.SkipsGenerationCheck(byHook) || v.State == awaiters.Progressing && !rule.Awaiter.AlwaysReportsGeneration && status.HasCurrentCondition(s.Live)
 }
 
 // apply asks the user's conditions and, if they do not decide, the awaiter.
@@ -81,7 +91,7 @@ func apply(rule Rule, s awaiters.Snapshot) awaiters.Verdict {
 	}
 	switch {
 	case v.State == awaiters.Ready && v.Unconfirmed && rule.Settings.OnlyConfirmed:
-		v.State, v.Unconfirmed, v.Wanted = awaiters.Progressing, false, "a confirmed signal, since the setting unconfirmed is wait"
+		v.State, v.Unconfirmed, v.Final, v.Wanted = awaiters.Progressing, false, false, "a confirmed signal, since the setting unconfirmed is wait"
 	case v.State == awaiters.Suspended && rule.Settings.Rule.WaitSuspended,
 		v.State == "", v.State == awaiters.Gone: // only the engine knows that an object is gone
 		v.State = awaiters.Progressing

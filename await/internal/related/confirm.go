@@ -47,7 +47,7 @@ func (c *Confirmer) Success(object watch.View, now time.Time) (confirmed bool) {
 	var primary []*stream
 	anyHidden := false
 	for _, st := range c.watches.streams {
-		anyHidden = anyHidden || st.required() && st.view.Hidden()
+		anyHidden = anyHidden || isRequired(st.relation) && st.view.Hidden()
 		if st.relation.Role == awaiters.RolePrimary && len(st.view.Objects) > 0 {
 			primary = append(primary, st)
 		}
@@ -96,13 +96,9 @@ func (c *Confirmer) ReadAll(object watch.View, since time.Time) (done bool) {
 func (c *Confirmer) required() []*stream {
 	streams := []*stream{c.object}
 	for _, st := range c.watches.streams {
-		if st.required() && !st.view.Hidden() {
+		if isRequired(st.relation) && !st.view.Hidden() {
 			streams = append(streams, st)
 		}
 	}
 	return streams
-}
-
-func (st *stream) required() bool {
-	return st.relation.Role == awaiters.RoleRequired || st.relation.Role == awaiters.RolePrimary
 }

@@ -54,7 +54,7 @@ func (c *Confirmer) AtDeadline(now time.Time) (doubt string, err error) {
 	}
 	var doubts []string
 	for _, st := range c.watches.streams {
-		if view := st.View(); st.required() && view.Err != nil && !view.Hidden() && now.Sub(view.Heard) >= maxSilence {
+		if view := st.View(); isRequired(st.relation) && view.Err != nil && !view.Hidden() && now.Sub(view.Heard) >= maxSilence {
 			doubts = append(doubts, fmt.Sprintf("%s cannot be read: %v", st.relation.Resource.Resource, view.Err))
 		}
 	}

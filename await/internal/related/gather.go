@@ -30,12 +30,15 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 	for i, relation := range relations {
 		related, seen := s.Related[relation.Resource]
 		related.Synced = related.Synced || !seen
+		// One that only adds detail must not make it seem that a required one of the same resource is hidden.
+		counts := isRequired(relation) || !slices.ContainsFunc(relations, func(r awaiters.Relation) bool { return r.Resource == relation.Resource && isRequired(r) })
 		for _, selection := range relation.Select(s) {
 			query := watch.Query{Resource: relation.Resource, Typed: true, Selection: selection}
 			answer := view(i, query)
 			related.Objects = appendNew(related.Objects, answer.Objects)
-			related.Synced = related.Synced && answer.Synced
-			related.Hidden = related.Hidden || answer.Hidden()
+			if counts {
+				related.Synced, related.Hidden = related.Synced && answer.Synced, related.Hidden || answer.Hidden()
+			}
 			if answer.Synced {
 				g.rememberFirst(query, answer.Objects)
 			}
@@ -44,6 +47,10 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 		s.Related[relation.Resource] = related
 	}
 	return s
+}
+
+func isRequired(r awaiters.Relation) bool {
+	return r.Role == awaiters.RoleRequired || r.Role == awaiters.RolePrimary
 }
 
 // appendNew leaves out what an earlier selection has found, so that a rule never counts a pod twice.

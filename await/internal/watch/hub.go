@@ -25,6 +25,7 @@ type Hub struct {
 	clock  clock.Clock
 	log    logr.Logger
 	times  changeTimes
+	owned  ownedLists
 
 	mu     sync.Mutex // guards all groups, streams and subscriptions
 	groups map[scope]*group

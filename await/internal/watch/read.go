@@ -2,7 +2,6 @@ package watch
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,35 +19,6 @@ const (
 	// maxEvents bounds a read of events, which only ever add detail.
 	maxEvents = 2 * pageSize
 )
-
-// Reads answers queries with no stream, and makes each request once. One goroutine at a time may use it.
-type Reads struct {
-	hub   *Hub
-	views map[Key]View
-	// Err is that of the last read that failed, other than for objects that cannot be had at all.
-	Err error
-}
-
-// NewReads returns Reads that have read nothing.
-func (h *Hub) NewReads() *Reads { return &Reads{hub: h, views: map[Key]View{}} }
-
-// View returns a query's objects.
-func (r *Reads) View(ctx context.Context, q Query) View {
-	request := q
-	request.Owner = ""
-	view, known := r.views[request.Key()]
-	if !known {
-		objects, position, err := r.hub.read(ctx, request, q.Name != "")
-		sortByName(objects)
-		view = View{Objects: objects, Position: position, Synced: err == nil, Refused: notAllowed(err), Err: err}
-		r.views[request.Key()] = view
-	}
-	if view.Err != nil && !view.Hidden() {
-		r.Err = view.Err
-	}
-	view.Objects = slices.DeleteFunc(slices.Clone(view.Objects), func(object metav1.Object) bool { return !q.matches(object) })
-	return view
-}
 
 // read returns the objects as they are now, never from the server's stale cache.
 func (h *Hub) read(ctx context.Context, q Query, byGet bool) (objects []metav1.Object, position string, err error) {
