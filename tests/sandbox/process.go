@@ -23,29 +23,39 @@ type process struct {
 	exited    <-chan error
 }
 
+// spawn starts a program that runs until the cluster stops.
 func (c *Cluster) spawn(ctx context.Context, name string, args ...string) error {
-	path, err := programs.Path(ctx, name)
+	p, err := c.startProcess(ctx, name, args)
 	if err != nil {
 		return err
 	}
+	c.processes = append(c.processes, p)
+	return nil
+}
+
+// startProcess starts a program that the caller must kill.
+func (c *Cluster) startProcess(ctx context.Context, name string, args []string, env ...string) (*process, error) {
+	path, err := programs.Path(ctx, name)
+	if err != nil {
+		return nil, err
+	}
 	log, err := os.Create(c.file(name + ".log"))
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer log.Close()
 
 	cmd := exec.Command(path, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = c.dir, log, log
 	// None of the user's settings, such as ETCD_* or a proxy, may reach the program.
-	cmd.Env = []string{"HOME=" + c.dir, "KWOK_WORKDIR=" + c.file("kwok")}
+	cmd.Env = append([]string{"HOME=" + c.dir, "KWOK_WORKDIR=" + c.file("kwok")}, env...)
 	// Ctrl-C must not reach it either: a client may still be winding down.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	exited, err := child.Start(cmd)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	c.processes = append(c.processes, &process{Process: cmd.Process, name: name, log: log.Name(), exited: exited})
-	return nil
+	return &process{Process: cmd.Process, name: name, log: log.Name(), exited: exited}, nil
 }
 
 func (p *process) kill() {

@@ -42,6 +42,8 @@ type module struct {
 	programs      map[string]string // program -> its main package, relative to path
 	variables     map[string]string // set by the linker
 	tags          string            // build tags
+	main          string            // the source of a main package of ours, to build in place of the module's
+	crds          string            // the folder of an operator's CRDs, relative to path
 
 	// A module's replace directives apply only to its own builds. With replaces set they are repeated
 	// for ours, and those that name a folder take that module at the version siblings.
@@ -95,7 +97,7 @@ func catalog() ([]bundle, error) {
 		return b
 	}
 
-	return []bundle{
+	return append([]bundle{
 		kubernetes("kubernetes-server", APIServer, ControllerManager, Scheduler),
 		kubernetes("kubernetes-client", Kubectl),
 		{name: "etcd-3.6.17", modules: []module{{
@@ -118,5 +120,5 @@ func catalog() ([]bundle, error) {
 			variables: map[string]string{"github.com/opentofu/opentofu/version.dev": "no"},
 			replaces:  true,
 		}}},
-	}, nil
+	}, operators()...), nil
 }

@@ -57,14 +57,26 @@ func (m module) build(ctx context.Context, bin string) error {
 	get := []string{"get", "-tool"}
 	var builds [][]string
 	for name, dir := range m.programs {
-		pkg := path.Join(m.path, dir)
-		get = append(get, pkg+"@"+m.version)
-		builds = append(builds, []string{"build", "-tags=" + m.tags, ldflags, "-o", filepath.Join(bin, name), pkg})
+		build := []string{"build", "-tags=" + m.tags, ldflags, "-o", filepath.Join(bin, name)}
+		if m.main == "" {
+			pkg := path.Join(m.path, dir)
+			get, build = append(get, pkg+"@"+m.version), append(build, pkg)
+		} else {
+			if err := os.WriteFile(filepath.Join(scratch, "main.go"), []byte(m.main), 0o600); err != nil {
+				return err
+			}
+			// With -mod=mod, the build adds what our source imports, at the versions that the module requires.
+			get, build = []string{"mod", "edit", "-require=" + m.path + "@" + m.version}, append(build, "-mod=mod", "main.go")
+		}
+		builds = append(builds, build)
 	}
 	for _, args := range append(append(commands, get), builds...) {
 		if _, err := run(ctx, scratch, "go", args...); err != nil {
 			return err
 		}
+	}
+	if m.crds != "" {
+		return m.copyCRDs(ctx, scratch, bin)
 	}
 	return nil
 }
