@@ -185,6 +185,29 @@ func TestAnotherObjectMustBeThereAndCurrent(t *testing.T) {
 	})
 }
 
+func TestAWorkloadFromBeforeTheChangeIsGivenTime(t *testing.T) {
+	for _, updated := range []bool{false, true} {
+		stage(t, func(sc scene) {
+			created := sc.Write(widgetNamed("one"))
+			sc.healthy(manifest("StatefulSet", "one", "app:1", func(u object) { sc.managedBy(u, "spec") }))
+			sc.until(time.Minute)
+			previous, written := sc.change(created, "image: 2")
+			sc.report(written, "observedGeneration: 2, "+isReady) // before it has touched the StatefulSet
+			wait := sc.start(sc.client.Update, written, await.Previous(previous), mustParseRules(sc.t,
+				"- {group: example.com, kind: Widget, ready-when: condition=Ready, also: {resource: apps/v1/statefulsets, name: metadata.name}}"))
+			if !updated {
+				wait.succeeds(75 * s)
+				return
+			}
+			sc.until(70 * s)
+			_, r := sc.rollOut(manifest("StatefulSet", "one", "app:2", func(u object) { sc.managedBy(u, "spec") }))
+			sc.until(100 * s)
+			sc.complete(r)
+			wait.succeeds(100 * s)
+		})
+	}
+}
+
 func TestWhoPausedItByAnnotation(t *testing.T) {
 	stage(t, func(sc scene) {
 		bucket := func(edits ...func(object)) object {

@@ -116,7 +116,7 @@ func byStatus(s Snapshot, e *catalogue.Entry, op operation, v Verdict) Verdict {
 	if len(v.Troubles) == 0 {
 		v = withOther(s, v, e)
 	}
-	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.After == 0 }))
+	v.Final = e.RunsOnce && (v.State == Ready || slices.ContainsFunc(v.Troubles, func(t Trouble) bool { return t.Fatal && t.After == 0 }))
 	v, decided := checkCurrentWhen(s, e, v)
 	if !decided {
 		v = checkFreshness(s, v, op)

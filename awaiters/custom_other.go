@@ -1,6 +1,7 @@
 package awaiters
 
 import (
+	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/catalogue"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -50,11 +52,31 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 		found = byBuiltInRule(s, other)
 	}
 	found.Message = called + ": " + found.Message
-	if len(found.Troubles) == 0 {
-		return both(v, found)
+	grace := timeToUpdate(s, other, called)
+	found = found.holding(grace)
+	switch {
+	case len(found.Troubles) > 0:
+		t := &found.Troubles[0]
+		t.Cause.Summary, t.Since, t.Fatal = found.Message, time.Time{}, s.Lasted(grace)
+		return found
+	case v.State == Progressing && found.State == Progressing:
+		v.Message += "; " + found.Message
 	}
-	found.Troubles[0].Cause.Summary, found.Troubles[0].Since = found.Message, time.Time{}
-	return found
+	return both(v, found)
+}
+
+// timeToUpdate is for another object that may be from before the last change of the spec. An operator
+// may name the new generation before it has written that object, but the change may also not concern it.
+func timeToUpdate(s Snapshot, other *unstructured.Unstructured, called string) Hold {
+	changed, written := writeTimes(s).Spec, managed.TimesOf(other).Spec
+	grace := noStatusGrace
+	switch {
+	case status.Generation(s.Live) <= 1 || written.IsZero() || written.After(changed):
+		return Hold{}
+	case written.Equal(changed): // to the second, and most likely just after it
+		grace = reactionTime + time.Second
+	}
+	return until(s, changed, grace, fmt.Sprint("other/", status.Generation(s.Live), grace), "giving its operator time to update "+called)
 }
 
 // byBuiltInRule judges an object by its own status, as under a role that hides its pods. One of a kind with no such rule need only exist.

@@ -22,9 +22,6 @@ import (
 // beneathGrace is how long trouble beneath a custom resource must last. Its operator may be about to mend it.
 const beneathGrace = 45 * time.Second
 
-// ownedWorkloads are the resources through which a custom resource may own pods, beside ReplicaSets.
-var ownedWorkloads = []schema.GroupVersionResource{resources.StatefulSets, resources.Deployments, resources.DaemonSets, resources.Jobs}
-
 // relationsBeneath follows owner references down to the pods, once the wait is slow. A cluster-wide
 // object's workloads may be in any namespace, but pods are watched only where it has one.
 func relationsBeneath() (relations []Relation) {
@@ -41,7 +38,7 @@ func relationsBeneath() (relations []Relation) {
 			return slices.DeleteFunc(selections, func(selection Selection) bool { return selection.Owner == "" })
 		}
 	}
-	for _, resource := range ownedWorkloads {
+	for _, resource := range resources.Workloads {
 		relations = append(relations, Relation{Resource: resource, Select: ownedBy(true)})
 	}
 	relations = append(relations,

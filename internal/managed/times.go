@@ -5,7 +5,6 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -51,11 +50,8 @@ func sectionsOf(entry any) (ofSpec, ofStatus bool) {
 	return false, fields["f:status"] != nil
 }
 
-// CopyTimes gives a copy of a custom resource, which has no managed fields, as much of them as [TimesOf] needs.
+// CopyTimes gives a copy of an object, which has no managed fields, as much of them as [TimesOf] needs.
 func CopyTimes(to, from *unstructured.Unstructured) {
-	if resources.BuiltIn(from.GroupVersionKind().Group) {
-		return
-	}
 	var entries []any
 	add := func(needed bool, section string, at time.Time) {
 		if needed {

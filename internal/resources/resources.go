@@ -35,6 +35,9 @@ var (
 	CRDs                   = schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"}
 )
 
+// Workloads are the resources through which a custom resource may own pods, beside ReplicaSets.
+var Workloads = []schema.GroupVersionResource{StatefulSets, Deployments, DaemonSets, Jobs}
+
 // Typed returns u as its k8s.io/api type if the resource has one here and u fits
 // it, and otherwise u itself.
 func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) metav1.Object {

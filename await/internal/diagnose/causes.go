@@ -93,7 +93,9 @@ func addsInformation(event *corev1.Event, causes []awaiters.Cause) bool {
 		}
 	}
 	message := strings.TrimSpace(event.Message)
-	return !slices.ContainsFunc(causes, func(c awaiters.Cause) bool { return c.Reason == event.Reason || c.Detail == message })
+	return !slices.ContainsFunc(causes, func(c awaiters.Cause) bool {
+		return c.Reason == event.Reason || c.Detail == message || c.Event == "" && message != "" && strings.Contains(c.Summary, message)
+	})
 }
 
 func fromEvent(event *corev1.Event) awaiters.Cause {

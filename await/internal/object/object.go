@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -51,7 +52,7 @@ func IsResponse(u *unstructured.Unstructured) bool {
 }
 
 // Copy returns a deep copy with numbers as the API server's client gives them.
-// managedFields is most of an object, and is kept only on request or where a rule needs it. Otherwise only its times are.
+// managedFields is most of an object, and is kept only on request or where a rule needs it. Otherwise a custom resource keeps its times.
 func Copy(u *unstructured.Unstructured, keepManagedFields bool) *unstructured.Unstructured {
 	content := make(map[string]any, len(u.Object))
 	for key, value := range u.Object {
@@ -67,7 +68,9 @@ func Copy(u *unstructured.Unstructured, keepManagedFields bool) *unstructured.Un
 			}
 		}
 		content[key] = slim
-		managed.CopyTimes(&unstructured.Unstructured{Object: content}, u)
+		if !resources.BuiltIn(u.GroupVersionKind().Group) {
+			managed.CopyTimes(&unstructured.Unstructured{Object: content}, u)
+		}
 	}
 	return &unstructured.Unstructured{Object: content}
 }

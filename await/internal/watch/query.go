@@ -82,7 +82,8 @@ func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
 	if !q.ManagedFields {
 		full := u
 		u = without(u, "metadata", "managedFields")
-		if !q.Typed {
+		// Rules ask for the times of a custom resource, and of the workload that its operator writes.
+		if !resources.BuiltIn(q.Resource.Group) || q.Typed && slices.Contains(resources.Workloads, q.Resource) {
 			managed.CopyTimes(u, full)
 		}
 	}

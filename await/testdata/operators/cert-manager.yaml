@@ -264,3 +264,20 @@
     kind: Issuer
     metadata: {generation: 2}
     status: {conditions: [{type: Ready, status: "False", reason: InvalidURL}]}
+
+- name: the certificate's issuer is missing
+  want: Progressing
+  says: Referenced "Issuer" not found
+  object:
+    apiVersion: cert-manager.io/v1
+    kind: Certificate
+    status:
+      conditions:
+        - {type: Ready, status: "False", reason: DoesNotExist}
+        - {type: Issuing, status: "True", reason: DoesNotExist}
+  other:
+    apiVersion: cert-manager.io/v1
+    kind: CertificateRequest
+    metadata: {name: example-1}
+    status:
+      conditions: [{type: Ready, status: "False", reason: Pending, message: Referenced "Issuer" not found}]

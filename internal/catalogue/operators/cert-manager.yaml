@@ -14,6 +14,14 @@
     conditions.Issuing.status == 'False' && has(status.lastFailureTime) &&
     (conditions.Ready.status != 'True' || !has(status.revision))
   message: "conditions.Issuing.reason != 'Issued' ? conditions.Issuing : dyn('')"
+  # The request says why an issuance takes long, as when the issuer is missing. Old releases give it a random name.
+  also:
+    resource: cert-manager.io/v1/certificaterequests
+    if-present: true
+    name: >-
+      conditions.Issuing.status == 'True' && conditions.Issuing.reason != 'Renewing' ?
+      metadata.name + '-' + string(status.?revision.orValue(0) + 1) : ''
+    ready-when: condition=Ready
 
 - group: [cert-manager.io, certmanager.k8s.io]
   kind: CertificateRequest

@@ -17,10 +17,11 @@
     - prometheus-operator/prometheus-operator pkg/operator/statefulset_reporter.go
     - prometheus-operator/prometheus-operator pkg/operator/resource_reconciler.go
   ready-when:
-    - condition=Reconciled
     - condition=Available
+    - condition=Reconciled
     - status.?updatedReplicas == status.?replicas || spec.updateStrategy.type == 'OnDelete'
     - status.?availableReplicas == status.?replicas
+  message: condition=Reconciled=False
   # The operator can stamp the new generation on counts from before the StatefulSet began to roll.
   also:
     resource: apps/v1/statefulsets
