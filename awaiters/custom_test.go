@@ -134,6 +134,7 @@ func customCases() []kindCase {
 		{name: "the promised phase is an unknown word", object: `status: {phase: Up}`, reports: ReportsReadiness, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 		{name: "an early condition", object: is("Launched=True"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Progressing},
 		{name: "an early condition, with no promise", object: is("Launched=True"), age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
+		{name: "an early condition beside a phase", object: `status: {state: attached, conditions: [{type: Scheduled, status: "True"}]}`, reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 		{name: "a result not reached", object: is("Published=False"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Progressing},
 		{name: "a result reached", object: is("Launched=True", "Published=True"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},
 		{name: "only what is not so", object: is("Paused=False", "Degraded=False"), reports: ReportsConditions, age: time.Hour, rule: "no-signal", state: Ready, unconfirmed: true, warning: "wait-for"},

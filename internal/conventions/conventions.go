@@ -97,7 +97,7 @@ func Read(u *unstructured.Unstructured, generation int64) Reading {
 		found = r.outdated(r.conditions[0])
 	case len(r.conditions) > 0:
 		found.Message = "its conditions (" + r.conditions.String() + ") do not tell whether it is ready"
-		found.OnTheWay = slices.ContainsFunc(r.conditions, isOnTheWay) && !slices.ContainsFunc(r.conditions, isResult)
+		found.OnTheWay = r.mainPhase().word == "" && slices.ContainsFunc(r.conditions, isOnTheWay) && !slices.ContainsFunc(r.conditions, isResult)
 	case status.Reported(u):
 		found.Message = "its status does not tell whether it is ready"
 	}
