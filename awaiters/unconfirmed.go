@@ -9,6 +9,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
+// noStatusGrace is how long a controller gets to show a sign, where none may ever come.
 const noStatusGrace = status.Grace
 
 // passAfter is the verdict on something that may never come. It waits for d, and then passes
