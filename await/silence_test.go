@@ -108,3 +108,23 @@ func TestAPartialStatusStartsTheGraceAgain(t *testing.T) {
 		require.False(sc.t, wait.succeeds(55*s).Confirmed)
 	})
 }
+
+func TestADefaultedStatusIsNoReport(t *testing.T) {
+	for _, promised := range []bool{false, true} {
+		stage(t, func(sc scene) {
+			if promised {
+				sc.defineWidgets("additionalPrinterColumns: [{jsonPath: .status.users}]")
+			}
+			defaulted := func(name string) object {
+				return sc.Put(widgetNamed(name, set(fromYAML("users: 0"), "status"), func(u object) { sc.managedBy(u, "spec") }))
+			}
+			defaulted("other")
+			wait := sc.start(sc.client.Creation, defaulted("one"))
+			if promised {
+				wait.ends(await.ErrTimeout, timeout)
+			} else {
+				wait.succeeds(15 * s)
+			}
+		})
+	}
+}

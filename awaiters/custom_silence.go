@@ -5,12 +5,11 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/conventions"
 	"github.com/kubeawait/kubeawait/internal/managed"
-	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // noSignal is the verdict on a custom resource whose status does not tell whether it is ready, or that has none.
 func noSignal(s Snapshot, found conventions.Reading) Verdict {
-	seen, silent := found.Message, !status.Reported(s.Live)
+	seen, silent := found.Message, !managed.StatusWritten(s.Live)
 	v := Ready.Because("%s", seen).unconfirmed().Wanting("a status that shows readiness")
 	switch {
 	case silent && s.Reports >= ReportsStatus:

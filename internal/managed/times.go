@@ -34,6 +34,12 @@ func TimesOf(object *unstructured.Unstructured) (times Times) {
 	return times
 }
 
+// StatusWritten reports whether the object has a status that is more than its CRD's defaults, which no manager owns.
+func StatusWritten(object *unstructured.Unstructured) bool {
+	times := TimesOf(object)
+	return status.Reported(object) && (times.Spec.IsZero() || !times.Status.IsZero())
+}
+
 // sectionsOf says whether an entry counts for the spec or for the status. Without a status subresource it may hold both. It is
 // then an operator's, which has filled in defaults, unless it is a manifest that was applied or has an empty status.
 func sectionsOf(entry any) (ofSpec, ofStatus bool) {

@@ -15,6 +15,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/flight"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -45,7 +46,7 @@ func (s *Source) Reports(at Location) awaiters.Reporting {
 
 // NoteStatus takes note of an awaited object, for the waits on the others of its kind. A busy operator may take minutes to reach those.
 func (s *Source) NoteStatus(at Location, live *unstructured.Unstructured) {
-	if !resources.BuiltIn(at.Group) && status.Reported(live) {
+	if !resources.BuiltIn(at.Group) && managed.StatusWritten(live) {
 		s.samples.add(at, sample{reports: shownBy(live)})
 	}
 }
@@ -100,7 +101,7 @@ func (s *samples) add(at Location, found sample) {
 // shownByAll counts silence only in an object that its controller has had time for.
 func shownByAll(objects []unstructured.Unstructured, clusterNow time.Time) (reports awaiters.Reporting) {
 	for _, object := range objects {
-		if status.Reported(&object) {
+		if managed.StatusWritten(&object) {
 			reports = max(reports, shownBy(&object))
 		} else if !clusterNow.IsZero() && clusterNow.Sub(object.GetCreationTimestamp().Time) >= status.Grace {
 			reports = max(reports, awaiters.ReportsNothing)
