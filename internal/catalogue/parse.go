@@ -26,11 +26,13 @@ const defaultStuckFor = time.Minute
 // Parse reads a file and compiles all of it. An error names the file and the line.
 func Parse(name string, data []byte) (Catalogue, error) {
 	entries, err := read(name, data)
-	for _, e := range entries {
-		err = cmp.Or(err, e.Compile())
-	}
 	if err != nil {
 		return nil, err
+	}
+	for _, e := range entries {
+		if err := e.Compile(); err != nil {
+			return nil, err
+		}
 	}
 	return entries, nil
 }

@@ -71,6 +71,7 @@ func showsTroubleOrWork(c status.Condition) bool {
 
 // unmetCondition reads conditions by the words in their types and reasons.
 func unmetCondition(r object) Reading {
+	hasGoodPhase, hasOutcome := goodPhase(r).State != "", outcomeCondition(r).State != ""
 	for _, c := range r.conditions {
 		role := roleOf(c.Type)
 		switch {
@@ -78,12 +79,12 @@ func unmetCondition(r object) Reading {
 			if role.isWanted() || showsTroubleOrWork(c) {
 				return r.outdated(c)
 			}
-		case !c.True() && !c.False() && role == stepRole && goodPhase(r).State != "": // a step that it never needed
+		case !c.True() && !c.False() && role == stepRole && hasGoodPhase: // a step that it never needed
 		case role.isWanted() && !c.True() && (role != stepRole || !isNotInUse(c)):
 			return NotYet.because("%s", c).wanting("%s=True", c.Type)
 		case showsTroubleOrWork(c):
 			return NotYet.because("%s", c).wanting("%s=False", c.Type)
-		case toneOf(c.Reason) == badTone && (role == busyRole || role == outcomeRole || role == noRole && outcomeCondition(r).State == ""):
+		case toneOf(c.Reason) == badTone && (role == busyRole || role == outcomeRole || role == noRole && !hasOutcome):
 			return NotYet.because("%s", c)
 		}
 	}
@@ -135,7 +136,7 @@ func isNotInUse(c status.Condition) bool {
 	return !c.True() && notInUseWords.hasAny(splitWords(c.Reason))
 }
 
-// conditionsOf returns the status's conditions or else, for a policy or a route, those for each object that it attaches to.
+// conditionsOf returns the status's conditions and, for a policy or a route, those for each object that it attaches to.
 func conditionsOf(fields map[string]any) status.List {
 	all := status.ConditionsIn(fields)
 	for _, field := range []string{"ancestors", "parents"} {

@@ -33,8 +33,11 @@ func namesPhase(field string) bool {
 
 // phasesIn searches a map of a status, at a depth from 1.
 func phasesIn(fields map[string]any, path string, depth int, ofWhole bool) (found []phase) {
+	if depth > maxDepth {
+		return nil
+	}
 	for _, field := range slices.Sorted(maps.Keys(fields)) {
-		if field == "conditions" || pastOrGoal.hasAny(splitWords(field)) && !strings.HasPrefix(field, "lastOperation") || depth > maxDepth {
+		if field == "conditions" || pastOrGoal.hasAny(splitWords(field)) && !strings.HasPrefix(field, "lastOperation") {
 			continue
 		}
 		path := path + "." + field

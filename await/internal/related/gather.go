@@ -32,10 +32,15 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 		related.Synced = related.Synced || !seen
 		// One that only adds detail must not make it seem that a required one of the same resource is hidden.
 		counts := isRequired(relation) || !slices.ContainsFunc(relations, func(r awaiters.Relation) bool { return r.Resource == relation.Resource && isRequired(r) })
+		earlier := map[types.NamespacedName]bool{}
+		latest := related.Objects
 		for _, selection := range relation.Select(s) {
 			query := watch.Query{Resource: relation.Resource, Typed: true, Selection: selection}
 			answer := view(i, query)
-			related.Objects = appendNew(related.Objects, answer.Objects)
+			for _, object := range latest {
+				earlier[nameOf(object)] = true
+			}
+			related.Objects, latest = appendNew(related.Objects, answer.Objects, earlier), answer.Objects
 			if counts {
 				related.Synced, related.Hidden = related.Synced && answer.Synced, related.Hidden || answer.Hidden()
 			}
@@ -54,14 +59,10 @@ func isRequired(r awaiters.Relation) bool {
 }
 
 // appendNew leaves out what an earlier selection has found, so that a rule never counts a pod twice.
-func appendNew(objects, more []metav1.Object) []metav1.Object {
-	found := make(map[types.NamespacedName]bool, len(objects))
-	for _, object := range objects {
-		found[nameOf(object)] = true
-	}
+func appendNew(objects, more []metav1.Object, earlier map[types.NamespacedName]bool) []metav1.Object {
 	objects = slices.Grow(objects, len(more))
 	for _, object := range more {
-		if !found[nameOf(object)] {
+		if !earlier[nameOf(object)] {
 			objects = append(objects, object)
 		}
 	}
