@@ -257,11 +257,11 @@ func TestForWaitsForTheKindTheObjectAndItsReadiness(t *testing.T) {
 		}, nil)
 		sc.until(60 * s)
 		require.Equal(sc.t, "its kind is not served yet", wait.waiting().Message)
+		sc.Play(awaittest.ReadyAfter(30 * s)) // "other" too: its silence would show that the kind never reports
 		sc.Write(plain("example.com/v1", "Widget", "other"))
 		sc.until(90 * s)
 		require.Equal(sc.t, "it does not exist yet", wait.waiting().Message)
 
-		sc.Play(awaittest.ReadyAfter(30 * s))
 		first := sc.Write(ref.Object())
 		sc.until(100 * s)
 		sc.Remove(first)
