@@ -14,9 +14,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/annotations"
-	"github.com/kubeawait/kubeawait/internal/managed"
-	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -27,6 +24,12 @@ import (
 // The context's deadline is that of every wait, unless the object's own timeout is
 // shorter. The first failure stops the other waits.
 func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructured, options Options) (Report, error) {
+	return c.apply(ctx, manifests, options, nil)
+}
+
+func (c *Client) apply(ctx context.Context, manifests []*unstructured.Unstructured, options Options,
+	describe func(context.Context, core.Input, *unstructured.Unstructured, *unstructured.Unstructured) string,
+) (Report, error) {
 	rel, err := c.newRelease(options)
 	switch {
 	case err != nil:
@@ -35,8 +38,6 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 		return Report{}, invalid("there are no objects to apply")
 	case rel == nil && options.Prune:
 		return Report{}, invalid("pruning needs the name of a release")
-	case rel == nil && options.TakeOwnership:
-		return Report{}, invalid("taking ownership needs the name of a release")
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
 	inputs, err := prepare(ctx, c.waiter, manifests, options, skipHooks(core.ParseManifest), c.kinds.WaitUnlessDefined)
@@ -59,8 +60,14 @@ func (c *Client) Apply(ctx context.Context, manifests []*unstructured.Unstructur
 	}
 	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
 
+	if describe != nil {
+		options.describe = func(in core.Input, before, after *unstructured.Unstructured) string {
+			return describe(ctx, in, before, after)
+		}
+	}
+
 	b := newBatch(ctx, c.waiter, options)
-	w := writes{client: c, options: options, batch: b, run: run, inputs: inputs}
+	w := writes{client: c, options: options, batch: b, run: run, inputs: inputs, takeover: c.newTakeover(inputs, options)}
 	w.tasks, w.autoscalers = addTasks(ctx, b, inputs), writer.AutoscalersAmong(inputs...)
 	if rel == nil {
 		w.writeAll(ctx, core.Active(inputs))
@@ -79,6 +86,7 @@ type writes struct {
 	inputs      []core.Input
 	tasks       []*batch.Task
 	autoscalers *writer.Autoscalers
+	takeover    *takeover
 }
 
 // applyRelease registers the objects, writes them, waits for them and prunes.
@@ -141,10 +149,13 @@ func (w writes) write(ctx context.Context, i int) batch.Outcome {
 		if in.Live != nil {
 			outcome.Action = Updated
 		}
+		outcome.Diff = w.options.diff(in, in.Live, in.Manifest)
 		outcome.Result.Message = "not checked by the server, since it needs another of these objects"
 	case err != nil:
 		outcome = batch.Failure(err)
-	case !w.options.DryRun:
+	case w.options.DryRun:
+		outcome.Diff = w.options.diff(in, applied.Previous, applied.Object)
+	default:
 		w.inputs[i].Live = nil
 		outcome.Wait = w.waitFor(in, applied)
 	}
@@ -168,6 +179,7 @@ func (w writes) send(ctx context.Context, in core.Input, task *batch.Task) (_ co
 		return in, applied, err
 	}
 	request := writer.Options{FieldManager: w.options.FieldManager, Force: w.options.Force, DryRun: w.options.DryRun, Autoscalers: w.autoscalers}
+	request.TakeOwnership = w.options.TakeOwnership
 	var warnings []string
 	if w.run != nil {
 		request.FormerManagers = w.run.Entry(in).Writers
@@ -187,26 +199,8 @@ func (w writes) send(ctx context.Context, in core.Input, task *batch.Task) (_ co
 	if w.run != nil {
 		w.run.Record(in, applied.Object)
 	}
-	borrowed := annotations.Get(applied.Object, annotations.Borrowed) != "" // then the suggested command would remove its owner's fields
-	if managed.OwnsAnything(applied.Object, "kubectl-client-side-apply") && !borrowed {
-		task.Warn(w.sharedWithKubectl(in))
-	}
+	task.Warn(w.takeover.warnings(ctx, in, applied)...)
 	return in, applied, nil
-}
-
-// sharedWithKubectl is the warning for an object in which a client-side apply owns fields.
-func (w writes) sharedWithKubectl(in core.Input) string {
-	const warning = "kubectl apply also owns fields in it, and they stay even if the manifest drops them"
-	namespace := ""
-	if in.Ref.Namespace == w.options.Namespace { // else the manifest names its own, and kubectl refuses another
-		namespace = in.Ref.Namespace
-	}
-	command := shell.Kubectl(namespace, "apply", nil, "--server-side", "--field-manager", in.Manager(w.options.FieldManager), "-f", "FILE")
-	command = shell.Connection(w.client.waiter.Connection()).Direct(command)
-	if command == "" {
-		return warning
-	}
-	return warning + "; to hand them over, run once: " + command
 }
 
 // dryRunLacksDependency reports whether a dry run failed only because another of the inputs,

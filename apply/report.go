@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 )
@@ -28,9 +30,15 @@ type Options struct {
 	// EmptySources (Apply) names the files or other sources that gave no objects, as a failed
 	// download does. With any, an apply whose prune could delete something is [await.ErrInvalid].
 	EmptySources []string
-	// TakeOwnership (Apply) lets the release delete, later on, the objects that existed
-	// before it wrote to them. Without it they are written, but never deleted.
+	// TakeOwnership (Apply) takes all fields from the tools that wrote the objects before, such as
+	// Helm or kubectl, and lets the release delete those objects later on. Without it they are written, but never deleted.
 	TakeOwnership bool
+	// CreateNamespace (Apply) creates Namespace if it does not exist. It is no part of the release.
+	CreateNamespace bool
+	// NoHooks (Apply, Delete) runs none of a chart's hooks.
+	NoHooks bool
+	// NoCheck (Apply) leaves out the server-side dry run that comes before the first write.
+	NoCheck bool
 
 	// HealthOnly (Status) says that the objects are only references, with no
 	// content to compare.
@@ -44,6 +52,17 @@ type Options struct {
 	// State, and then at each change; the last call has Done set. Calls never
 	// overlap. It must not block.
 	OnProgress func(Item)
+
+	// describe is set by [Client.Diff].
+	describe func(in core.Input, before, after *unstructured.Unstructured) string
+}
+
+// diff returns an Item's Diff. before is nil for a creation, and after for a deletion.
+func (o Options) diff(in core.Input, before, after *unstructured.Unstructured) string {
+	if o.describe == nil {
+		return ""
+	}
+	return o.describe(in, before, after)
 }
 
 // Goal is what [Client.Wait] waits for.
@@ -67,10 +86,11 @@ const (
 	Created   Action = "created"
 	Updated   Action = "updated"
 	Unchanged Action = "unchanged"
+	Replaced  Action = "replaced" // deleted and created anew, on request or as a hook
 	Deleted   Action = "deleted"
 	Pruned    Action = "pruned"
 	Kept      Action = "kept"    // not pruned or deleted after all; the message and a warning say why
-	Skipped   Action = "skipped" // a hook for a deletion, a rollback or a test, which is not written or looked at
+	Skipped   Action = "skipped" // a hook that the call does not run or look at; the message says why
 )
 
 // Report is the outcome of a call on many objects.

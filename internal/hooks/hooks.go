@@ -7,34 +7,97 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/internal/status"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
-// annotations has, for each tool, the events that are not part of an install or an upgrade.
+// Event is a point of a deploy or a deletion, in Helm's words.
+type Event string
+
+// The events at which kubeawait runs hooks.
+const (
+	PreInstall  Event = "pre-install"
+	PostInstall Event = "post-install"
+	PreUpgrade  Event = "pre-upgrade"
+	PostUpgrade Event = "post-upgrade"
+	PreDelete   Event = "pre-delete"
+	PostDelete  Event = "post-delete"
+)
+
+// WeightKey is the annotation that orders the hooks of one event.
+const WeightKey = "helm.sh/hook-weight"
+
+// tools has the events that each tool's values stand for, with none for a rollback or a test.
 // If an object has both annotations, Helm's decides, since such a chart was written for Helm.
-var annotations = []struct {
-	key       string
-	nonDeploy []string
+var tools = []struct {
+	key    string
+	events map[string][]Event
 }{
-	{"helm.sh/hook", []string{"pre-delete", "post-delete", "pre-rollback", "post-rollback", "test", "test-success", "test-failure"}},
-	{"argocd.argoproj.io/hook", []string{"predelete", "postdelete", "syncfail"}},
+	{"helm.sh/hook", map[string][]Event{
+		"pre-install": {PreInstall}, "post-install": {PostInstall}, "pre-upgrade": {PreUpgrade}, "post-upgrade": {PostUpgrade},
+		"pre-delete": {PreDelete}, "post-delete": {PostDelete},
+		"pre-rollback": nil, "post-rollback": nil, "test": nil, "test-success": nil, "test-failure": nil,
+	}},
+	{"argocd.argoproj.io/hook", map[string][]Event{
+		"presync": {PreInstall, PreUpgrade}, "postsync": {PostInstall, PostUpgrade}, "predelete": {PreDelete}, "postdelete": {PostDelete}, "syncfail": nil,
+	}},
 }
 
-// NotForDeploy returns an object's hook annotation, as "helm.sh/hook: pre-delete", if its
-// hooks are only for a deletion, a rollback or a test. Otherwise it returns "".
-func NotForDeploy(object *unstructured.Unstructured) string {
-	for _, annotation := range annotations {
-		value, _ := status.Field(object.Object, "metadata", "annotations", annotation.key).(string)
-		events := strings.Fields(strings.ReplaceAll(value, ",", " "))
-		if len(events) == 0 {
+// Hook says when an object runs, and when it is deleted. It is zero for an ordinary object.
+type Hook struct {
+	// Mark is the annotation, as in "helm.sh/hook: pre-install,pre-upgrade".
+	Mark   string
+	Events []Event
+	// The delete policies. With none given, DeleteBefore is set.
+	DeleteBefore, DeleteOnSuccess, DeleteOnFailure bool
+}
+
+// Of reads an object's annotations. The object may be nil. One with no value that is
+// known here, such as Helm 2's crd-install or Argo CD's Sync, is an ordinary object.
+func Of(object *unstructured.Unstructured) (hook Hook) {
+	for _, tool := range tools {
+		values := list(object, tool.key)
+		if len(values) == 0 {
 			continue
 		}
-		for _, event := range events {
-			if !slices.Contains(annotation.nonDeploy, strings.ToLower(event)) {
-				return ""
-			}
+		unknown := false
+		for _, value := range values {
+			events, known := tool.events[strings.ToLower(value)]
+			hook.Events, unknown = append(hook.Events, events...), unknown || !known
 		}
-		return annotation.key + ": " + strings.Join(events, ",")
+		if unknown && !hook.ForDeploy() {
+			return Hook{}
+		}
+		hook.Mark = tool.key + ": " + strings.Join(values, ",")
+		policies := list(object, tool.key+"-delete-policy")
+		has := func(policy string) bool { // Helm writes hook-failed, and Argo CD HookFailed
+			return slices.ContainsFunc(policies, func(given string) bool { return strings.EqualFold(strings.ReplaceAll(given, "-", ""), policy) })
+		}
+		hook.DeleteBefore, hook.DeleteOnSuccess, hook.DeleteOnFailure = len(policies) == 0 || has("BeforeHookCreation"), has("HookSucceeded"), has("HookFailed")
+		break
+	}
+	return hook
+}
+
+func list(object *unstructured.Unstructured, key string) []string {
+	return strings.Fields(strings.ReplaceAll(annotations.Get(object, key), ",", " "))
+}
+
+// IsHook reports whether the object is a hook of any kind.
+func (h Hook) IsHook() bool { return h.Mark != "" }
+
+// RunsAt reports whether the hook runs at any of the events.
+func (h Hook) RunsAt(events ...Event) bool {
+	return slices.ContainsFunc(events, func(event Event) bool { return slices.Contains(h.Events, event) })
+}
+
+// ForDeploy reports whether the hook runs in an install or an upgrade.
+func (h Hook) ForDeploy() bool { return h.RunsAt(PreInstall, PostInstall, PreUpgrade, PostUpgrade) }
+
+// NotForDeploy returns an object's hook annotation if its hooks are only for a deletion, a
+// rollback or a test. Otherwise it returns "".
+func NotForDeploy(object *unstructured.Unstructured) string {
+	if hook := Of(object); !hook.ForDeploy() {
+		return hook.Mark
 	}
 	return ""
 }

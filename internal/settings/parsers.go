@@ -128,6 +128,14 @@ func parseEndpoints(v *Values, text string) error {
 	return nil
 }
 
+// parseWave only checks: the planner reads the annotation beside those of other tools.
+func parseWave(_ *Values, text string) error {
+	if _, err := strconv.Atoi(text); err != nil {
+		return errors.New("it must be an integer")
+	}
+	return nil
+}
+
 func parseLogs(v *Values, text string) (err error) {
 	v.LogLines, err = strconv.Atoi(text)
 	if err != nil || v.LogLines < 0 || v.LogLines > maxLogLines {

@@ -39,11 +39,21 @@ type Values struct {
 	Keep, Force  *bool
 	FieldManager string
 	Propagation  metav1.DeletionPropagation
+	Replace      Replace
 
 	// The user's own conditions, each nil if not given.
 	WaitFor             []condition.Condition
 	ReadyWhen, FailWhen condition.Condition
 }
+
+// Replace says when the user wants an object deleted and created anew. Zero means never.
+type Replace int
+
+// The values of the setting replace.
+const (
+	ReplaceIfNeeded Replace = iota + 1
+	ReplaceAlways
+)
 
 // Rule converts to awaiters.Settings, which documents its fields.
 type Rule struct {

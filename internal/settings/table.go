@@ -123,6 +123,19 @@ var table = []setting{
 		Definition: Definition{Name: "keep", Values: "true or false", Help: "If true, pruning and deleting a release leave the object; if false, other tools' keep marks do not count, and pruning may take even a Namespace, CRD or PVC."},
 		example:    "true", parse: boolean(func(v *Values, keep bool) { v.Keep = &keep }),
 	},
+	{
+		Definition: Definition{Name: "wave", Values: "an integer", Default: "0", Help: "Write the object once all of the earlier waves are ready."},
+		example:    "-1", parse: parseWave,
+	},
+	{
+		Definition: Definition{Name: "replace", Values: "if-needed or always", Help: "Delete the object and create it anew: if a field cannot change in place, or at every apply."},
+		example:    "if-needed", parse: either("if-needed", "always", func(v *Values, always bool) {
+			v.Replace = ReplaceIfNeeded
+			if always {
+				v.Replace = ReplaceAlways
+			}
+		}),
+	},
 }
 
 var instanceTable = slices.DeleteFunc(slices.Clone(table), func(s setting) bool { return !s.onInstances })

@@ -51,28 +51,39 @@ const (
 
 // Run calls do for each object of the steps, once those that its step depends on are over, and
 // records the outcome in the task of the same index. It returns without waiting for the waits.
+// Whatever stopAt says, no step begins that follows a wait, once the Batch has failed.
 func (b *Batch) Run(ctx context.Context, tasks []*Task, steps []core.Step, stopAt StopAt, do func(context.Context, int) Outcome) {
 	stopped := func() bool {
 		return ctx.Err() != nil || stopAt == AnyFailure && b.Failed() || stopAt == FailedRequest && b.requestFailed.Load()
 	}
 	slots, requests := make(core.Slots, core.Concurrency), make([]sync.WaitGroup, len(steps))
 	for s, step := range steps {
-		requests[s].Go(func() {
-			for _, earlier := range slices.Concat(step.After, step.AfterWaits) {
+		requests[s].Add(1)
+		for _, i := range step.Objects {
+			tasks[i].waiting.Add(1)
+		}
+	}
+	// blocked marks the steps that follow a failed wait, directly or not.
+	blocked := make([]bool, len(steps))
+	for s, step := range steps {
+		go func() {
+			defer requests[s].Done()
+			for _, earlier := range step.After {
 				requests[earlier].Wait()
+				blocked[s] = blocked[s] || blocked[earlier]
 			}
-			for _, earlier := range step.AfterWaits {
-				for _, i := range steps[earlier].Objects {
-					tasks[i].waiting.Wait()
-				}
+			for _, i := range step.AfterWaits {
+				tasks[i].waiting.Wait()
+				blocked[s] = blocked[s] || b.Failed()
 			}
 			slots.Each(len(step.Objects), func(n int, freeSlot func()) {
 				i := step.Objects[n]
-				if !stopped() {
+				defer tasks[i].waiting.Done()
+				if !blocked[s] && !stopped() {
 					tasks[i].Record(do(core.WithRetryHook(ctx, tasks[i].retryHook(freeSlot)), i))
 				}
 			})
-		})
+		}()
 	}
 	for s := range requests {
 		requests[s].Wait()

@@ -50,17 +50,21 @@ func TestAStepFollowsRequestsOrWaits(t *testing.T) {
 func TestWhichFailuresStopLaterSteps(t *testing.T) {
 	failedWait := Outcome{Wait: func(context.Context, ...await.Option) (await.Result, error) { return await.Result{}, errBroken }}
 	for name, c := range map[string]struct {
-		first   Outcome
-		stopAt  StopAt
-		stopped bool
+		first             Outcome
+		stopAt            StopAt
+		declared, stopped bool
 	}{
-		"a wait, for a deletion":   {failedWait, AnyFailure, true},
-		"a wait, for a write":      {failedWait, FailedRequest, false},
-		"a request, for a write":   {Failure(errBroken), FailedRequest, true},
-		"a request, for a dry run": {Failure(errBroken), Never, false},
+		"a wait, for a deletion":        {failedWait, AnyFailure, true, true},
+		"a wait, for a write":           {failedWait, FailedRequest, false, false},
+		"a wait, for a dependent write": {failedWait, FailedRequest, true, true},
+		"a request, for a write":        {Failure(errBroken), FailedRequest, false, true},
+		"a request, for a dry run":      {Failure(errBroken), Never, false, false},
 	} {
 		b, tasks := newBatch(t, 2)
-		steps := []core.Step{{Objects: []int{0}}, {Objects: []int{1}, AfterWaits: []int{0}}}
+		steps := []core.Step{{Objects: []int{0}}, {Objects: []int{1}, After: []int{0}}}
+		if c.declared {
+			steps = []core.Step{{Objects: []int{0}}, {AfterWaits: []int{0}}, {Objects: []int{1}, After: []int{1}}}
+		}
 		b.Run(t.Context(), tasks, steps, c.stopAt, func(_ context.Context, i int) Outcome { return []Outcome{c.first, {}}[i] })
 		items, err := b.Finish(t.Context(), nil)
 		require.ErrorIs(t, err, errBroken, name)

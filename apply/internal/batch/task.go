@@ -31,6 +31,7 @@ type Outcome struct {
 	Action          core.Action
 	Paths, Warnings []string
 	WhyOutdated     string
+	Diff            string
 	// Wait, if set, runs in the background and gives the Result and Err.
 	Wait   Wait
 	Result await.Result
@@ -59,6 +60,7 @@ func (t *Task) Record(outcome Outcome) {
 	if outcome.Action != "" || outcome.WhyOutdated != "" {
 		t.update(func(item *core.Item) {
 			item.Action, item.Paths, item.Result.Message = outcome.Action, outcome.Paths, ""
+			item.Diff = outcome.Diff
 			item.Outdated, item.Why = outcome.WhyOutdated != "", outcome.WhyOutdated
 		})
 	}

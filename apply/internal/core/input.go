@@ -17,6 +17,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -45,7 +46,12 @@ type Input struct {
 	Settings settings.Values
 	// Generated says that the name was made from generateName.
 	Generated bool
-	// Skipped marks a hook that no deploy runs, and that is only reported.
+	// Hook and Order are set for a manifest that is to be applied with others.
+	Hook  hooks.Hook
+	Order Order
+	// Outside marks an object that a manifest depends on, and that is only awaited.
+	Outside bool
+	// Skipped marks a hook that this call does not run, and only reports.
 	Skipped bool
 	// Expires marks a Job that has been written, and that its TTL may have removed since.
 	Expires bool

@@ -12,6 +12,8 @@ type Item struct {
 	// Ref has the namespace and the name that the object has in the cluster.
 	Ref    await.Ref
 	Action Action
+	// Hook is set for a chart's hook that the call runs. It has the events, such as "pre-upgrade".
+	Hook string
 	// Result holds the state, message and warnings. The State is empty for an
 	// object that has not been looked at, as in a dry run. Its Object is set only
 	// once the item is Done, and is not redacted. Go by Err, not by Result.Err.
@@ -23,6 +25,8 @@ type Item struct {
 	Why      string
 	// Paths are the fields that differ (Status) or that the write changed (Apply).
 	Paths []string
+	// Diff (Diff) shows the change as a unified diff, with no value of a Secret. It is empty if there is none.
+	Diff string
 
 	// Done says that the item will not change again.
 	Done bool

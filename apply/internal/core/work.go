@@ -21,12 +21,14 @@ const (
 	MaxRetryTime = 10 * time.Minute
 )
 
-// Step is a set of objects whose requests may be sent at once. It depends only on earlier steps of its plan.
+// Step is a set of objects whose requests may be sent at once. One with no objects only joins others.
 type Step struct {
 	// Objects are indexes into the plan's inputs.
 	Objects []int
-	// After are the steps whose requests must have returned, and AfterWaits those whose waits must have ended too.
-	After, AfterWaits []int
+	// After are the steps whose requests must have returned.
+	After []int
+	// AfterWaits are the objects, of other steps, whose waits must have ended too.
+	AfterWaits []int
 }
 
 // Listing says which objects to list.

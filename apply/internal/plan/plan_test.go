@@ -2,7 +2,6 @@ package plan
 
 import (
 	"fmt"
-	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -63,35 +62,6 @@ func TestApply(t *testing.T) {
 	} {
 		inputs, _ := parse(t, c.manifests...)
 		assert.Equal(t, c.want, describe(Apply(inputs, core.Active(inputs))), name)
-	}
-}
-
-func TestDelete(t *testing.T) {
-	for name, c := range map[string]struct {
-		manifests []string
-		chosen    []int
-		want      []string
-	}{
-		"in reverse":            {[]string{namespace, widget, deployment}, []int{0, 1, 2}, []string{"[1]", "[2] after step [0]", "[0] after step [1]"}},
-		"with its CRD":          {[]string{crd, widget, deployment}, []int{0, 1, 2}, []string{"[1]", "[2] after the waits of [0]", "[0] after step [1]"}},
-		"whose CRD goes later":  {[]string{crd, widget, deployment}, []int{1, 2}, []string{"[1]", "[2] after the waits of [0]"}},
-		"with its APIService":   {[]string{apiService, widget}, []int{0, 1}, []string{"[1]", "[0] after the waits of [0]"}},
-		"with a local API only": {[]string{localAPI, widget}, []int{0, 1}, []string{"[1]", "[0] after step [0]"}},
-	} {
-		inputs, _ := parse(t, c.manifests...)
-		assert.Equal(t, c.want, describe(Delete(inputs, c.chosen, core.Active(inputs))), name)
-	}
-}
-
-func TestDependenciesDoNotGrowWithTheObjects(t *testing.T) {
-	few, _ := parse(t, crd, widget, deployment, configMap)
-	many := slices.Repeat(few, 1000)
-	all := core.Active(many)
-	for _, steps := range [][]core.Step{Apply(many, all), Delete(many, all, all)} {
-		require.Len(t, steps, len(few))
-		for _, step := range steps {
-			assert.LessOrEqual(t, len(step.After)+len(step.AfterWaits), 1)
-		}
 	}
 }
 

@@ -40,7 +40,9 @@ type Options struct {
 	// FormerManagers, if set, returns the managers under which the caller may have applied the object before.
 	FormerManagers func(live *unstructured.Unstructured) []string
 	Force, DryRun  bool
-	Autoscalers    *Autoscalers
+	// TakeOwnership takes all fields from the tools that wrote the object before.
+	TakeOwnership bool
+	Autoscalers   *Autoscalers
 }
 
 // Applied is the outcome of a server-side apply.
@@ -49,6 +51,8 @@ type Applied struct {
 	Object, Previous *unstructured.Unstructured
 	// Paths are the fields that differ between the two.
 	Paths []string
+	// Unchecked says that the server could not answer a dry run, so that Object is a guess.
+	Unchecked bool
 	// Warnings may be set with an error too.
 	Warnings []string
 }

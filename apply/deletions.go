@@ -1,0 +1,140 @@
+package apply
+
+import (
+	"context"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/plan"
+	"github.com/kubeawait/kubeawait/apply/internal/release"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+// deletions is what the deletions of one call share.
+type deletions struct {
+	client  *Client
+	options Options
+	batch   *batch.Batch
+	action  Action // Pruned or Deleted
+}
+
+// deleteAll deletes the chosen inputs, which have been read, whatever their marks. It returns without waiting for the last of them.
+func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*batch.Task, chosen []int) {
+	for _, i := range chosen {
+		if in := inputs[i]; in.Live != nil && in.Manifest.GetAnnotations() == nil {
+			inputs[i] = withLiveSettings(ctx, in, tasks[i])
+		}
+	}
+	d.batch.Run(ctx, tasks, plan.Delete(inputs, chosen, chosen), batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
+		if inputs[i].Live != nil && !d.options.DryRun {
+			requested, err := d.client.writer.Delete(ctx, inputs[i], false)
+			if err != nil {
+				return batch.Failure(err)
+			}
+			if !requested {
+				return absent(inputs[i])
+			}
+		}
+		return d.deleted(inputs[i])
+	})
+}
+
+// remove carries out a prune or the deletion of a release, and reports on each candidate.
+func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
+	inputs := removal.Inputs()
+	tasks := addTasks(ctx, d.batch, inputs)
+	for i, in := range inputs {
+		switch {
+		case in.Live == nil:
+			tasks[i].Record(absent(in))
+		case removal.WhyKept(i) != "":
+			tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
+		default:
+			inputs[i] = withLiveSettings(ctx, in, tasks[i])
+		}
+	}
+	if err := removal.Start(ctx, inputs); err != nil {
+		return err
+	}
+	deleteOne := func(ctx context.Context, i int) batch.Outcome {
+		if d.options.DryRun {
+			return d.deleted(inputs[i])
+		}
+		in, whySpared, err := removal.Delete(ctx, i)
+		switch {
+		case err != nil:
+			return batch.Failure(err)
+		case whySpared != "":
+			return d.kept(ctx, whySpared)
+		}
+		return d.deleted(in)
+	}
+	for !d.batch.Failed() {
+		round, pending, err := removal.Next(ctx)
+		if err != nil {
+			return err
+		}
+		if len(round) == 0 {
+			for _, i := range pending {
+				tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
+			}
+			return removal.Finish(ctx)
+		}
+		d.batch.Run(ctx, tasks, plan.Delete(inputs, round, pending), batch.AnyFailure, deleteOne)
+		d.batch.Wait()
+	}
+	return nil
+}
+
+// withLiveSettings gives an input that has no manifest the settings of its live object. A bad one is
+// only a warning: it must neither make the object impossible to delete, nor hide the others.
+func withLiveSettings(ctx context.Context, in core.Input, task *batch.Task) core.Input {
+	in, ignored := withSettingsOf(in, in.Live)
+	for _, problem := range ignored {
+		annotations.Remove(in.Manifest, problem.Key) // or the wait would warn again
+	}
+	task.Warn(redactAll(ctx, settings.Warnings(ignored))...)
+	return in
+}
+
+// deleted is the outcome for an object whose deletion has been requested, if it exists.
+func (d deletions) deleted(in core.Input) batch.Outcome {
+	switch {
+	case in.Live == nil:
+		return absent(in)
+	case d.options.DryRun:
+		return batch.Outcome{Action: d.action, Diff: d.options.diff(in, in.Live, nil)}
+	}
+	return batch.Outcome{Action: d.action, Wait: func(ctx context.Context, options ...await.Option) (await.Result, error) {
+		return d.client.waiter.Delete(ctx, deletedObject(in), options...)
+	}}
+}
+
+func (d deletions) kept(ctx context.Context, why string) batch.Outcome {
+	why = secret.Line(ctx, why)
+	return batch.Outcome{Action: Kept, Result: resultOf("", why), Warnings: []string{"not " + string(d.action) + ": " + why}}
+}
+
+// absent is the outcome for an object that is already gone.
+func absent(in core.Input) batch.Outcome {
+	result := resultOf(awaiters.Gone, "it does not exist")
+	if !in.Served() {
+		result.Message = "the cluster does not serve its kind"
+	}
+	result.Confirmed = true
+	return batch.Outcome{Result: result}
+}
+
+// deletedObject returns the live object with the annotations of the manifest in place of
+// its own, since those are the settings that were checked.
+func deletedObject(in core.Input) *unstructured.Unstructured {
+	object := core.ShallowCopy(in.Live)
+	object.SetAnnotations(in.Manifest.GetAnnotations())
+	return object
+}
