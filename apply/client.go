@@ -3,6 +3,7 @@ package apply
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/client-go/rest"
@@ -14,7 +15,6 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -48,15 +48,26 @@ func (c *Client) Waiter() *await.Client { return c.waiter }
 func (c *Client) newRelease(options Options) (*release.Release, error) {
 	switch {
 	case options.Release != "":
-		cluster := release.Cluster{
-			Clock: c.waiter.Clock(), FindAll: writer.Finder(c.kinds.FindIfServed).FindAll, Kinds: c.kinds, Reader: c.reader, Writer: c.writer,
-			Now: func() time.Time { return cmp.Or(kube.ClusterOf(c.waiter).Now(), c.waiter.Clock().Now()) },
-		}
-		return release.New(cluster, options.Release, options.Namespace)
+		return release.New(c.cluster(), options.Release, options.Namespace)
 	case options.ReleaseVersion != "":
 		return nil, invalid("a release version needs the name of a release")
 	}
 	return nil, nil
+}
+
+func (c *Client) cluster() release.Cluster {
+	return release.Cluster{
+		Clock: c.waiter.Clock(), FindAll: writer.Finder(c.kinds.FindIfServed).FindAll, Kinds: c.kinds, Reader: c.reader, Writer: c.writer,
+		Now: func() time.Time { return cmp.Or(kube.ClusterOf(c.waiter).Now(), c.waiter.Clock().Now()) },
+	}
+}
+
+// block runs one wait under the call's options and deadline. Unlike those of a batch, no other object's failure stops it.
+func (c *Client) block(ctx context.Context, options Options, show func(await.Progress), wait batch.Wait) (await.Result, error) {
+	group := c.waiter.Group(ctx, await.GroupOptions{Await: append(slices.Clip(options.Await), await.OnProgress(show))})
+	group.Go(wait)
+	results, err := group.Wait()
+	return results[0], err
 }
 
 func newBatch(ctx context.Context, waiter *await.Client, options Options) *batch.Batch {
@@ -69,7 +80,7 @@ func addTasks(ctx context.Context, b *batch.Batch, inputs []core.Input) []*batch
 	for i, in := range inputs {
 		tasks[i] = b.Add(in.Ref)
 		if in.Skipped {
-			tasks[i].Skip(Skipped, secret.Line(ctx, "it is marked "+hooks.NotForDeploy(in.Manifest)))
+			tasks[i].Skip(Skipped, secret.Line(ctx, in.WhySkipped))
 		}
 	}
 	return tasks

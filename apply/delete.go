@@ -5,12 +5,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/apply/internal/release"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
 // Delete deletes either the objects or, given none, all that the release owns and
 // then its inventory. It waits until they are gone. What is absent is no error.
+//
+// Among objects, a chart's hooks for a deletion run before and after the rest are deleted. A release
+// has no manifests to run them from, so they are reported as [Skipped], with a warning.
 //
 // A release's objects that are marked to be kept, that others created, or that are still in use stay,
 // and are reported as [Kept]. If a later call may be able to delete some of them, the inventory stays too.
@@ -27,7 +34,7 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 	case len(objects) == 0:
 		return Report{}, invalid("there are no objects to delete")
 	}
-	inputs, err := prepare(ctx, c.waiter, objects, options, core.Parse, c.kinds.FindForDeletion)
+	inputs, err := prepare(ctx, c.waiter, objects, options, parseForDeletion, c.kinds.FindForDeletion)
 	if err == nil {
 		inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
 	}
@@ -35,9 +42,43 @@ func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructure
 		return Report{}, err
 	}
 	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
+	return c.deleteObjects(ctx, inputs, options)
+}
+
+// parseForDeletion takes any object that has a name. A hook may have to be written.
+func parseForDeletion(object *unstructured.Unstructured, namespace string) (core.Input, error) {
+	hook := hooks.Of(object)
+	if !hook.IsHook() {
+		return core.Parse(object, namespace)
+	}
+	in, err := core.ParseManifest(object, namespace)
+	in.Hook = hook
+	in.Order, _ = core.OrderOf(object) // a bad annotation must not make anything impossible to delete
+	return in, err
+}
+
+// deleteObjects deletes the inputs, between the hooks among them that are for a deletion.
+func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options Options) (Report, error) {
+	p := plan.DeleteWithHooks(inputs, options.NoHooks)
+	for _, i := range p.Needless {
+		inputs[i] = inputs[i].Skip(", and the objects are gone or going already")
+	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	d.deleteAll(ctx, inputs, addTasks(ctx, d.batch, inputs), core.Active(inputs))
-	return finish(ctx, d.batch, nil)
+	tasks := addTasks(ctx, d.batch, inputs)
+	options.TakeOwnership = true // the caller has named each object, whoever owns it
+	runner := newHookRunner(c.newSender(inputs, options, nil, nil), d.batch, inputs, tasks, p.Pre, p.Post)
+	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
+
+	err := runner.run(ctx, p.Pre)
+	if err == nil {
+		d.deleteAll(ctx, inputs, tasks, p.Main)
+		d.batch.Wait()
+		err = runner.run(ctx, p.Post)
+	}
+	if err == nil {
+		d.deleteAll(ctx, inputs, tasks, p.Last)
+	}
+	return finish(ctx, d.batch, err)
 }
 
 func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, options Options) (Report, error) {
@@ -51,6 +92,9 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	if removal != nil {
 		ctx, options = redacting(ctx, c.waiter, options, liveObjects(removal.Inputs())...)
 		d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
+		if !options.NoHooks {
+			warnOfDeleteHooks(d.batch, removal.DeleteHooks())
+		}
 		return finish(ctx, d.batch, d.remove(ctx, removal))
 	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
@@ -59,4 +103,12 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 		task.Record(d.deleted(withLiveSettings(ctx, terminating[i], task)))
 	}
 	return finish(ctx, d.batch, err)
+}
+
+func warnOfDeleteHooks(b *batch.Batch, refs []await.Ref) {
+	for _, ref := range refs {
+		task := b.Add(ref)
+		task.Warn("this hook for a deletion is not run, since a release keeps no manifests; to have such hooks run, delete by the manifests first")
+		task.Skip(Skipped, "it is a hook for a deletion")
+	}
 }

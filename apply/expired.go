@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // jobCompleted and jobFailures are the reasons of the event that the Job controller posts when a Job ends.
@@ -24,9 +25,19 @@ var jobFailures = []string{
 	batchv1.JobReasonMaxFailedIndexesExceeded, batchv1.JobReasonFailedIndexes,
 }
 
-// judgeExpiredJob judges a missing Job that its TTL may have removed. It has failed if its events say so. Otherwise
-// it is Gone, unconfirmed, and no failure, unless the options ask for more than that.
-func (c *Client) judgeExpiredJob(ctx context.Context, job await.Ref, missing await.Result, options []await.Option) (await.Result, error) {
+// judgeExpiredJob judges a missing Job that its TTL may have removed. It has failed if the inventory or its events say so.
+// Otherwise it is Gone, and no failure unless the options ask for more than that. Only the inventory confirms it.
+func (c *Client) judgeExpiredJob(ctx context.Context, in core.Input, missing await.Result, options []await.Option) (await.Result, error) {
+	job := in.Ref
+	switch {
+	case in.Outcome == core.Failed:
+		result := resultOf(awaiters.Failed, "it failed during the last apply, and no longer exists")
+		return result, &Error{Ref: job, Reason: await.ErrFailed, Message: result.Message}
+	case in.Outcome == core.Succeeded && passesUnseen(job, append(slices.Clip(options), await.Set("unconfirmed", "pass"))):
+		result := resultOf(awaiters.Gone, "it completed during the last apply, and no longer exists")
+		result.Confirmed = true
+		return result, nil
+	}
 	end, err := c.lastEndOf(ctx, job)
 	switch {
 	case err != nil && !core.Forbidden.Has(err):
@@ -42,6 +53,33 @@ func (c *Client) judgeExpiredJob(ctx context.Context, job await.Ref, missing awa
 	result := resultOf(awaiters.Gone, "it no longer exists, and has ttlSecondsAfterFinished")
 	result.Warnings = []string{"taking it for finished; whether it succeeded is unknown, since it has been removed"}
 	return result, nil
+}
+
+// judgeUnlistedJob is judgeExpiredJob where no inventory shows that the Job was ever written. Then only its events do.
+func (c *Client) judgeUnlistedJob(ctx context.Context, in core.Input, missing await.Result, options []await.Option) (await.Result, error) {
+	if end, _ := c.lastEndOf(ctx, in.Ref); end != jobCompleted { // with an error too, it is simply missing
+		return missing, nil
+	}
+	result, err := c.judgeExpiredJob(ctx, in, missing, options)
+	result.Warnings = append(result.Warnings, "it has been removed, so it cannot be compared with the manifest; a release would record what ran")
+	return result, err
+}
+
+// outcomeOfJob says how a Job has ended, if it has. The object may be nil.
+func outcomeOfJob(job *unstructured.Unstructured) core.Outcome {
+	if job == nil {
+		return ""
+	}
+	for _, condition := range status.Conditions(job) {
+		switch kind := batchv1.JobConditionType(condition.Type); {
+		case !condition.True():
+		case kind == batchv1.JobComplete, kind == batchv1.JobSuccessCriteriaMet:
+			return core.Succeeded
+		case kind == batchv1.JobFailed, kind == batchv1.JobFailureTarget:
+			return core.Failed
+		}
+	}
+	return ""
 }
 
 // lastEndOf returns the reason of the newest event that tells how a Job of this name ended, or "".

@@ -3,9 +3,11 @@ package apply
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
@@ -33,16 +35,35 @@ func parseNamedManifest(manifest *unstructured.Unstructured, namespace string) (
 	return in, err
 }
 
-// skipHooks marks as Skipped the chart hooks that no deploy runs. Their kind need not be
-// served, and they may share a name with another object.
-func skipHooks(parse parser) parser {
+// withHooks reads the annotations of hooks, and marks as Skipped those that no deploy runs, whose kind need not be served.
+// A hook always comes back as a manifest.
+func withHooks(parse parser) parser {
 	return func(object *unstructured.Unstructured, namespace string) (core.Input, error) {
-		if object == nil || hooks.NotForDeploy(object) == "" {
+		hook := hooks.Of(object)
+		if !hook.IsHook() {
 			return parse(object, namespace)
 		}
 		in, err := core.ParseManifest(object, namespace)
-		in.Skipped = true
+		in.Hook = hook
+		if !hook.ForDeploy() {
+			in = in.Skip("")
+		}
 		return in, err
+	}
+}
+
+// withOrder reads the annotations that declare an order.
+func withOrder(parse parser) parser {
+	return func(object *unstructured.Unstructured, namespace string) (core.Input, error) {
+		in, err := parse(object, namespace)
+		if err != nil || in.Skipped {
+			return in, err
+		}
+		in.Order, err = core.OrderOf(object)
+		if err != nil {
+			return in, core.Invalid(in.Ref, "%v", err)
+		}
+		return in, nil
 	}
 }
 
@@ -50,6 +71,39 @@ func skipHooks(parse parser) parser {
 func prepare(ctx context.Context, waiter *await.Client, objects []*unstructured.Unstructured, options Options,
 	parse parser, find writer.Finder,
 ) ([]core.Input, error) {
+	inputs, err := parseAll(waiter, objects, options, parse)
+	if err != nil {
+		return nil, err
+	}
+	return findAll(ctx, inputs, find)
+}
+
+// prepareDeploy is prepare for what is to be applied, or has been. A kind need not be served if the inputs may yet define it.
+func (c *Client) prepareDeploy(ctx context.Context, objects []*unstructured.Unstructured, options Options, parse parser) ([]core.Input, error) {
+	inputs, err := parseAll(c.waiter, objects, options, withOrder(withHooks(parse)))
+	if err != nil {
+		return nil, err
+	}
+	awaitsKind, neededNow := plan.AwaitsKind(inputs), map[schema.GroupVersionKind]bool{}
+	hasPreHooks := !options.NoHooks && plan.Hooks(inputs, core.Active(inputs), hooks.PreInstall, hooks.PreUpgrade) != nil
+	for _, i := range core.Active(inputs) {
+		in := inputs[i]
+		mayWait := awaitsKind(in) || in.MayBeCustom() && (hasPreHooks || in.Hook.IsHook())
+		neededNow[in.Ref.GroupVersionKind()] = neededNow[in.Ref.GroupVersionKind()] || !mayWait
+	}
+	return findAll(ctx, inputs, func(ctx context.Context, in core.Input) (core.Input, error) {
+		if in.Definer != nil || neededNow[in.Ref.GroupVersionKind()] {
+			return c.kinds.WaitUnlessDefined(ctx, in)
+		}
+		in, err := c.kinds.Find(ctx, in)
+		if errors.Is(err, ErrUnknownKind) {
+			return in, nil
+		}
+		return in, err
+	})
+}
+
+func parseAll(waiter *await.Client, objects []*unstructured.Unstructured, options Options, parse parser) ([]core.Input, error) {
 	inputs := make([]core.Input, len(objects))
 	for i, object := range objects {
 		in, err := parse(object, options.Namespace)
@@ -62,7 +116,11 @@ func prepare(ctx context.Context, waiter *await.Client, objects []*unstructured.
 		in.Position = i
 		inputs[i] = in
 	}
-	inputs, err := find.FindAll(ctx, plan.Link(inputs, objects))
+	return plan.Link(inputs, objects), nil
+}
+
+func findAll(ctx context.Context, inputs []core.Input, find writer.Finder) ([]core.Input, error) {
+	inputs, err := find.FindAll(ctx, inputs)
 	if err != nil {
 		return nil, err
 	}

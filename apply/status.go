@@ -34,13 +34,16 @@ func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructu
 		parse = parseReference
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
-	inputs, err := prepare(ctx, c.waiter, manifests, options, skipHooks(parse), c.kinds.WaitUnlessDefined)
+	inputs, err := c.prepareDeploy(ctx, manifests, options, parse)
 	expected := make([]release.Expectation, len(inputs))
 	if err == nil && rel != nil {
 		err = c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...)
 	}
 	if err == nil && rel != nil {
 		inputs, expected, err = rel.Expect(ctx, inputs, options.ReleaseVersion, options.HealthOnly)
+	}
+	if err == nil {
+		inputs, err = c.skipFinishedHooks(ctx, inputs)
 	}
 	if err != nil {
 		return Report{}, err
@@ -92,17 +95,20 @@ func (c *Client) statusOf(ctx context.Context, in core.Input, expected release.E
 ) (batch.Outcome, *unstructured.Unstructured) {
 	var outcome batch.Outcome
 	outcome.Result, outcome.Err = c.readHealth(ctx, in, options.Await)
+	if outcome.Err == nil && outcome.Result.State == awaiters.Missing && options.Release == "" && core.Expires(in.Manifest) {
+		outcome.Result, outcome.Err = c.judgeUnlistedJob(ctx, in, outcome.Result, options.Await)
+	}
 	if outcome.Err != nil {
 		return outcome, in.Live
 	}
-	in.Live = outcome.Result.Object
-	if outcome.Result.State == awaiters.Missing {
+	in.Live, in.Expires = outcome.Result.Object, outcome.Result.State == awaiters.Gone
+	if outcome.Result.State == awaiters.Missing || in.Expires {
 		in.Live = nil
 	}
 
 	var found writer.Comparison
 	var err error
-	if !expected.FromInventory && !options.HealthOnly && in.Live != nil {
+	if !expected.FromInventory && !options.HealthOnly && !in.Hook.IsHook() && in.Live != nil {
 		request := writer.Options{FieldManager: options.FieldManager, FormerManagers: expected.Writers, Autoscalers: autoscalers}
 		found, err = c.writer.Compare(ctx, in, request)
 		in.Live, outcome.Warnings = found.Live, found.Warnings

@@ -23,8 +23,8 @@ const replacementLag = time.Second
 var errStopped = errors.New("the object is no longer awaited")
 
 // Wait awaits objects that something else writes, all at once, under the same
-// deadline as [Client.Apply]. Only the objects' identities count, but a hook that
-// Apply would skip is skipped here too, and the values of Secrets are hidden.
+// deadline as [Client.Apply]. Only the objects' identities count, but a chart's hook is
+// skipped unless it is for a deploy and exists, and the values of Secrets are hidden.
 //
 // With no objects it goes by the inventory of Options.Release, once the last apply has ended
 // its writes. An object that is then absent is [await.ErrGone], and one that the apply did not
@@ -122,9 +122,13 @@ func (c *Client) redactingLive(ctx context.Context, inputs []core.Input, options
 func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstructured, options Options) ([]core.Input, error) {
 	switch options.Until {
 	case UntilReady, UntilExists:
-		return prepare(ctx, c.waiter, objects, options, skipHooks(parseReference), c.kinds.WaitUnlessDefined)
+		inputs, err := c.prepareDeploy(ctx, objects, options, parseReference)
+		if err != nil || !slices.ContainsFunc(inputs, func(in core.Input) bool { return !in.Hook.IsHook() }) {
+			return inputs, err // hooks that are given alone are what the caller wants to wait for
+		}
+		return c.skipFinishedHooks(ctx, inputs)
 	case UntilGone:
-		inputs, err := prepare(ctx, c.waiter, objects, options, skipHooks(parseReference), c.kinds.FindForDeletion)
+		inputs, err := prepare(ctx, c.waiter, objects, options, withHooks(parseReference), c.kinds.FindForDeletion)
 		if err != nil {
 			return nil, err
 		}

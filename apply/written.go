@@ -22,12 +22,18 @@ func (c *Client) waitForRelease(ctx context.Context, options Options) (Report, e
 	writing, cancel := withRetryDeadline(ctx, c.waiter.Clock())
 	defer cancel()
 	inputs, expected, err := rel.AwaitWrites(writing)
+	if err == nil {
+		inputs, err = c.skipFinishedHooks(ctx, inputs)
+	}
 	if err != nil {
 		return Report{}, err
 	}
 	ctx, options = c.redactingLive(ctx, inputs, options)
 	b := newBatch(ctx, c.waiter, options)
 	for i, task := range addTasks(ctx, b, inputs) {
+		if inputs[i].Skipped {
+			continue
+		}
 		task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (await.Result, error) {
 			result, err := c.awaitWritten(ctx, task, inputs[i], options.Until, extra)
 			if why := expected[i].WhyNotWritten(result.Object); err == nil && why != "" {
@@ -78,7 +84,7 @@ func (c *Client) readHealth(ctx context.Context, in core.Input, options []await.
 		return err
 	})
 	if err == nil && in.Expires && result.State == awaiters.Missing {
-		return c.judgeExpiredJob(ctx, in.Ref, result, options)
+		return c.judgeExpiredJob(ctx, in, result, options)
 	}
 	return result, err
 }

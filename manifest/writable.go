@@ -14,11 +14,12 @@ import (
 // exact repeats. It refuses one object twice with different contents, a malformed name or
 // apiVersion, and a label or annotation that is not a string. For the comparison, an object that
 // names no namespace is in the given one. Objects with only a generateName never repeat, nor do
-// a chart's hooks for a deletion, a rollback or a test, which are not written with the rest.
+// a chart's hooks for a deletion, a rollback or a test, which are not written with the rest. Any other
+// hook may share its name with an ordinary object, or with a hook for other events.
 func Writable(objects []Object, namespace string) ([]Object, error) {
 	type identity struct {
 		schema.GroupKind
-		namespace, name string
+		namespace, name, hook string
 	}
 	seen := make(map[identity]Object, len(objects))
 	distinct := make([]Object, 0, len(objects))
@@ -26,7 +27,7 @@ func Writable(objects []Object, namespace string) ([]Object, error) {
 		if object.unwritable != nil {
 			return nil, object.unwritable
 		}
-		id := identity{object.GroupVersionKind().GroupKind(), cmp.Or(object.GetNamespace(), namespace), object.GetName()}
+		id := identity{object.GroupVersionKind().GroupKind(), cmp.Or(object.GetNamespace(), namespace), object.GetName(), hooks.Of(object.Unstructured).Mark}
 		first, repeated := seen[id]
 		switch {
 		case hooks.NotForDeploy(object.Unstructured) != "":

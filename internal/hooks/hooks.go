@@ -3,6 +3,7 @@ package hooks
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -22,9 +23,6 @@ const (
 	PreDelete   Event = "pre-delete"
 	PostDelete  Event = "post-delete"
 )
-
-// WeightKey is the annotation that orders the hooks of one event.
-const WeightKey = "helm.sh/hook-weight"
 
 // tools has the events that each tool's values stand for, with none for a rollback or a test.
 // If an object has both annotations, Helm's decides, since such a chart was written for Helm.
@@ -47,6 +45,8 @@ type Hook struct {
 	// Mark is the annotation, as in "helm.sh/hook: pre-install,pre-upgrade".
 	Mark   string
 	Events []Event
+	// Weight orders the hooks of one event. It is nil if none is given. Helm takes one that is no integer for 0.
+	Weight *int
 	// The delete policies. With none given, DeleteBefore is set.
 	DeleteBefore, DeleteOnSuccess, DeleteOnFailure bool
 }
@@ -68,6 +68,10 @@ func Of(object *unstructured.Unstructured) (hook Hook) {
 			return Hook{}
 		}
 		hook.Mark = tool.key + ": " + strings.Join(values, ",")
+		if text := strings.TrimSpace(annotations.Get(object, "helm.sh/hook-weight")); text != "" {
+			weight, _ := strconv.Atoi(text)
+			hook.Weight = &weight
+		}
 		policies := list(object, tool.key+"-delete-policy")
 		has := func(policy string) bool { // Helm writes hook-failed, and Argo CD HookFailed
 			return slices.ContainsFunc(policies, func(given string) bool { return strings.EqualFold(strings.ReplaceAll(given, "-", ""), policy) })

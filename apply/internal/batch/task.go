@@ -36,6 +36,8 @@ type Outcome struct {
 	Wait   Wait
 	Result await.Result
 	Err    error
+	// Again says that the object has another turn, so that only an error ends its task.
+	Again bool
 }
 
 // Failure returns the Outcome of a request that failed.
@@ -77,7 +79,7 @@ func (t *Task) Record(outcome Outcome) {
 		b.requestFailed.Store(true)
 		t.finish(outcome.Result, outcome.Err)
 		b.Stop()
-	default:
+	case !outcome.Again:
 		t.finish(outcome.Result, nil)
 	}
 }
@@ -85,6 +87,11 @@ func (t *Task) Record(outcome Outcome) {
 // Skip ends the task of an object that needs no request.
 func (t *Task) Skip(action core.Action, message string) {
 	t.update(func(item *core.Item) { item.Action, item.Result.Message, item.Done = action, message, true })
+}
+
+// MarkHook shows at which events the object runs.
+func (t *Task) MarkHook(events string) {
+	t.update(func(item *core.Item) { item.Hook = events })
 }
 
 // Warn adds warnings, which are shown from the next change on.
@@ -99,11 +106,11 @@ func (t *Task) Show(progress await.Progress) {
 	t.update(func(item *core.Item) { item.Result.Progress = progress })
 }
 
-// Action returns what has been done to the object so far.
-func (t *Task) Action() core.Action {
+// Item returns the report so far.
+func (t *Task) Item() core.Item {
 	t.batch.mu.Lock()
 	defer t.batch.mu.Unlock()
-	return t.item.Action
+	return t.item
 }
 
 // retryHook reports retries, and gives up once the Batch has failed. A request that is retried

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -19,6 +20,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -34,6 +36,8 @@ var (
 	CRD        = schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}
 	APIService = schema.GroupKind{Group: "apiregistration.k8s.io", Kind: "APIService"}
 )
+
+var job = schema.GroupKind{Group: "batch", Kind: "Job"}
 
 // Input is one object to act on. It is passed by value, and what it points to is never
 // modified: a function that learns more about the object returns a copy.
@@ -51,10 +55,13 @@ type Input struct {
 	Order Order
 	// Outside marks an object that a manifest depends on, and that is only awaited.
 	Outside bool
-	// Skipped marks a hook that this call does not run, and only reports.
-	Skipped bool
+	// Skipped marks a hook that this call does not run, and only reports, and WhySkipped says why.
+	Skipped    bool
+	WhySkipped string
 	// Expires marks a Job that has been written, and that its TTL may have removed since.
 	Expires bool
+	// Outcome is what the release's inventory records of a hook or such a Job.
+	Outcome Outcome
 	// Definer is the CRD or APIService among the inputs that provides the kind, or nil.
 	Definer *Input
 	// Resource is zero until the kind has been found.
@@ -63,6 +70,16 @@ type Input struct {
 	Live       *unstructured.Unstructured
 	Unreadable bool
 }
+
+// Outcome is how far something that runs to an end has got. It is empty if that is not known.
+type Outcome string
+
+// The outcomes, as an inventory stores them.
+const (
+	Pending   Outcome = "pending"
+	Succeeded Outcome = "succeeded"
+	Failed    Outcome = "failed"
+)
 
 // Parse takes an object that has a name. The namespace is for one that names none.
 func Parse(object *unstructured.Unstructured, namespace string) (Input, error) {
@@ -125,6 +142,22 @@ func (in Input) Kind() schema.GroupKind { return in.Ref.GroupVersionKind().Group
 // IsSecret reports whether the object is a Secret.
 func (in Input) IsSecret() bool { return secret.Is(in.Ref) }
 
+// RunsToAnEnd reports whether the object is a Job or a Pod, the hooks that Helm waits for.
+func (in Input) RunsToAnEnd() bool {
+	return in.Kind() == job || in.Kind() == schema.GroupKind{Kind: "Pod"}
+}
+
+// Skip returns a copy of a hook that is Skipped. The detail follows its annotation in the message.
+func (in Input) Skip(detail string) Input {
+	in.Skipped, in.WhySkipped = true, "it is marked "+in.Hook.Mark+detail
+	return in
+}
+
+// MayBeCustom reports whether a CRD could define the object's kind.
+func (in Input) MayBeCustom() bool {
+	return !resources.BuiltIn(in.Kind().Group) && strings.Contains(in.Kind().Group, ".")
+}
+
 // Served reports whether the cluster is known to serve the kind.
 func (in Input) Served() bool { return in.Resource.Resource != "" }
 
@@ -138,8 +171,7 @@ func (in Input) ServedRef() await.Ref {
 
 // Expires reports whether a manifest is that of a Job that is deleted some time after it has finished.
 func Expires(manifest *unstructured.Unstructured) bool {
-	isJob := manifest.GroupVersionKind().GroupKind() == schema.GroupKind{Group: "batch", Kind: "Job"}
-	return isJob && status.Field(manifest.Object, "spec", "ttlSecondsAfterFinished") != nil
+	return manifest.GroupVersionKind().GroupKind() == job && status.Field(manifest.Object, "spec", "ttlSecondsAfterFinished") != nil
 }
 
 // Manager returns the field manager to write under, given the caller's choice.

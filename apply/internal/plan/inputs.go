@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -57,18 +59,22 @@ func definedKind(in core.Input, spec map[string]any) (schema.GroupKind, bool) {
 	return schema.GroupKind{Group: group, Kind: kind}, in.Kind() == core.CRD && kind != ""
 }
 
-// Distinct returns each object once, and refuses copies that differ. The kinds must have
-// been resolved, since the namespace of a cluster-wide object does not count.
+// Distinct returns each object once, and refuses copies that differ. The kinds must have been resolved, since the namespace
+// of a cluster-wide object does not count. A hook may share its name with an ordinary object, or with a hook for other events.
 func Distinct(inputs []core.Input) (unique []core.Input, _ error) {
-	seen := map[core.Key]*unstructured.Unstructured{}
+	type identity struct {
+		core.Key
+		hook string
+	}
+	seen := map[identity]*unstructured.Unstructured{}
 	for _, in := range inputs {
-		switch first := seen[core.KeyOf(in.Ref)]; {
+		id := identity{core.KeyOf(in.Ref), in.Hook.Mark}
+		switch first := seen[id]; {
 		case in.Skipped:
 			unique = append(unique, in)
 		case first == nil:
-			seen[core.KeyOf(in.Ref)] = in.Manifest
+			seen[id] = in.Manifest
 			unique = append(unique, in)
-		case hooks.NotForDeploy(first)+hooks.NotForDeploy(in.Manifest) != "": // only a deletion keeps hooks, and it needs only the name
 		default:
 			paths := fields.Diff(first.Object, in.Manifest.Object)
 			if paths != nil {
@@ -77,4 +83,39 @@ func Distinct(inputs []core.Input) (unique []core.Input, _ error) {
 		}
 	}
 	return unique, nil
+}
+
+// Outside returns a reference for each object that an active input depends on, and that is not among the inputs.
+// Its version is a guess. dependents has an input that names it, at the same index.
+func Outside(inputs []core.Input) (outside, dependents []core.Input) {
+	known := map[core.Key]bool{}
+	for _, in := range inputs {
+		known[core.KeyOf(in.Ref)] = true
+	}
+	for _, i := range core.Active(inputs) {
+		for _, key := range inputs[i].Order.DependsOn {
+			if !known[key] {
+				version := schema.GroupVersion{Group: key.Group, Version: "v1"}
+				in := core.Reference(await.Ref{APIVersion: version.String(), Kind: key.Kind, Namespace: key.Namespace, Name: key.Name})
+				in.Outside, in.Position, known[key] = true, -1, true
+				outside, dependents = append(outside, in), append(dependents, inputs[i])
+			}
+		}
+	}
+	return outside, dependents
+}
+
+// AwaitsKind returns a test for the inputs that wait for another by their wave, by name or as a later hook. That
+// one's controller may be what defines their kind.
+func AwaitsKind(inputs []core.Input) func(core.Input) bool {
+	firstWave := math.MaxInt
+	for _, in := range inputs {
+		if !in.Hook.IsHook() {
+			firstWave = min(firstWave, in.Order.Wave)
+		}
+	}
+	return func(in core.Input) bool {
+		follows := in.Order.DependsOn != nil || in.Hook.RunsAt(hooks.PostInstall, hooks.PostUpgrade) || !in.Hook.IsHook() && in.Order.Wave > firstWave
+		return follows && in.MayBeCustom()
+	}
 }

@@ -1,65 +1,98 @@
 // Package plan decides in which order objects are written and deleted. It does no I/O,
-// and its cost is linear in the number of objects.
+// and its cost is about linear in the number of objects.
 package plan
 
 import (
+	"slices"
+
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
-// The stages in which objects are written.
+// Events says which hooks run before the other objects are written, and which after they are ready.
+type Events struct{ Pre, Post []hooks.Event }
+
+// Plan is the order of one apply. Its fields come one after another, and hold indexes of inputs.
+type Plan struct {
+	// First has the new Namespaces and CRDs if there are hooks before the rest, which may need them.
+	First []core.Step
+	// Pre and Post run one at a time. They have the hooks, each after the outside objects that it depends on.
+	Pre   []int
+	Steps []core.Step
+	Post  []int
+
+	turns map[int]Turn
+}
+
+// Turn is an input's place in a Plan. For a hook that runs twice, it is the first.
+type Turn struct {
+	// Late says that something is awaited before it, so that the cluster may have changed since the run began.
+	Late bool
+	// Awaited says that another input is declared to wait until it is ready.
+	Awaited bool
+
+	// phase, round and stage order the turns. A round is a wave or, among hooks, a place.
+	phase, round, stage int
+	// dependsOn are the inputs of the same round that it waits for.
+	dependsOn []int
+}
+
+// The phases of a Plan.
 const (
-	foundations = iota
-	// A binding is checked against its role, and a token against its ServiceAccount.
-	identities
-	configuration
-	workloads
-	// Webhooks and APIServices call on workloads, whose writes they must not block.
-	interceptors
-	customResources
+	firstPhase = iota
+	prePhase
+	mainPhase
+	postPhase
 )
 
-func stage(in core.Input) int {
-	if !resources.BuiltIn(in.Kind().Group) {
-		return customResources
+// Apply plans the writes of the chosen inputs. Among them, each hook must run at one of the events. It is
+// an error if the declared order cannot be kept.
+func Apply(inputs []core.Input, chosen []int, events Events) (Plan, error) {
+	p := Plan{turns: make(map[int]Turn, len(chosen))}
+	outside, written := core.Partition(chosen, func(i int) bool { return inputs[i].Outside })
+	allHooks, ordinary := core.Partition(written, func(i int) bool { return inputs[i].Hook.IsHook() })
+	pre, post := Hooks(inputs, allHooks, events.Pre...), Hooks(inputs, allHooks, events.Post...)
+
+	first, main := core.Partition(ordinary, func(i int) bool {
+		in := inputs[i]
+		return pre != nil && stage(in) == foundations && in.Live == nil && in.Order.DependsOn == nil
+	})
+	p.First = chain(nil, stages(inputs, first), core.Step{})
+	for _, i := range first {
+		p.turns[i] = Turn{phase: firstPhase}
 	}
-	switch in.Ref.Kind {
-	case "Namespace", "CustomResourceDefinition":
-		return foundations
-	case "ServiceAccount", "Role", "ClusterRole", "ResourceQuota", "LimitRange",
-		"StorageClass", "PriorityClass", "RuntimeClass", "IngressClass":
-		return identities
-	case "ConfigMap", "Secret", "RoleBinding", "ClusterRoleBinding", "NetworkPolicy",
-		"Service", "PersistentVolume", "PersistentVolumeClaim":
-		return configuration
-	case "MutatingWebhookConfiguration", "ValidatingWebhookConfiguration", "APIService":
-		return interceptors
+	places := index(inputs, slices.Concat(ordinary, pre, post, outside))
+	var err error
+	p.Pre, err = p.placeHooks(inputs, pre, places, prePhase)
+	if err == nil {
+		p.Steps, err = p.placeWaves(inputs, main, places)
 	}
-	return workloads
+	if err == nil {
+		p.Post, err = p.placeHooks(inputs, post, places, postPhase)
+	}
+	return p, err
 }
 
-// MayNeed reports whether the server may refuse to write one object until the other exists.
-func MayNeed(in, other core.Input) bool { return stage(other) < min(stage(in), configuration) }
+// Turn returns the place of a chosen input.
+func (p Plan) Turn(i int) Turn { return p.turns[i] }
 
-// Apply returns the steps that write the chosen inputs. Each stage begins when the writes
-// of the one before have returned; none waits for an object to be ready.
-func Apply(inputs []core.Input, chosen []int) []core.Step {
-	return chain(nil, stages(inputs, chosen), core.Step{})
-}
-
-func stages(inputs []core.Input, chosen []int) [][]int {
-	return ranked(chosen, func(i int) int { return stage(inputs[i]) })
-}
-
-// chain appends a step for each group. The first follows what first does, and each other the one before it.
-func chain(steps []core.Step, groups [][]int, first core.Step) []core.Step {
-	for i, group := range groups {
-		step := first
-		if i > 0 {
-			step = core.Step{After: []int{len(steps) - 1}}
+// Waits reports whether any write follows a wait.
+func (p Plan) Waits() bool {
+	for _, turn := range p.turns {
+		if turn.Late {
+			return true
 		}
-		step.Objects = group
-		steps = append(steps, step)
 	}
-	return steps
+	return false
+}
+
+func (p Plan) markAwaited(i int) {
+	turn := p.turns[i]
+	turn.Awaited = true
+	p.turns[i] = turn
+}
+
+// comesTooLate is the error for a dependency that cannot be ready before the object's turn.
+func comesTooLate(in, dependency core.Input, why string) error {
+	return core.Invalid(in.Ref, "it depends on %s, which %s: that is a cycle", dependency.Ref, why)
 }

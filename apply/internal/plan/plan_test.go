@@ -61,7 +61,10 @@ func TestApply(t *testing.T) {
 		"a custom kind with a built-in name": {[]string{`apiVersion: a.io/v1, kind: Namespace`, deployment}, []string{"[1]", "[0] after step [0]"}},
 	} {
 		inputs, _ := parse(t, c.manifests...)
-		assert.Equal(t, c.want, describe(Apply(inputs, core.Active(inputs))), name)
+		p, err := Apply(inputs, core.Active(inputs), Events{})
+		require.NoError(t, err)
+		assert.Equal(t, c.want, describe(p.Steps), name)
+		assert.False(t, p.Waits(), name)
 	}
 }
 

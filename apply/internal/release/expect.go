@@ -3,6 +3,7 @@ package release
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -47,15 +48,20 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 	if inv == nil || len(given) > 0 && references {
 		inv = &inventory.Inventory{}
 	}
+	given = slices.Clone(given)
 	expected, indexOf := make([]Expectation, len(given)), map[core.Key]int{}
 	for _, i := range core.Active(given) {
-		expected[i], indexOf[core.KeyOf(given[i].Ref)] = base, i
+		if _, taken := indexOf[core.KeyOf(given[i].Ref)]; !taken || !given[i].Hook.IsHook() {
+			indexOf[core.KeyOf(given[i].Ref)] = i
+		}
+		expected[i] = base
 	}
 	hasManifests := len(indexOf) > 0
 	var others []inventory.Entry
 	for _, entry := range inv.Entries {
 		if i, ok := indexOf[core.KeyOf(entry.Ref)]; ok {
 			expected[i].Writers = entry.Writers
+			given[i] = recall(given[i], entry)
 		} else if !hasManifests || !entry.Retired || inv.Pruning != "" {
 			others = append(others, entry)
 		}
@@ -84,9 +90,25 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 		default:
 			e.whyUnwanted = "the release holds it, and the manifests do not"
 		}
-		given, expected = append(given, in), append(expected, e)
+		given, expected = append(given, fromEntry(in, e.entry)), append(expected, e)
 	}
 	return given, expected, nil
+}
+
+// fromEntry gives an input that has no manifest what the inventory knows of its object.
+func fromEntry(in core.Input, entry inventory.Entry) core.Input {
+	if !entry.Retired {
+		in.Expires, in.Outcome, in.Hook.Mark = entry.Expires, entry.Outcome, entry.Hook
+	}
+	return in
+}
+
+// recall is fromEntry for a manifest. How a Job of another manifest ended says nothing about it.
+func recall(in core.Input, entry inventory.Entry) core.Input {
+	if hash, _ := in.Hash(); !entry.Retired && (hash == entry.Hash || in.Hook.IsHook()) { // WhyOutdated reports an error of Hash
+		in.Expires, in.Outcome = entry.Expires, entry.Outcome
+	}
+	return in
 }
 
 // whyAbsent explains an inventory that is nil, or deleted.
@@ -95,6 +117,12 @@ func (r *Release) whyAbsent(inv *inventory.Inventory) string {
 		return fmt.Sprintf("the release %s has no inventory in namespace %s", r.name, r.ConfigMap.Ref.Namespace)
 	}
 	return fmt.Sprintf("the release %s has been deleted, but for objects that had to stay", r.name)
+}
+
+const whyHookUnfinished = "it is a hook that the last apply did not run to its end"
+
+func unfinishedHook(in core.Input) bool {
+	return in.Hook.IsHook() && (in.Outcome == core.Pending || in.Outcome == core.Failed)
 }
 
 // WhyOutdated says why the live object is not what was applied, going by its annotations, if it is not.
@@ -107,12 +135,15 @@ func (e Expectation) WhyOutdated(in core.Input) (why string, err error) {
 	isHash := len(hash) == 32 && strings.Trim(hash, "0123456789abcdef") == ""
 	switch {
 	case err != nil:
-	case in.Live == nil:
+	case unfinishedHook(in):
+		why = whyHookUnfinished
+	case in.Live == nil && !in.Expires:
 		why = "it does not exist"
 	case e.WhyReleaseOutdated != "":
 		why = e.WhyReleaseOutdated
 	case e.whyUnwanted != "":
 		why = e.whyUnwanted
+	case in.Live == nil, in.Hook.IsHook(): // its TTL has removed it, or it need not have run with this manifest
 	case entry.Retired: // no manifest asks for it, so no apply could bring it up to date
 	case hash != "" && !isHash:
 		why = fmt.Sprintf("its %s annotation says %q", annotations.Hash, hash)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -27,65 +29,139 @@ type Options struct {
 	EmptySources                 []string
 }
 
-// Run is one apply of a release: Register, then Annotate and Record for each object, then Complete
-// and Verify. Calls for different objects may overlap.
+// orderedLease is how long an apply with no deadline is taken to go on writing, if its writes follow waits.
+const orderedLease = 24 * time.Hour
+
+// Run is one apply of a release: Register, then Annotate and Record for each object, then Complete,
+// Finish and Verify. Calls for different objects may overlap.
 type Run struct {
 	release *Release
 	options Options
 	id      string
-	entries []inventory.Entry
-	// indexOf finds an input's entry by its Position.
+	// registered is a copy of the entries from Register, which the writes do not change.
+	entries, registered []inventory.Entry
+	// indexOf finds an input's entry by its Position. Hooks may share one with each other, and with an ordinary object.
 	indexOf map[int]int
 	// written describes each entry's object as it was written. Only a prune needs it.
 	written []keep.Object
+	// clusterWide marks the entries that were registered with a namespace, before their kind was served.
+	clusterWide []bool
+	// retired are the entries that a prune would take, as of Begin.
+	retired []inventory.Entry
+	// hashes are those that the inventory had then.
+	hashes      map[core.Key]string
+	deleteHooks []await.Ref
+	installs    bool
+	look        look
 }
 
-// Begin checks that the inputs can be applied as the release. It writes nothing.
+// Begin checks that the inputs, which have been read, can be applied as the release. It writes nothing.
 func (r *Release) Begin(ctx context.Context, inputs []core.Input, options Options) (*Run, error) {
-	active := core.Active(inputs)
-	switch {
-	case len(active) == 0:
-		return nil, core.Invalid(await.Ref{}, "a release needs an object to apply, and these are all hooks for a deletion, a rollback or a test")
-	case len(active) > inventory.MaxObjects:
-		return nil, core.Invalid(await.Ref{}, "a release holds at most %d objects, and this one has %d: split it", inventory.MaxObjects, len(active))
-	}
-	left, hasDeadline := clock.Remaining(ctx)
-	if !hasDeadline {
-		left = core.MaxRetryTime
-	}
-	until := r.cluster.Now().Add(left + core.RequestTimeout).Unix()
 	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}}
-	for _, i := range active {
-		in := inputs[i]
-		if core.KeyOf(in.Ref) == core.KeyOf(r.ConfigMap.Ref) {
-			return nil, core.Invalid(in.Ref, "it is the release's own inventory: leave it out")
-		}
-		hash, err := in.Hash()
-		if err != nil {
-			return nil, err
-		}
-		run.indexOf[in.Position] = len(run.entries)
-		run.entries = append(run.entries, inventory.Entry{
-			Ref: in.Ref, Hash: hash, Run: run.id, Until: until, Manager: in.Manager(options.FieldManager),
-			Secret: in.IsSecret() && len(status.Map(in.Manifest.Object, "data")) > 0,
-		})
+	if err := run.list(inputs); err != nil {
+		return nil, err
 	}
+	run.clusterWide = make([]bool, len(run.entries))
+	inv, err := r.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	inv = cmp.Or(inv, &inventory.Inventory{})
+	run.installs = inv.Installing
+	if inv.Deleted() {
+		run.installs = !takesOver(inputs, options.TakeOwnership)
+	}
+	run.hashes = make(map[core.Key]string, len(inv.Entries))
+	for _, entry := range inv.Entries {
+		run.hashes[core.KeyOf(entry.Ref)] = entry.Hash
+	}
+	inv.Register(options.Version, run.entries) // so that a dry run before Register knows the earlier field managers
 	if !options.Prune {
 		return run, nil
 	}
-	run.written = make([]keep.Object, len(active))
+	run.written = make([]keep.Object, len(run.entries))
+	run.retired = inv.Entries[len(run.entries):]
 	return run, run.refuseEmptySources(ctx)
 }
 
-// Register lists the objects in the inventory, before any of them is written.
-func (r *Run) Register(ctx context.Context) error {
-	return r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
+// list makes the entries. A hook for an install or an upgrade has one even if it does not run this time, or a prune would take it.
+func (r *Run) list(inputs []core.Input) error {
+	hooksLast := slices.Concat(core.Partition(inputs, func(in core.Input) bool { return !in.Hook.IsHook() }))
+	places := inventory.Places{}
+	for _, in := range hooksLast {
+		key := core.KeyOf(in.Ref)
+		if in.Hook.RunsAt(hooks.PreDelete, hooks.PostDelete) {
+			r.deleteHooks = append(r.deleteHooks, in.Ref)
+		}
+		if in.Hook.IsHook() && !in.Hook.ForDeploy() {
+			continue
+		}
+		if key == core.KeyOf(r.release.ConfigMap.Ref) {
+			return core.Invalid(in.Ref, "it is the release's own inventory: leave it out")
+		}
+		hash, err := in.Hash()
+		if err != nil {
+			return err
+		}
+		if _, listed := places[key]; !listed {
+			places[key] = len(r.entries)
+			r.entries = append(r.entries, inventory.Entry{
+				Ref: in.Ref, Hash: hash, Run: r.id, Manager: in.Manager(r.options.FieldManager), Hook: in.Hook.Mark,
+				Secret: in.IsSecret() && len(status.Map(in.Manifest.Object, "data")) > 0,
+			})
+		}
+		r.indexOf[in.Position] = places[key]
+	}
+	switch count := len(r.entries); {
+	case count == 0:
+		return core.Invalid(await.Ref{}, "a release needs an object to apply, and these are all hooks for a deletion, a rollback or a test")
+	case count > inventory.MaxObjects:
+		return core.Invalid(await.Ref{}, "a release holds at most %d objects, and this one has %d: split it", inventory.MaxObjects, count)
+	}
+	return nil
+}
+
+// Installs reports whether the run is an install, and not an upgrade.
+func (r *Run) Installs() bool { return r.installs }
+
+// Changes reports whether the release last listed the object with another manifest, or not at all. A generated name is new each time.
+func (r *Run) Changes(in core.Input) bool {
+	return !in.Generated && r.hashes[core.KeyOf(in.Ref)] != r.Entry(in).Hash
+}
+
+// Register lists the objects in the inventory, before any of them is written. ordered says that some writes follow a wait.
+func (r *Run) Register(ctx context.Context, ordered bool) error {
+	left, hasDeadline := clock.Remaining(ctx)
+	switch {
+	case hasDeadline:
+	case ordered:
+		left = orderedLease
+	default:
+		left = core.MaxRetryTime
+	}
+	until := r.release.cluster.Now().Add(left + core.RequestTimeout).Unix()
+	for i := range r.entries {
+		r.entries[i].Until = until
+	}
+	err := r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
+		if inv.Deleted() {
+			inv.Installing = r.installs
+		}
 		inv.Register(r.options.Version, r.entries)
-		inv.Pruning = ""
+		inv.Pruning, inv.DeleteHooks = "", r.deleteHooks
 		if r.options.Prune && len(inv.Entries) > len(r.entries) {
 			inv.Pruning = r.id
 		}
 	})
+	r.registered = slices.Clone(r.entries)
+	return err
+}
+
+// SetOutcome notes how far a hook or a Job with a TTL has got, for the next write of the inventory.
+func (r *Run) SetOutcome(in core.Input, outcome core.Outcome) {
+	if entry := &r.entries[r.indexOf[in.Position]]; in.Hook.IsHook() == (entry.Hook != "") {
+		entry.Outcome = outcome
+	}
 }
 
 // Entry returns what the inventory says of an input.
@@ -149,7 +225,7 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 	i := r.indexOf[in.Position]
 	entry := &r.entries[i]
 	entry.Former, entry.Borrowed = nil, annotations.Get(response, annotations.Borrowed) != ""
-	entry.Expires = core.Expires(in.Manifest)
+	entry.Expires, r.clusterWide[i] = core.Expires(in.Manifest), in.Ref.Namespace != entry.Namespace
 	if entry.Secret {
 		entry.ResourceVersion = response.GetResourceVersion()
 	}
@@ -164,23 +240,32 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 func (r *Run) Complete(ctx context.Context) error {
 	var lost error
 	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
-		lost = cmp.Or(lost, r.checkNotSuperseded(inv))
+		lost = cmp.Or(lost, r.checkNotSuperseded(inv, r.entries))
 		inv.Complete(r.entries)
+		for i, entry := range r.entries {
+			if r.clusterWide[i] {
+				inv.DropNamespace(entry)
+			}
+		}
 	})
+	for i := range r.entries {
+		if r.clusterWide[i] {
+			r.entries[i].Namespace = ""
+		}
+	}
 	return cmp.Or(err, lost)
 }
 
-// checkNotSuperseded is an error if another run has begun to delete an object that this one registered.
-func (r *Run) checkNotSuperseded(inv *inventory.Inventory) error {
-	var names []string
-	for _, entry := range inv.Lost(r.entries) {
-		names = append(names, entry.String())
-	}
-	if names == nil {
+// Finish records, once the waits are over, that an install has succeeded and how the Jobs with a TTL have ended.
+func (r *Run) Finish(ctx context.Context, succeeded bool) error {
+	jobEnded := slices.ContainsFunc(r.entries, func(entry inventory.Entry) bool { return entry.Hook == "" && entry.Outcome != "" })
+	if r.options.DryRun || !jobEnded && (!succeeded || !r.installs) {
 		return nil
 	}
-	lost := core.FirstFew(names) + " of the release " + r.release.name
-	return &core.Error{Reason: await.ErrSuperseded, Message: "this apply was superseded: another run pruned or deleted " + lost + " meanwhile"}
+	return r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		inv.Installing = inv.Installing && !succeeded
+		inv.SetOutcomes(r.entries)
+	})
 }
 
 // Verify reads the inventory afresh once the objects are ready, for what other runs have done
@@ -191,7 +276,7 @@ func (r *Run) Verify(ctx context.Context) (*Removal, error) {
 	}
 	inv, err := r.release.load(ctx)
 	if err == nil && !r.options.DryRun {
-		err = r.checkNotSuperseded(inv)
+		err = r.checkNotSuperseded(inv, r.entries)
 	}
 	if err != nil || inv == nil || !r.options.Prune {
 		return nil, err
@@ -229,23 +314,28 @@ func (r *Run) prune(ctx context.Context, inv *inventory.Inventory) (*Removal, er
 	return removal, err
 }
 
+// ToPrune reads the chosen ones of the objects that the manifests no longer hold, and returns those that no mark of their own keeps.
+func (r *Run) ToPrune(ctx context.Context, chosen func(await.Ref) bool) (going []core.Input, _ error) {
+	entries, _ := core.Partition(r.retired, func(entry inventory.Entry) bool { return chosen(entry.Ref) })
+	inputs, err := r.release.read(ctx, entries)
+	for i, in := range inputs {
+		if r.release.newCandidate(in, entries[i], true).pending {
+			going = append(going, in)
+		}
+	}
+	return going, err
+}
+
 // refuseEmptySources is an error if a source gave no objects and the prune could delete
 // some, which may be the very ones that the source should have given.
 func (r *Run) refuseEmptySources(ctx context.Context) error {
 	if len(r.options.EmptySources) == 0 {
 		return nil
 	}
-	inv, err := r.release.load(ctx)
-	if err != nil || inv == nil {
-		return err
-	}
-	unlisted := slices.DeleteFunc(inv.Entries, inventory.Index(r.entries).Has)
-	inputs, err := r.release.read(ctx, unlisted)
+	going, err := r.ToPrune(ctx, func(await.Ref) bool { return true })
 	var pruned []string
-	for i, in := range inputs {
-		if r.release.newCandidate(in, unlisted[i], true).pending {
-			pruned = append(pruned, in.Ref.String())
-		}
+	for _, in := range going {
+		pruned = append(pruned, in.Ref.String())
 	}
 	if err != nil || pruned == nil {
 		return err

@@ -41,7 +41,7 @@ func (r *Release) expectWritten(ctx context.Context, entries []inventory.Entry) 
 	inputs, err := r.find(ctx, entries)
 	expected := make([]Expectation, len(inputs))
 	for i := range inputs {
-		inputs[i].Expires = entries[i].Expires
+		inputs[i] = fromEntry(inputs[i], entries[i])
 		expected[i] = Expectation{FromInventory: true, release: r, entry: entries[i]}
 	}
 	return inputs, expected, err
@@ -57,7 +57,9 @@ func (r *Release) stillWriting(ctx context.Context) error {
 // [Expectation.WhyOutdated], it lets a Secret change afterwards. The object may be nil.
 func (e Expectation) WhyNotWritten(live *unstructured.Unstructured) string {
 	switch {
-	case live == nil:
+	case unfinishedHook(fromEntry(core.Input{}, e.entry)):
+		return whyHookUnfinished
+	case live == nil, e.entry.Hook != "":
 	case annotations.Get(live, annotations.Hash) != e.entry.Hash:
 		return "it is not what the last apply listed: that apply did not write it, or something has written it since"
 	case e.entry.Secret && e.entry.ResourceVersion == "":

@@ -15,8 +15,12 @@ type Inventory struct {
 	// Version is the caller's label for what the last apply deployed.
 	Version string `json:"version,omitempty"`
 	// Pruning is the Run of the last apply, if it was to prune and has not done so.
-	Pruning string  `json:"pruning,omitempty"`
-	Entries []Entry `json:"objects"`
+	Pruning string `json:"pruning,omitempty"`
+	// Installing says that no apply has succeeded yet, and that the first took over no running application.
+	Installing bool `json:"installing,omitempty"`
+	// DeleteHooks are the hooks for a deletion that the last apply was given.
+	DeleteHooks []await.Ref `json:"deleteHooks,omitempty"`
+	Entries     []Entry     `json:"objects"`
 }
 
 // Entry is one object.
@@ -46,6 +50,10 @@ type Entry struct {
 	Borrowed bool `json:"borrowed,omitempty"`
 	// Expires marks a Job with a TTL that the last apply has written. kubeawait 0.1.0 did not record it.
 	Expires bool `json:"expires,omitempty"`
+	// Hook is the annotation of a hook for an install or an upgrade, whether or not the last apply ran it.
+	Hook string `json:"hook,omitempty"`
+	// Outcome is known for a hook that the last apply was to run, and for such a Job with a TTL as it saw end.
+	Outcome core.Outcome `json:"outcome,omitempty"`
 }
 
 // Register records what an apply is about to write, and retires all else. It gives
@@ -81,6 +89,37 @@ func (inv *Inventory) Complete(entries []Entry) {
 			inv.Entries[i] = entry
 		}
 	}
+}
+
+// SetOutcomes copies the outcomes of an apply's entries, unless a later apply has registered them.
+func (inv *Inventory) SetOutcomes(entries []Entry) {
+	places := Index(entries)
+	for i, stored := range inv.Entries {
+		if n, ok := places[core.KeyOf(stored.Ref)]; ok && entries[n].Run == stored.Run {
+			inv.Entries[i].Outcome = entries[n].Outcome
+		}
+	}
+}
+
+// DropNamespace corrects the entry of an object whose kind was not served when it was registered, and has proved to be cluster-wide.
+func (inv *Inventory) DropNamespace(entry Entry) {
+	wrong, right := core.KeyOf(entry.Ref), core.KeyOf(entry.Ref)
+	right.Namespace = ""
+	inv.Entries = slices.DeleteFunc(inv.Entries, func(stored Entry) bool { return core.KeyOf(stored.Ref) == right && stored.Retired })
+	places := Index(inv.Entries)
+	_, listed := places[right]
+	if i, ok := places[wrong]; ok && !listed {
+		inv.Entries[i].Namespace = ""
+	}
+}
+
+// Overtaken reports whether a later apply has begun since one registered the entries.
+func (inv *Inventory) Overtaken(registered []Entry) bool {
+	places := Index(registered)
+	return slices.ContainsFunc(inv.Entries, func(stored Entry) bool {
+		i, ok := places[core.KeyOf(stored.Ref)]
+		return ok && (stored.Retired || stored.Run != registered[i].Run)
+	})
 }
 
 // MarkForDeletion gives the token to the entries of objects that are about to be deleted.

@@ -19,11 +19,18 @@ var (
 )
 
 func (s *scene) reasonFor(candidate *Object) Reason {
-	reason := s.firstReason(ownFilters, candidate)
+	reason := s.ownReason(candidate)
 	if reason.Stays() || candidate.Terminating { // a terminating object goes even if it is needed, and must be awaited
 		return reason
 	}
 	return s.firstReason(dependencyFilters, candidate)
+}
+
+func (s *scene) ownReason(candidate *Object) Reason {
+	if s.Replace != nil {
+		return s.firstReason(replacementFilters, candidate)
+	}
+	return s.firstReason(ownFilters, candidate)
 }
 
 func (s *scene) firstReason(filters []filter, candidate *Object) Reason {
@@ -60,10 +67,12 @@ func marked(s *scene, o *Object) Reason {
 	return because(OnPurpose, mark != "", "it is marked "+mark)
 }
 
+const dataCouldBeLost = "data could be lost with it; annotate it with " + keepKey + `: "false" to allow that`
+
+// holdsData also keeps such a hook when its release is deleted: charts count on Helm to leave it.
 func holdsData(s *scene, o *Object) Reason {
 	risky := o.kind() == core.Namespace || o.kind() == core.CRD || o.kind() == pvcKind
-	const why = "data could be lost with it; annotate it with " + keepKey + `: "false" to allow that`
-	return because(OnPurpose, s.Prune && risky && o.annotations[keepKey] == "", why)
+	return because(OnPurpose, (s.Prune || o.hook) && risky && o.annotations[keepKey] == "", dataCouldBeLost)
 }
 
 func needed(s *scene, o *Object) Reason {

@@ -15,6 +15,8 @@ type Removal struct {
 	Release string
 	// Prune is false for the deletion of the whole release.
 	Prune bool
+	// Replace is set if this is neither, but the deletion of one object of the input.
+	Replace *Replacement
 	// Staying are the release's objects that are not up for removal.
 	Staying []Object
 	// Others are the other known objects in the cluster. Of two with one name, the first counts.
@@ -50,7 +52,7 @@ func (r Reason) Stays() bool { return r.Kind != 0 }
 
 // OwnReason judges a candidate by its own marks and owner, whatever else is in the cluster.
 func (r Removal) OwnReason(candidate Object) Reason {
-	return (&scene{Removal: r}).firstReason(ownFilters, &candidate)
+	return (&scene{Removal: r}).ownReason(&candidate)
 }
 
 // Reasons returns a Reason for each candidate.

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
@@ -65,4 +66,9 @@ func (m mark) in(metadata map[string]string) bool {
 	return slices.ContainsFunc(strings.Split(metadata[m.key], ","), func(value string) bool {
 		return strings.EqualFold(strings.TrimSpace(value), m.value)
 	})
+}
+
+// OutlastsUninstall reports whether the object is of a kind, or has a mark, that is often left when its application is removed.
+func (o Object) OutlastsUninstall() bool {
+	return o.kind() == core.Namespace || o.kind() == core.CRD || o.HoldsVolume() || o.keepMark(false) != ""
 }

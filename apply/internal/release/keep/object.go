@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -37,6 +38,9 @@ type Object struct {
 	keepsOldPods bool
 	// rollsOut says that it is a workload whose present pods are about to be replaced.
 	rollsOut bool
+	// deletesClaims says that it is a StatefulSet whose PVCs are deleted with it.
+	deletesClaims bool
+	hook          bool
 }
 
 // Describe takes an object from the cluster. Its metadata alone will do for what a
@@ -53,6 +57,8 @@ func Describe(live *unstructured.Unstructured) Object {
 	if o.kind() == core.CRD {
 		o.defines = schema.GroupKind{Group: textAt(live.Object, "spec", "group"), Kind: textAt(live.Object, "spec", "names", "kind")}
 	}
+	o.hook = hooks.Of(live).IsHook()
+	o.deletesClaims = o.kind().String() == "StatefulSet.apps" && textAt(live.Object, "spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted") == "Delete"
 	o.readNeeds(live.Object)
 	return o
 }
@@ -81,7 +87,7 @@ func (o *Object) otherOwner(ours string) string {
 		release = o.Namespace + "/" + label
 	}
 	switch {
-	case release == ours:
+	case release != "" && release == ours:
 		return ""
 	case release != "":
 		return "the release " + release

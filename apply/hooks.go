@@ -1,0 +1,220 @@
+package apply
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/plan"
+	"github.com/kubeawait/kubeawait/apply/internal/release"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/secret"
+)
+
+// cleanUpGrace is how long after the deadline the hooks' delete policies are still carried out.
+const cleanUpGrace = 2 * time.Second
+
+// chooseHooks marks as Skipped the hooks that this apply does not run. With no release, it may be an install or an upgrade.
+func chooseHooks(inputs []core.Input, run *release.Run, noHooks bool) ([]core.Input, plan.Events) {
+	events, detail := plan.Events{Pre: []hooks.Event{hooks.PreInstall, hooks.PreUpgrade}, Post: []hooks.Event{hooks.PostInstall, hooks.PostUpgrade}}, ""
+	switch {
+	case noHooks:
+		events, detail = plan.Events{}, ", and hooks are turned off"
+	case run == nil:
+	case run.Installs():
+		events, detail = plan.Events{Pre: []hooks.Event{hooks.PreInstall}, Post: []hooks.Event{hooks.PostInstall}}, ", and this is an install"
+	default:
+		events, detail = plan.Events{Pre: []hooks.Event{hooks.PreUpgrade}, Post: []hooks.Event{hooks.PostUpgrade}}, ", and this is an upgrade"
+	}
+	chosen := slices.Clone(inputs)
+	for i, in := range inputs {
+		if in.Hook.ForDeploy() && !in.Hook.RunsAt(events.Pre...) && !in.Hook.RunsAt(events.Post...) {
+			chosen[i] = in.Skip(detail)
+		}
+	}
+	return chosen, events
+}
+
+// skipFinishedHooks marks as Skipped the hooks that say nothing about what is deployed: those that are gone, and the Jobs
+// and Pods that the last apply saw succeed. A hook that the last apply did not finish is never skipped.
+func (c *Client) skipFinishedHooks(ctx context.Context, inputs []core.Input) ([]core.Input, error) {
+	chosen, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].Hook.IsHook() })
+	inputs, err := c.reader.ReadAll(ctx, inputs, chosen, false)
+	for _, i := range chosen {
+		switch in := inputs[i]; {
+		case in.Outcome == core.Pending, in.Outcome == core.Failed:
+			inputs[i].Expires = false
+		case in.Outcome == core.Succeeded && (in.Live == nil || in.RunsToAnEnd()):
+			inputs[i] = in.Skip(", and has finished")
+		case in.Live == nil || in.Live.GetDeletionTimestamp() != nil:
+			inputs[i] = in.Skip(", and does not exist now")
+		}
+	}
+	return inputs, err
+}
+
+// hookRunner runs the hooks of one call as Helm does.
+type hookRunner struct {
+	sender
+	batch *batch.Batch
+	// plan says which hooks others depend on. It is zero for a deletion.
+	plan plan.Plan
+	// inputs and tasks have the same indexes.
+	inputs []core.Input
+	tasks  []*batch.Task
+	// turnsLeft counts how often each hook is still to run.
+	turnsLeft map[int]int
+}
+
+func newHookRunner(s sender, b *batch.Batch, inputs []core.Input, tasks []*batch.Task, pre, post []int) hookRunner {
+	r := hookRunner{sender: s, batch: b, inputs: inputs, tasks: tasks, turnsLeft: map[int]int{}}
+	for _, i := range slices.Concat(pre, post) {
+		r.turnsLeft[i]++
+	}
+	return r
+}
+
+// mark shows in each hook's report at which of the events it runs.
+func (r hookRunner) mark(events []hooks.Event) {
+	for i, in := range r.inputs {
+		var names []string
+		for _, event := range events {
+			if r.turnsLeft[i] > 0 && in.Hook.RunsAt(event) {
+				names = append(names, string(event))
+			}
+		}
+		if names != nil {
+			r.tasks[i].MarkHook(strings.Join(names, ","))
+		}
+	}
+}
+
+// ran is a hook that has been written.
+type ran struct {
+	in  core.Input
+	uid types.UID
+}
+
+// run runs the hooks of one event, each once the one before has succeeded. Then it deletes those whose policy says so, the
+// last first. That includes the ones that succeeded before a failure. Its error is that of such a deletion.
+func (r hookRunner) run(ctx context.Context, sequence []int) error {
+	var toDelete []ran
+	for _, i := range sequence {
+		r.batch.Run(ctx, r.tasks, []core.Step{{Objects: []int{i}}}, batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
+			outcome, doomed := r.runOne(ctx, i)
+			if doomed != nil {
+				toDelete = append(toDelete, *doomed)
+			}
+			return outcome
+		})
+	}
+	if errors.Is(core.ContextError(ctx), await.ErrTimeout) {
+		var cancel context.CancelFunc
+		ctx, cancel = clock.WithTimeout(context.WithoutCancel(ctx), r.client.waiter.Clock(), cleanUpGrace)
+		defer cancel()
+	}
+	for _, hook := range slices.Backward(toDelete) {
+		in, err := r.client.reader.Read(ctx, hook.in, false)
+		if err == nil && in.Live != nil && in.Live.GetUID() == hook.uid {
+			err = r.deleteUnlessKept(ctx, in)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r hookRunner) deleteUnlessKept(ctx context.Context, in core.Input) error {
+	kept, err := r.reasonToKeep(ctx, in)
+	if err == nil && !kept.Stays() {
+		_, err = r.delete(ctx, in, nil)
+	}
+	return err
+}
+
+// runOne writes a hook, and waits if it is a Job or a Pod, or if another object depends on it. Any other kind is awaited in
+// the background, if it stays. runOne also returns the hook if its policy is to delete it.
+func (r hookRunner) runOne(ctx context.Context, i int) (batch.Outcome, *ran) {
+	in, task := r.inputs[i], r.tasks[i]
+	r.turnsLeft[i]--
+	again := r.turnsLeft[i] > 0
+	switch {
+	case in.Outside:
+		outcome := r.client.awaitOutside(ctx, in)
+		return r.block(ctx, outcome, task), nil
+	case r.options.DryRun:
+		return batch.Outcome{Action: hookAction(in), Again: again}, nil
+	}
+	result, err := r.send(ctx, in, true, task)
+	if err != nil {
+		return result.failure(r.blamePruned(ctx, result.in, err)), nil
+	}
+	written := &ran{in: result.in, uid: result.Object.GetUID()}
+	outcome := result.outcome(ctx)
+	outcome.Again, outcome.Result = again, resultOf("", "written")
+	if in.Hook.DeleteOnSuccess || in.Hook.DeleteOnFailure {
+		result.in.Live = result.Object
+		if kept, _ := r.reasonToKeep(ctx, result.in); kept.Stays() { // an error comes again with the deletion
+			outcome.Warnings, written = append(outcome.Warnings, secret.Line(ctx, "this hook is not deleted: "+kept.Why)), nil
+		}
+	}
+
+	goes := written != nil && in.Hook.DeleteOnSuccess && (!in.RunsToAnEnd() || !skipsItsWait(in))
+	switch {
+	case in.RunsToAnEnd() || r.plan.Turn(i).Awaited:
+		task.Record(batch.Outcome{Ref: outcome.Ref, Action: outcome.Action, Warnings: outcome.Warnings, Again: true})
+		outcome.Wait = r.waitFor(result, true)
+		outcome = r.block(ctx, outcome, task)
+	case !goes && !again:
+		outcome.Wait = r.waitFor(result, false)
+	}
+	r.noteOutcome(in, outcome)
+
+	if outcome.Err != nil {
+		goes = written != nil && in.Hook.DeleteOnFailure && !errors.Is(outcome.Err, context.Canceled)
+	}
+	if !goes {
+		return outcome, nil
+	}
+	var failure *await.Error
+	if errors.As(outcome.Err, &failure) {
+		failure.Try = "" // it would be about a pod that is gone
+	}
+	return outcome, written
+}
+
+// block runs an outcome's wait now.
+func (r hookRunner) block(ctx context.Context, outcome batch.Outcome, task *batch.Task) batch.Outcome {
+	if wait := outcome.Wait; wait != nil {
+		outcome.Wait = nil
+		outcome.Result, outcome.Err = r.client.block(ctx, r.options, task.Show, wait)
+	}
+	return outcome
+}
+
+func (r hookRunner) noteOutcome(in core.Input, outcome batch.Outcome) {
+	switch {
+	case r.sender.run == nil:
+	case outcome.Err != nil:
+		r.sender.run.SetOutcome(in, core.Failed)
+	case !outcome.Again:
+		r.sender.run.SetOutcome(in, core.Succeeded)
+	}
+}
+
+// hookAction is what running a hook would do, going by whether it exists.
+func hookAction(in core.Input) Action {
+	if in.Live == nil {
+		return Created
+	}
+	return Replaced
+}

@@ -1,0 +1,77 @@
+package writer
+
+import (
+	"context"
+	"errors"
+	"regexp"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+)
+
+// Obstacle sorts the errors of a write by what could cure them.
+type Obstacle int
+
+// The obstacles. Zero is an error that no other write can cure.
+const (
+	// NoAnswer is a webhook or an aggregated API that is down, or that refuses dry runs.
+	NoAnswer Obstacle = iota + 1
+	// Admission is a refusal by RBAC, a quota, a policy or a webhook, or for lack of another object.
+	Admission
+	// Taken is a node port or an address that another object has.
+	Taken
+	// Schema is an object that does not fit its kind.
+	Schema
+)
+
+// The API server tells these apart only by its message.
+var (
+	unanswered = regexp.MustCompile(`does not support dry run|failed calling webhook|conversion webhook for|currently unable to handle the request`)
+	denied     = regexp.MustCompile(`is forbidden: |admission webhook ".*" denied|ValidatingAdmissionPolicy|" not found`)
+	allocated  = regexp.MustCompile(`already allocated`)
+	// heldByOld is what a new object is refused while the one that it replaces exists.
+	heldByOld = regexp.MustCompile(`already allocated|exceeded quota`)
+)
+
+// ObstacleOf sorts an error of [Writer.Apply] or [Writer.CheckCreation], which may be nil.
+func ObstacleOf(err error) Obstacle {
+	switch {
+	case err == nil, errors.Is(err, core.ErrConflict):
+		return 0
+	case unanswered.MatchString(err.Error()):
+		return NoAnswer
+	case allocated.MatchString(err.Error()):
+		return Taken
+	case core.Forbidden.Has(err), errors.Is(err, core.ErrRefused) && denied.MatchString(err.Error()):
+		return Admission
+	case ViolatesSchema(err), errors.Is(err, core.ErrRefused) && unknownField.MatchString(err.Error()):
+		return Schema
+	}
+	return 0
+}
+
+var unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a`)
+
+// Impatient returns a context whose requests are not retried for a webhook or an aggregated API: the run may be about to repair it.
+func Impatient(ctx context.Context) context.Context {
+	return core.WithRetryHook(ctx, func(message string) bool { return !unanswered.MatchString(message) })
+}
+
+// CheckCreation asks whether the manifest could be created if the live object were gone.
+// The server validates and admits a creation before it finds that the name is taken.
+func (w Writer) CheckCreation(ctx context.Context, in core.Input) error {
+	again := func(err error, elapsed time.Duration) bool {
+		return transientForWrite(err, elapsed) && !apierrors.IsForbidden(err)
+	}
+	return w.request(ctx, in, again, func(ctx context.Context) error {
+		options := metav1.CreateOptions{FieldManager: core.DefaultManager, FieldValidation: metav1.FieldValidationStrict, DryRun: dryRunAll}
+		_, err := w.resource(in).Create(ctx, in.Manifest, options)
+		if err == nil || apierrors.IsAlreadyExists(err) || heldByOld.MatchString(err.Error()) {
+			return nil
+		}
+		return err
+	})
+}

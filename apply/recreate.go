@@ -1,0 +1,136 @@
+package apply
+
+import (
+	"context"
+
+	"github.com/kubeawait/kubeawait/apply/internal/batch"
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
+	"github.com/kubeawait/kubeawait/apply/internal/writer"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+)
+
+const howToReplace = "to delete it and create it anew, annotate it with kubeawait.io/replace: if-needed"
+
+// applyOrReplace writes an object that has been read, or deletes it and creates it anew. With no task, it is a dry run.
+func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.Task) (sent, error) {
+	dryRun := task == nil
+	// A hook's Job that is left from an earlier run would never start again, whatever its policy.
+	always := in.Settings.Replace == settings.ReplaceAlways || in.Hook.DeleteBefore || in.Hook.IsHook() && in.RunsToAnEnd()
+	var kept keep.Reason
+	if in.Live != nil && (always || in.Hook.IsHook()) {
+		var err error
+		kept, err = s.reasonToKeep(ctx, in)
+		switch {
+		case err != nil:
+			return sent{in: in}, err
+		case always && !kept.Stays():
+			return s.replace(ctx, in, task, s.client.writer.CheckCreation(ctx, in))
+		case always && !in.Hook.IsHook(), kept.Kind == keep.NotOurs && in.RunsToAnEnd():
+			return sent{in: in}, cannotReplace(ctx, in, kept)
+		case kept.Kind == keep.NotOurs: // or the next run would take it for a hook of its own
+			in = in.WithAnnotation(annotations.Borrowed, "true")
+		}
+	}
+
+	result, err := s.apply(ctx, in, dryRun)
+	if kept.Stays() && in.RunsToAnEnd() {
+		result.Warnings = append(result.Warnings, secret.Line(ctx, "this hook does not run again, since it may not be deleted: "+kept.Why))
+	}
+	if in.Live == nil || !core.FailedValidation.Has(err) {
+		return result, err
+	}
+	// If the server would take the same manifest as a new object, then it is the change that it refuses.
+	asNew := s.client.writer.CheckCreation(ctx, in)
+	switch {
+	case writer.ObstacleOf(asNew) == writer.Schema:
+		return result, err
+	case in.Settings.Replace == 0 && !in.Hook.IsHook():
+		return result, withAdvice(ctx, err, howToReplace)
+	}
+	kept, guardErr := s.reasonToKeep(ctx, in)
+	switch {
+	case guardErr != nil:
+		return result, guardErr
+	case kept.Stays():
+		return result, withAdvice(ctx, err, "it is not replaced, since "+kept.Why)
+	}
+	return s.replace(ctx, in, task, asNew)
+}
+
+func cannotReplace(ctx context.Context, in core.Input, kept keep.Reason) error {
+	return &Error{Ref: in.Ref, Reason: ErrRefused, Message: secret.Line(ctx, "it is to be deleted and created anew, but "+kept.Why)}
+}
+
+// replace deletes the live object and creates the new one, unless the dry run of that creation has failed with asNew.
+func (s sender) replace(ctx context.Context, in core.Input, task *batch.Task, asNew error) (sent, error) {
+	if asNew != nil {
+		return sent{in: in}, asNew
+	}
+	if task == nil {
+		return sent{in: in, replaced: true, Applied: writer.Applied{Object: in.Manifest, Unchecked: true}}, nil
+	}
+	core.RetryHookOf(ctx)("deleting it, to create it anew") // that frees its slot for the wait
+	kept, err := s.delete(ctx, in, task.Show)
+	if kept.Stays() {
+		err = cannotReplace(ctx, in, kept)
+	}
+	if err != nil {
+		return sent{in: in}, err
+	}
+	in.Live = nil
+	result, err := s.apply(ctx, in, false)
+	result.replaced = true
+	return result, err
+}
+
+// reasonToKeep says why the live object must not be deleted as a hook or for a replacement, if it must not.
+func (s sender) reasonToKeep(ctx context.Context, in core.Input) (keep.Reason, error) {
+	if in.Hook.IsHook() && s.ordinary[core.KeyOf(in.Ref)] {
+		return keep.Reason{Kind: keep.OnPurpose, Why: "the input also has it as an ordinary object"}, nil
+	}
+	reason, err := s.guard.Reason(ctx, in)
+	stranger := in.Hook.IsHook() && !hooks.Of(in.Live).IsHook() && !in.RunsToAnEnd() && annotations.Get(in.Live, annotations.Release) == ""
+	if stranger && !reason.Stays() && !s.options.TakeOwnership {
+		reason = keep.Reason{Kind: keep.NotOurs, Why: "someone else created it"}
+	}
+	return reason, err
+}
+
+// delete deletes the live object, which has been found free to go, and waits until it is gone. One that has
+// changed meanwhile is judged again, and another object of its name is left alone. show may be nil.
+func (s sender) delete(ctx context.Context, in core.Input, show func(await.Progress)) (keep.Reason, error) {
+	const tries = 100
+	for range tries {
+		if s.run != nil {
+			if err := s.run.CheckCurrent(ctx, 0); err != nil {
+				return keep.Reason{}, err
+			}
+		}
+		requested, err := s.client.writer.Delete(ctx, in, true)
+		if requested {
+			_, err = s.client.block(ctx, s.options, show, func(ctx context.Context, options ...await.Option) (await.Result, error) {
+				return s.client.waiter.Delete(ctx, deletedObject(in), append(options, await.Set("skip", "false"))...)
+			})
+		}
+		if requested || err != nil {
+			return keep.Reason{}, err
+		}
+		uid := in.Live.GetUID()
+		in, err = s.client.reader.Read(ctx, in, false)
+		switch {
+		case err != nil || in.Live == nil:
+			return keep.Reason{}, err
+		case in.Live.GetUID() != uid:
+			return keep.Reason{Kind: keep.NotOurs, Why: "another run has just created it"}, nil
+		}
+		if kept, err := s.reasonToKeep(ctx, in); kept.Stays() || err != nil {
+			return kept, err
+		}
+	}
+	return keep.Reason{}, &Error{Ref: in.Ref, Reason: ErrRefused, Message: "it changed before each try to delete it; try again"}
+}
