@@ -164,7 +164,7 @@ func redacting(ctx context.Context, waiter *await.Client, options Options, objec
 	// The names of the objects are never hidden, and nor should that of the namespace be.
 	namespace := await.Ref{Kind: core.Namespace.Kind, Name: cmp.Or(options.Namespace, "default")}.Object()
 	options.Await = append(slices.Clip(options.Await), await.RedactSecrets(append(slices.Clip(objects), namespace)...))
-	return secret.NewContext(ctx, waiter.Redactor(options.Await...)), options
+	return secret.NewContext(ctx, secret.OfCall(waiter, options.Await)), options
 }
 
 // liveObjects returns the objects as read from the cluster, for [redacting]. A live Secret

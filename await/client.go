@@ -18,6 +18,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Client awaits objects in one cluster. It is safe for concurrent use, and a host
@@ -26,6 +27,7 @@ import (
 // An idle Client has no goroutine and no open request, so there is nothing to close.
 type Client struct {
 	clusterHolder
+	redactorSource
 	openLog         diagnose.OpenLog
 	clock           clock.Clock
 	log             logr.Logger
@@ -39,8 +41,11 @@ type Client struct {
 	output     diagnose.Output
 }
 
-// clusterHolder is embedded under a name that is not exported.
-type clusterHolder = kube.Holder
+// These are embedded under names that are not exported.
+type (
+	clusterHolder  = kube.Holder
+	redactorSource = secret.Source[Option]
+)
 
 // ClientOption adjusts a [Client].
 type ClientOption func(*Client)
@@ -71,6 +76,7 @@ func newClient(cluster *kube.Cluster, openLog diagnose.OpenLog, options []Client
 	for _, option := range options {
 		option(c)
 	}
+	c.redactorSource = func(options []Option) secret.Redactor { return newCall(c.defaults, options).redactor }
 	c.source = &tracker.Source{Cluster: cluster, Hub: watch.NewHub(cluster.Dynamic, c.clock, c.log), Clock: c.clock}
 	c.output = diagnose.NewOutput(cluster.Dynamic, c.clock, c.openLog)
 	return c

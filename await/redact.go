@@ -30,7 +30,7 @@ func redactWith(redactor secret.Redactor) Option {
 // Redactor returns the function that a call with these options passes its text through, for
 // a host's own messages, such as the refusal of a write. It returns one line that is safe to print.
 func (c *Client) Redactor(options ...Option) func(text string) string {
-	return newCall(c.defaults, options).redactor.Line
+	return c.redactorSource(options).Line
 }
 
 // redactCauses returns copies that are safe to show.

@@ -99,14 +99,18 @@ func (r Redactor) Lines(lines []string) (clean []string) {
 }
 
 // Hide returns s with "[redacted]" in the place of each secret, and changes nothing else.
-func (r Redactor) Hide(s string) string {
-	found := r.find(s, maxEscapes)
+func (r Redactor) Hide(s string) string { return cover(s, r.find(s, maxEscapes)) }
+
+func byStart(a, b span) int { return cmp.Compare(a.start, b.start) }
+
+// cover puts a marker in the place of each span.
+func cover(s string, found []span) string {
 	if len(found) == 0 {
 		return s
 	}
 	// Text may pass here twice, and a secret such as "act" must not break up a marker.
 	found = slices.AppendSeq(found, (&set{pieces: []string{marker}}).in(s))
-	slices.SortFunc(found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	slices.SortFunc(found, byStart)
 	var hidden strings.Builder
 	end := 0
 	for i, secret := range found {
@@ -120,7 +124,20 @@ func (r Redactor) Hide(s string) string {
 
 // find returns where secrets occur in s, under up to that many layers of escapes.
 func (r Redactor) find(s string, escapes int) []span {
-	found := passwordsInURLs(s)
+	found := append(passwordsInURLs(s), r.findValues(s)...)
+	if escapes == 0 {
+		return found
+	}
+	for _, v := range unescaped(s) {
+		for _, inner := range r.find(v.text, escapes-1) {
+			found = append(found, span{v.offsets[inner.start], v.offsets[inner.end]})
+		}
+	}
+	return found
+}
+
+// findValues returns where the known secrets occur in s, as they are or in base64.
+func (r Redactor) findValues(s string) (found []span) {
 	for _, secrets := range r.sets {
 		found = slices.AppendSeq(found, secrets().in(s))
 	}
@@ -129,14 +146,6 @@ func (r Redactor) find(s string, escapes int) []span {
 			if r.isEncodedIn(s[run[0]:run[1]]) {
 				found = append(found, span{run[0], run[1]})
 			}
-		}
-	}
-	if escapes == 0 {
-		return found
-	}
-	for _, v := range unescaped(s) {
-		for _, inner := range r.find(v.text, escapes-1) {
-			found = append(found, span{v.offsets[inner.start], v.offsets[inner.end]})
 		}
 	}
 	return found

@@ -124,7 +124,7 @@ func TestValuesAreHiddenInHelmsDescription(t *testing.T) {
 	}`))), "shop")
 	require.NoError(t, err)
 	assert.Len(t, c.Objects, 1, "a hook is not among the objects")
-	ctx := secret.NewContext(t.Context(), secret.In(c.Secrets...).Line)
+	ctx := secret.NewContext(t.Context(), secret.In(c.Secrets...))
 	for description, want := range map[string]string{
 		`orders, 482913, "eu", changeme, db.internal, from-manifest, from-hook`: strings.Repeat("[redacted], ", 6) + "[redacted]",
 		`Invalid value: "{\"data\":{\"old\":\"ZWFybGllcg==\"}}": immutable`:     `Invalid value: "{…}": immutable`,
