@@ -115,6 +115,7 @@ linters:
             - ${config-path}/await/internal/judge/**
             - ${config-path}/await/internal/neighbours/**
             - ${config-path}/await/internal/timers/**
+            - ${config-path}/apply/internal/diff/**
             - ${config-path}/apply/internal/plan/**
             - ${config-path}/apply/internal/release/inventory/**
             - ${config-path}/apply/internal/release/keep/**

@@ -2,28 +2,136 @@ package apply
 
 import (
 	"context"
-	"strings"
+	"slices"
+	"strconv"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/diff"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// Diff is a dry run of [Client.Apply] that also sets the Diff of each object that would change.
+// Diff is a dry run of [Client.Apply] that also sets the Diff of each object that would change. A Diff has
+// no value of a Secret, and is safe to print. It is set only in the report, and not for OnProgress.
 func (c *Client) Diff(ctx context.Context, manifests []*unstructured.Unstructured, options Options) (Report, error) {
 	options.DryRun = true
-	return c.apply(ctx, manifests, options, describeChange)
+	if onProgress := options.OnProgress; onProgress != nil {
+		options.OnProgress = func(item Item) {
+			item.Diff = ""
+			onProgress(item)
+		}
+	}
+	found := changeLog{changes: map[string]objectChange{}}
+	report, err := c.apply(ctx, manifests, options, found.record)
+	if len(found.changes) == 0 {
+		return report, err
+	}
+	kept, readErr := c.keptSecrets(ctx, report.Items)
+	if readErr != nil {
+		return Report{}, readErr
+	}
+	found.describe(report.Items, slices.Concat(manifests, kept))
+	return report, err
 }
 
-// describeChange returns an Item's Diff, or "" if nothing changes. before is nil for a creation, and after
-// for a prune. The context's redactor knows the Secrets of the input, and what the cluster holds in them.
-func describeChange(_ context.Context, _ core.Input, before, after *unstructured.Unstructured) string {
-	content := func(object *unstructured.Unstructured) map[string]any {
-		if object == nil {
-			return nil
+// keptSecrets reads the Secrets that a prune would leave, since their values may stand in what does change.
+func (c *Client) keptSecrets(ctx context.Context, items []Item) (secrets []*unstructured.Unstructured, _ error) {
+	for _, item := range items {
+		if item.Action == Kept && secret.Is(item.Ref) {
+			live, err := c.Get(ctx, item.Ref)
+			if err != nil {
+				return nil, err
+			}
+			secrets = append(secrets, live)
 		}
-		return core.WithoutServerFields(object).Object
 	}
-	return strings.Join(fields.Diff(content(before), content(after)), "\n")
+	return secrets, nil
+}
+
+// changeLog collects the changes of a dry run. They are described only once it is over,
+// since the Secrets that it would prune are read last, and an earlier change may hold their values.
+type changeLog struct {
+	mu       sync.Mutex
+	changes  map[string]objectChange
+	redactor secret.Redactor
+	// secrets are those that the run's redactor may not know.
+	secrets []*unstructured.Unstructured
+}
+
+type objectChange struct {
+	before, after         map[string]any
+	unreadable, unchecked bool
+}
+
+// record returns what stands for the change in its Item until [changeLog.describe], or "" if nothing changes. before is
+// nil for a creation, and after for a prune. The context's redactor knows the Secrets of the input, and what the cluster holds in them.
+func (l *changeLog) record(ctx context.Context, in core.Input, before, after *unstructured.Unstructured) string {
+	change := objectChange{before: comparedPart(in, before), after: comparedPart(in, after), unreadable: in.Unreadable}
+	change.unchecked = after != nil && after.GetUID() == ""
+	if fields.Equal(change.before, change.after) || change.unchecked && holdsManifest(in, before, change) {
+		return ""
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if in.IsSecret() {
+		change.before, change.after = diff.OfSecret(change.before), diff.OfSecret(change.after)
+		l.secrets = append(l.secrets, before, after)
+	}
+	token := strconv.Itoa(len(l.changes))
+	l.changes[token], l.redactor = change, secret.FromContext(ctx)
+	return token
+}
+
+// comparedPart leaves out the server's bookkeeping, and the status unless the manifest sets it.
+func comparedPart(in core.Input, object *unstructured.Unstructured) map[string]any {
+	if object == nil {
+		return nil
+	}
+	part := core.WithoutServerFields(object).Object
+	delete(part, "status")
+	_, given := in.Manifest.Object["status"]
+	if status, has := object.Object["status"]; has && given {
+		part["status"] = status
+	}
+	return part
+}
+
+// holdsManifest reports whether this very manifest was the last one applied, and all its fields are still as it says.
+// Then the live object differs from it only by the server's defaults.
+func holdsManifest(in core.Input, live *unstructured.Unstructured, change objectChange) bool {
+	hash, err := in.Hash()
+	return err == nil && annotations.Get(live, annotations.Hash) == hash && fields.Equal(fields.Overlay(change.after, change.before), change.before)
+}
+
+// describe puts the text in the place of each token. It also hides the values of the Secrets among the objects.
+func (l *changeLog) describe(items []Item, objects []*unstructured.Unstructured) {
+	objects = append(objects, l.secrets...)
+	for _, item := range items { // names are never hidden
+		objects = append(objects, item.Ref.Object())
+	}
+	hide := l.redactor.And(secret.In(objects...)).Whole
+	for i, item := range items {
+		change, changed := l.changes[item.Diff]
+		if !changed {
+			continue
+		}
+		before, after := diff.Side{Label: "live", Object: change.before}, diff.Side{Label: "applied", Object: change.after}
+		switch {
+		case change.unreadable:
+			before.Label = "unknown: the role may not read it"
+		case change.before == nil:
+			before.Label = "absent"
+		}
+		switch {
+		case change.unchecked:
+			after.Label = "the manifest, without the server's defaults"
+		case change.after == nil:
+			after.Label = "absent"
+		}
+		items[i].Diff = diff.Unified(item.Ref.String(), before, after, hide)
+	}
 }

@@ -1,0 +1,70 @@
+package release
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+)
+
+// Summary describes a release by its inventory alone.
+type Summary struct {
+	Name, Namespace string
+	// Version is what the last apply recorded, if anything. It is not redacted.
+	Version string
+	// Size is the number of objects that the last apply listed.
+	Size int
+	// Created and Updated are the times of the inventory's first and last write.
+	Created, Updated time.Time
+	// Age is the time since Created, on the API server's clock if that is known.
+	Age time.Duration
+	// Deleted says that the release was deleted, but for objects that had to stay.
+	Deleted bool
+	// Err says why the inventory cannot be read. Version, Size and Deleted are then unknown.
+	Err error
+}
+
+// List returns the releases of a namespace, or of all if that is empty, by namespace and name.
+func List(ctx context.Context, cluster Cluster, namespace string) (found []Summary, _ error) {
+	listing := core.Listing{Resource: configMaps, Namespace: namespace, Labels: annotations.Release}
+	err := cluster.Reader.List(ctx, listing, func(stored *unstructured.Unstructured) {
+		if name := stored.GetLabels()[annotations.Release]; stored.GetName() == inventory.Name(name) {
+			found = append(found, summarize(name, stored, cluster.Now()))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(found, func(a, b Summary) int {
+		return cmp.Or(cmp.Compare(a.Namespace, b.Namespace), cmp.Compare(a.Name, b.Name))
+	})
+	return found, nil
+}
+
+func summarize(name string, stored *unstructured.Unstructured, now time.Time) Summary {
+	created := stored.GetCreationTimestamp().Time
+	s := Summary{Name: name, Namespace: stored.GetNamespace(), Created: created, Updated: created, Age: max(now.Sub(created), 0)}
+	for _, entry := range stored.GetManagedFields() {
+		if entry.Manager == core.DefaultManager && entry.Time != nil && entry.Time.After(s.Updated) {
+			s.Updated = entry.Time.Time
+		}
+	}
+	inv, err := open(stored)
+	if err != nil {
+		s.Err = err
+		return s
+	}
+	s.Version, s.Deleted = inv.Version, inv.Deleted()
+	for _, entry := range inv.Entries {
+		if !entry.Retired {
+			s.Size++
+		}
+	}
+	return s
+}

@@ -1,0 +1,22 @@
+package apply
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/kubeawait/kubeawait/apply/internal/release"
+	"github.com/kubeawait/kubeawait/internal/kube"
+)
+
+// Release describes a release by its inventory: its Name, Namespace, Version, Size (the objects that the last apply
+// listed), the times when it was Created and Updated, and its Age. Deleted says that it was deleted but for objects
+// that had to stay. Err says why the inventory cannot be read, and then only the names and times are set.
+type Release = release.Summary
+
+// Releases lists the releases of a namespace, by namespace and name. As in client-go, an empty
+// namespace means all of them. It reads no object but the inventories.
+func (c *Client) Releases(ctx context.Context, namespace string) ([]Release, error) {
+	now := func() time.Time { return cmp.Or(kube.ClusterOf(c.waiter).Now(), c.waiter.Clock().Now()) }
+	return release.List(ctx, release.Cluster{Reader: c.reader, Now: now}, namespace)
+}
