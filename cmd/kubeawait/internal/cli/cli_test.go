@@ -72,6 +72,11 @@ func TestBadUsage(t *testing.T) {
 		"apply -f - --set rolout=80%":           "rollout",
 		"apply -f - --set rollout":              "needs a value",
 		"apply -f - --set rollout=most":         "80%",
+		"diff":                                  "say what to diff",
+		"diff app.yaml":                         "write -f app.yaml",
+		"diff -f - --prune":                     "--prune needs --release",
+		"list shop":                             "unknown command",
+		"list -o yaml":                          "text or json",
 		"wait":                                  "say what to wait for",
 		"wait web":                              "not KIND/NAME",
 		"wait app.yaml":                         "write -f app.yaml",
@@ -108,7 +113,7 @@ func TestBadInputIsToldBeforeAnyRequest(t *testing.T) {
 		configMap + "---\n" + configMap + "data: {a: b}\n":                  "<stdin>:6: ConfigMap site is also at <stdin>:1",
 		configMap + "  annotations: {kubeawait.io/timeout: five minutes}\n": "<stdin>:1: ConfigMap site is invalid: ",
 	} {
-		for _, verb := range []string{"apply --release r --prune", "status --release r", "wait", "delete"} {
+		for _, verb := range []string{"apply --release r --prune", "diff", "status --release r", "wait", "delete"} {
 			run(t, input, "kubeawait "+verb+" -f - --server "+server.URL).oneLine(t, exitUsage, says)
 		}
 	}
@@ -155,12 +160,25 @@ func TestWithoutAUsableKubeconfig(t *testing.T) {
 func TestRefusedConnection(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	for _, line := range []string{"apply -f -", "apply -f - --release r", "status -f -", "delete -f -", "wait -f -", "wait deploy/web"} {
+	for _, line := range []string{"apply -f -", "apply -f - --release r", "status -f -", "delete -f -", "wait -f -", "wait deploy/web", "diff -f -"} {
 		t.Run(line, func(t *testing.T) {
 			t.Parallel()
 			two := configMap + "---\n" + strings.Replace(configMap, "site", "other", 1)
 			run(t, two, "kubeawait "+line+" -q --timeout 1s --server "+server.URL).oneLine(t, exitUnreachable, "connection refused")
 		})
+	}
+}
+
+func TestListDoesNotTakeAnUnreachableClusterForAnEmptyOne(t *testing.T) {
+	server := httptest.NewServer(nil)
+	server.Close()
+	run(t, "", "kubeawait list --timeout 1s --server "+server.URL).oneLine(t, exitUnreachable, "connection refused")
+}
+
+func TestFlagsThatGoAloneAndNamelessHooksPassTheChecks(t *testing.T) {
+	const hook = "---\n{apiVersion: batch/v1, kind: Job, metadata: {generateName: a-, annotations: {helm.sh/hook: pre-install}}}\n"
+	for _, verb := range []string{"apply --take-ownership --create-namespace --no-hooks --no-check", "diff --take-ownership", "delete --no-hooks", "status", "wait"} {
+		run(t, configMap+hook, "kubeawait "+verb+" -f -").oneLine(t, exitUnreachable, "no kubeconfig")
 	}
 }
 

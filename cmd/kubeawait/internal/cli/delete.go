@@ -17,7 +17,7 @@ func deleteCommand(c *connection) *cobra.Command {
 		Short: "Delete objects, and wait until they are gone",
 		Long: `Delete objects, and wait until they and their pods are gone.
 
-An object that is already absent is no error.`,
+An object that is already absent is no error. With -f, a chart's delete hooks run.`,
 		Example: `  # Delete what a file holds
   kubeawait delete -f app.yaml
 
@@ -39,6 +39,7 @@ An object that is already absent is no error.`,
 	}
 	f.bind(cmd)
 	f.bindDryRun(cmd)
+	f.bindNoHooks(cmd)
 	cmd.Flags().StringVar(&f.options.Release, "release", "", "delete all that the release with this `name` owns")
 	return cmd
 }

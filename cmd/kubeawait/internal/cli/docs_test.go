@@ -14,9 +14,10 @@ import (
 func TestTheManualListsEveryFlag(t *testing.T) {
 	manual, err := os.ReadFile("../../../../docs/command.md")
 	require.NoError(t, err)
+	shorthands := strings.NewReplacer("all but list", "apply, delete, diff, status, wait", "all", "apply, delete, diff, list, status, wait")
 	documented := map[string]string{}
 	for _, row := range regexp.MustCompile("(?m)^\\| `((?:-\\w, )?--[\\w-]+)[^`]*` \\| ([a-z, ]+) \\|").FindAllStringSubmatch(string(manual), -1) {
-		documented[row[1]] = strings.Replace(row[2], "all", "apply, delete, status, wait", 1)
+		documented[row[1]] = shorthands.Replace(row[2])
 	}
 
 	root, actual := newRoot(Host{}), map[string]string{}

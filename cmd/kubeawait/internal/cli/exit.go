@@ -10,6 +10,7 @@ import (
 
 const (
 	exitFailed      = 1
+	exitChanges     = 1 // of diff, whose failures are exitUsage
 	exitUsage       = 2
 	exitTimeout     = 3
 	exitUnreachable = 4

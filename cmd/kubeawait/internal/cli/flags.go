@@ -26,20 +26,28 @@ type verbFlags struct {
 	helmRelease string
 }
 
-// bind adds the flags that every verb has.
+// bind adds the flags that every verb on objects has.
 func (f *verbFlags) bind(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringSliceVarP(&f.targets.files, "filename", "f", nil, "a manifest `file`, a folder of them, or - for standard input; may be repeated")
 	flags.BoolVarP(&f.targets.recursive, "recursive", "R", false, "descend into the folders within a folder")
-	flags.Var(&f.timeout, "timeout", "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)")
+	f.bindTimeoutAndOutput(cmd, "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)", "object")
 	flags.StringArrayVar(&f.settings, "set", nil, "a setting for every object, as `NAME=VALUE`; may be repeated (see \"help settings\")")
 	flags.StringArrayVar(&f.rules, "rules", nil, "a `file` of rules for whole kinds: a list of {group, kind, ready-when, fail-when}; may be repeated")
-	flags.StringVarP(&f.output, "output", "o", "text", "the `format` of the results: text, or json for one line per object")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
 	completeFlag(cmd, "filename", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
 	completeFlag(cmd, "rules", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
-	completeFlag(cmd, "output", cobra.ShellCompDirectiveNoFileComp, "text", "json")
 	_ = cmd.RegisterFlagCompletionFunc("set", completeSetting) // fails only for a flag that does not exist
+}
+
+func (f *verbFlags) bindTimeoutAndOutput(cmd *cobra.Command, timeoutHelp, result string) {
+	cmd.Flags().Var(&f.timeout, "timeout", timeoutHelp)
+	cmd.Flags().StringVarP(&f.output, "output", "o", "text", "the `format` of the results: text, or json for one line per "+result)
+	completeFlag(cmd, "output", cobra.ShellCompDirectiveNoFileComp, "text", "json")
+}
+
+func (f *verbFlags) bindNoHooks(cmd *cobra.Command) {
+	cmd.Flags().BoolVar(&f.options.NoHooks, "no-hooks", false, "run none of a chart's hooks")
 }
 
 func (f *verbFlags) bindDryRun(cmd *cobra.Command) {

@@ -111,7 +111,7 @@ func (in input) addLines(items []apply.Item, outcome error, namespace string) er
 }
 
 // distinct checks the objects together, and drops exact repeats. Unless they are
-// to be written, each needs a name.
+// to be written, each but a hook needs a name.
 func (in input) distinct(options apply.Options, writing bool) (input, error) {
 	const unnamed = "the %s has only a generateName, so it cannot be looked up: give its KIND/NAME, or go by --release"
 	objects, err := manifest.Writable(in, options.Namespace)
@@ -120,7 +120,7 @@ func (in input) distinct(options apply.Options, writing bool) (input, error) {
 	}
 	settings := append(slices.Clip(options.Await), await.RedactSecrets(input(objects).manifests()...))
 	for _, object := range objects {
-		if !writing && object.GetName() == "" && hooks.NotForDeploy(object.Unstructured) == "" {
+		if !writing && object.GetName() == "" && !hooks.Of(object.Unstructured).IsHook() {
 			return nil, badInput(atLineOf(object, fmt.Errorf(unnamed, object.GetKind())))
 		}
 		// The library checks this too, but knows no file or line.

@@ -79,8 +79,8 @@ func (e echo) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func TestNoVerbPrintsASecretOfItsInput(t *testing.T) {
 	for place, verbs := range map[string][]string{
 		"status":  {"apply", "wait", "status", "status --local"},
-		"refusal": {"apply", "apply --dry-run", "wait", "status", "delete"},
-		"warning": {"apply", "apply --dry-run", "status", "delete"},
+		"refusal": {"apply", "apply --dry-run", "diff", "wait", "status", "delete"},
+		"warning": {"apply", "apply --dry-run", "diff", "status", "delete"},
 	} {
 		for _, verb := range verbs {
 			t.Run(place+"/"+verb, func(t *testing.T) {

@@ -48,8 +48,10 @@ func newRoot(host Host) *cobra.Command {
 		Long: `Wait until Kubernetes has made a change true, or learn why not.
 
 Exit status: 0 success; 1 failed, refused, outdated or not ready; 2 bad usage or
-input; 3 timed out; 4 cluster unreachable or forbidden; 130 interrupted.`,
+input; 3 timed out; 4 cluster unreachable or forbidden; 130 interrupted.
+For diff, 1 is a change, and a refusal is 2.`,
 		Example: `  kubeawait apply -f app.yaml --timeout 5m
+  kubeawait diff -f app.yaml
   kubeawait wait deploy/web
   kubeawait status --release shop
   kubeawait delete -f app.yaml`,
@@ -65,7 +67,7 @@ input; 3 timed out; 4 cluster unreachable or forbidden; 130 interrupted.`,
 
 	c := &connection{host: host}
 	c.bind(root)
-	root.AddCommand(applyCommand(c), waitCommand(c), statusCommand(c), deleteCommand(c), settingsTopic())
+	root.AddCommand(applyCommand(c), diffCommand(c), waitCommand(c), statusCommand(c), deleteCommand(c), listCommand(c), settingsTopic())
 	return root
 }
 

@@ -92,10 +92,10 @@ func (f frame) row(r row, nameWidth int) string {
 	}
 	used := nameWidth + 2 + stateWidth + len(rest)
 	message := r.message
-	if _, trouble, found := strings.Cut(message, "; "); found && r.severity == hasProblem && f.cut(message, used+2) != message {
+	if _, trouble, found := strings.Cut(message, "; "); found && r.severity == hasProblem && f.cut(r.withHook(message), used+2) != r.withHook(message) {
 		message = trouble // it says more than the count before it
 	}
-	return strings.TrimRight(f.cut(name, 0)+f.palette.paint(r.severity, state)+rest+f.cut("  "+message, used), " ")
+	return strings.TrimRight(f.cut(name, 0)+f.palette.paint(r.severity, state)+rest+f.cut("  "+r.withHook(message), used), " ")
 }
 
 // cut shortens text to what is left of a line.

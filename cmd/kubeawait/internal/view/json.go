@@ -25,9 +25,11 @@ type record struct {
 	Message    string         `json:"message"`
 
 	Action         apply.Action     `json:"action,omitempty"`
+	Hook           string           `json:"hook,omitempty"`
 	Unfinished     bool             `json:"unfinished,omitempty"`
 	Why            string           `json:"why,omitempty"`
 	Paths          []string         `json:"paths,omitempty"`
+	Diff           string           `json:"diff,omitempty"`
 	Rule           string           `json:"rule,omitempty"`
 	Done           int              `json:"done,omitempty"`
 	Total          int              `json:"total,omitempty"`
@@ -38,7 +40,8 @@ type record struct {
 	Try            string           `json:"try,omitempty"`
 }
 
-func writeJSON(w io.Writer, items []apply.Item) error {
+// writeJSON writes a line for each item.
+func writeJSON[T, R any](w io.Writer, items []T, recordOf func(T) R) error {
 	buffer := bufio.NewWriter(w)
 	var line strings.Builder
 	encoder := json.NewEncoder(&line)
@@ -58,7 +61,7 @@ func recordOf(item apply.Item) record {
 	r := record{
 		APIVersion: ref.APIVersion, Kind: ref.Kind, Namespace: ref.Namespace, Name: ref.Name,
 		State: result.State, Confirmed: result.Confirmed, Outdated: item.Outdated, Message: result.Message,
-		Action: item.Action, Unfinished: item.Unfinished, Why: item.Why, Paths: item.Paths, Rule: result.Rule,
+		Action: item.Action, Hook: item.Hook, Diff: item.Diff, Unfinished: item.Unfinished, Why: item.Why, Paths: item.Paths, Rule: result.Rule,
 		Done: result.Done, Total: result.Total, ElapsedSeconds: float64(result.Elapsed.Milliseconds()) / 1000,
 		Warnings: result.Warnings, Causes: result.Causes,
 	}

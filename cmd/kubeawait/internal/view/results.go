@@ -26,12 +26,18 @@ const (
 func (v *View) printResults(items []apply.Item, outcome error) error {
 	var writeErr error
 	switch {
+	case v.Mode == List:
 	case v.JSON:
-		writeErr = writeJSON(v.Stdout, items)
+		writeErr = writeJSON(v.Stdout, items, recordOf)
+	case v.Mode == Diff:
+		writeErr = writeLines(v.Stdout, diffs(items, paletteOf(v.Stdout)))
 	case outcome == nil || slices.ContainsFunc(items, started):
 		writeErr = writeLines(v.Stdout, v.table(items))
 	}
 	failures := v.failures(items, outcome)
+	if v.Mode == Diff && outcome == nil {
+		failures = append(reruns(items), failures...)
+	}
 	if writeErr != nil {
 		writeErr = fmt.Errorf("writing the results: %w", writeErr)
 		failures = append(failures, Explain(writeErr))
@@ -65,7 +71,7 @@ func (v *View) table(items []apply.Item) []string {
 	lines := make([]string, 0, len(rows)+1)
 	for _, r := range rows {
 		line := join("  ", runewidth.FillRight(r.name, widths[0]), runewidth.FillRight(r.action, widths[1]),
-			palette.paint(r.severity, r.state)+strings.Repeat(" ", widths[2]-len(r.state)), r.message)
+			palette.paint(r.severity, r.state)+strings.Repeat(" ", widths[2]-len(r.state)), r.withHook(r.message))
 		lines = append(lines, strings.TrimRight(line, " "))
 	}
 	return append(lines, v.sum(sorted))

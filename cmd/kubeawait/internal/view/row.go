@@ -37,6 +37,7 @@ const (
 // row is what is shown of an object. It does not keep the object in memory.
 type row struct {
 	name, action, state, message string
+	hook                         string
 	done, total                  int
 	severity                     severity
 	finished                     bool
@@ -51,7 +52,7 @@ func started(item apply.Item) bool { return item.Result.State != "" || item.Acti
 func rowOf(item apply.Item) row {
 	r := row{
 		name: clean(item.Ref.String()), action: string(item.Action), state: stateOf(item), message: item.Result.String(),
-		done: item.Result.Done, total: item.Result.Total, finished: item.Done,
+		done: item.Result.Done, total: item.Result.Total, finished: item.Done, hook: clean(item.Hook),
 	}
 	switch {
 	case item.Err != nil:
@@ -97,9 +98,17 @@ func stateOf(item apply.Item) string {
 // text is the row as one plain line.
 func (r row) text() string {
 	if r.state == pending || r.state == "" {
-		return join(": ", r.name, r.action, r.message)
+		return join(": ", r.name, r.action, r.withHook(r.message))
 	}
-	return join(": ", r.name, r.state, r.message)
+	return join(": ", r.name, r.state, r.withHook(r.message))
+}
+
+// withHook returns a message, after the events at which a hook runs.
+func (r row) withHook(message string) string {
+	if r.hook == "" {
+		return message
+	}
+	return join(" ", "("+r.hook+" hook)", message)
 }
 
 // join joins the parts that are not empty.

@@ -23,6 +23,10 @@ const (
 	Status
 	// DryRun changes nothing, and has no progress either.
 	DryRun
+	// Diff is a dry run that shows the changes themselves.
+	Diff
+	// List shows releases, and no objects.
+	List
 )
 
 // Config says where and how to show things.
@@ -54,7 +58,7 @@ type View struct {
 
 // Open starts a view, which must be closed.
 func Open(config Config) *View {
-	config.Quiet = config.Quiet || config.Mode == Status || config.Mode == DryRun
+	config.Quiet = config.Quiet || config.Mode != Changes && config.Mode != Waits
 	v := &View{
 		Config: config, began: config.Clock.Now(), warned: map[string]bool{},
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
