@@ -34,7 +34,7 @@ func (u commandUser) seesADiff() {
 	u.run(0, first, "status -f - --release shop --set skip=true") // nothing was written
 	assert.False(u, u.hasConfigMap("new"))
 
-	misspelt := strings.Replace(configMapYAML("site", "Bern"), "data", "dta", 1)
+	misspelt := strings.Replace(configMapYAML("site", "Bern"), "\ndata", "\ndta", 1)
 	assert.Contains(u, u.run(2, misspelt, "diff -f -").stderr.String(), "was refused")
 }
 

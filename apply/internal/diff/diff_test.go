@@ -70,6 +70,18 @@ func TestNoFormOfASecretIsShown(t *testing.T) {
 	}
 }
 
+func TestALongFileIsSearchedOnlyAroundItsChanges(t *testing.T) {
+	file, searched := strings.Repeat("some words\n", 50_000), 0
+	Unified("it", Side{"a", map[string]any{"a": file + file}}, Side{"b", map[string]any{"a": file + "new\n" + file}},
+		func(s string) string { searched += len(s); return s })
+	assert.Less(t, searched, 3*windowSize)
+}
+
+func TestASecretIsFoundAcrossTheEdgeOfAWindow(t *testing.T) {
+	file := strings.Repeat(" ", windowSize) + "hunt\ner22\n"
+	assert.True(t, strings.HasSuffix(hunks(nil, map[string]any{"a": file}, "hunter22"), " [redacted]\n+  [redacted]\n"))
+}
+
 func TestOfSecret(t *testing.T) {
 	before := parse(t, "{data: {same: YQ==, changed: Yg==, removed: Yw==}, metadata: {annotations: {team: shop, copy: '{\"a\":1}'}}}")
 	after := parse(t, "{data: {same: YQ==, changed: ZA==, added: ''}, metadata: {annotations: {team: shop, copy: '{\"a\":2}'}}, typo: {a: b}, c=d: e}")

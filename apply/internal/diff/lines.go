@@ -40,7 +40,7 @@ type line struct {
 	content
 	id int
 	// block is the whole string of a line that is inBlock, and index is the line's place in it.
-	block *string
+	block *block
 	index int
 }
 
@@ -149,9 +149,10 @@ func (l *layout) block(at content, value string) {
 	if at.hasKey {
 		inner.indent += "  "
 	}
-	for i, text := range strings.Split(body, "\n") {
+	whole := &block{lines: strings.Split(body, "\n")}
+	for i, text := range whole.lines {
 		inner.value = text
-		l.lines = append(l.lines, line{content: inner, id: l.ids.of(inner), block: &value, index: i})
+		l.lines = append(l.lines, line{content: inner, id: l.ids.of(inner), block: whole, index: i})
 	}
 }
 

@@ -13,14 +13,12 @@ const redacted = "[redacted]"
 
 // renderer turns lines into text that is safe to print. It sees only those that are shown, since hiding is the costly part.
 type renderer struct {
-	hide    Hide
-	blocks  map[*string][]string
-	scalars map[string]string
+	hide Hide
+	// These keep what is done, since a schema repeats most of its text.
+	scalars, fields map[string]string
 }
 
-func newRenderer(hide Hide) renderer {
-	return renderer{hide, map[*string][]string{}, map[string]string{}}
-}
+func newRenderer(hide Hide) renderer { return renderer{hide, map[string]string{}, map[string]string{}} }
 
 func (r renderer) render(lines []line) []string {
 	rendered := make([]string, len(lines))
@@ -34,10 +32,7 @@ func (r renderer) text(l line) string {
 	value := l.value
 	switch l.form {
 	case inBlock:
-		if r.blocks[l.block] == nil {
-			r.blocks[l.block] = strings.Split(r.hide(*l.block), "\n")
-		}
-		return r.blocks[l.block][l.index]
+		return l.block.show(l.index, r.hide)
 	case hidden:
 		return field(quote(l.key), quote(redacted))
 	case scalar:
@@ -49,7 +44,14 @@ func (r renderer) text(l line) string {
 	if !l.hasKey {
 		return value
 	}
-	return r.hide(field(r.scalar(l.key), value)) // a line of a Secret's file is a secret too
+	whole := field(r.scalar(l.key), value)
+	if len(value) > text.MaxLine && !strings.Contains(value, redacted) {
+		return whole // were it a line of a Secret, the value would have held a piece of it
+	}
+	if r.fields[whole] == "" {
+		r.fields[whole] = r.hide(whole) // a line of a file in a Secret is a secret too
+	}
+	return r.fields[whole]
 }
 
 func (r renderer) scalar(value string) string {
