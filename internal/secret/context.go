@@ -23,7 +23,7 @@ func Line(ctx context.Context, s string) string { return FromContext(ctx).Line(s
 // [OfCall] can ask for that, so it is no part of the type's public API.
 type Source[O any] func(options []O) Redactor
 
-func (s Source[O]) redactorOf(options []O) Redactor { return s(options) }
+func (s Source[O]) redactorOf(options []O) Redactor { return s(options) } //nolint:unused // OfCall calls it
 
 // OfCall returns the Redactor that a value which embeds a [Source] uses for a call.
 func OfCall[O any](source interface{ redactorOf([]O) Redactor }, options []O) Redactor {
