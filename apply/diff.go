@@ -68,10 +68,11 @@ type objectChange struct {
 }
 
 // record returns what stands for the change in its Item until [changeLog.describe], or "" if nothing changes. before is
-// nil for a creation, and after for a prune. The context's redactor knows the Secrets of the input, and what the cluster holds in them.
+// nil for a creation. after is nil for a prune, and the input's own Manifest if the server could not check it. The
+// context's redactor knows the Secrets of the input, and what the cluster holds in them.
 func (l *changeLog) record(ctx context.Context, in core.Input, before, after *unstructured.Unstructured) string {
 	change := objectChange{before: comparedPart(in, before), after: comparedPart(in, after), unreadable: in.Unreadable}
-	change.unchecked = after != nil && after.GetUID() == ""
+	change.unchecked = after == in.Manifest
 	if fields.Equal(change.before, change.after) || change.unchecked && holdsManifest(in, before, change) {
 		return ""
 	}
