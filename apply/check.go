@@ -140,7 +140,6 @@ func (d deploy) foresee(ctx context.Context, in core.Input, c checked) batch.Out
 		outcome.Action, outcome.Result.Message = Created, "not checked by the server, since "+c.whyUnchecked
 		before, after = in.Live, in.Manifest
 		if before != nil {
-			after = &unstructured.Unstructured{Object: fields.Overlay(in.Manifest.Object, before.Object).(map[string]any)}
 			outcome.Action = Updated
 		}
 	case c.replaced:

@@ -1,12 +1,9 @@
 package apply
 
 import (
-	"cmp"
 	"context"
-	"time"
 
 	"github.com/kubeawait/kubeawait/apply/internal/release"
-	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
 // Release describes a release by its inventory: its Name, Namespace, Version, Size (the objects that the last apply
@@ -17,6 +14,5 @@ type Release = release.Summary
 // Releases lists the releases of a namespace, by namespace and name. As in client-go, an empty
 // namespace means all of them. It reads no object but the inventories.
 func (c *Client) Releases(ctx context.Context, namespace string) ([]Release, error) {
-	now := func() time.Time { return cmp.Or(kube.ClusterOf(c.waiter).Now(), c.waiter.Clock().Now()) }
-	return release.List(ctx, release.Cluster{Reader: c.reader, Now: now}, namespace)
+	return release.List(ctx, c.cluster(), namespace)
 }

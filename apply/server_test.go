@@ -55,6 +55,14 @@ func (s *server) client(t *testing.T) *Client {
 	return client
 }
 
+// methodOf is "CHECK" for a dry run.
+func methodOf(request *http.Request) string {
+	if request.URL.Query().Has("dryRun") {
+		return "CHECK"
+	}
+	return request.Method
+}
+
 // seen returns the last path segment of each request with the method.
 func (s *server) seen(method string) (names []string) {
 	s.mu.Lock()
@@ -69,7 +77,7 @@ func (s *server) seen(method string) (names []string) {
 
 func (s *server) RoundTrip(request *http.Request) (*http.Response, error) {
 	s.mu.Lock()
-	s.requests = append(s.requests, request.Method+" "+request.URL.Path)
+	s.requests = append(s.requests, methodOf(request)+" "+request.URL.Path)
 	s.mu.Unlock()
 	var body any
 	if s.intercept != nil {
@@ -125,7 +133,7 @@ func serve(request *http.Request) any {
 // onPatch intercepts only writes.
 func onPatch(intercept func(name string) error) *server {
 	return &server{intercept: func(request *http.Request) error {
-		if request.Method != http.MethodPatch {
+		if methodOf(request) != http.MethodPatch {
 			return nil
 		}
 		return intercept(path.Base(request.URL.Path))

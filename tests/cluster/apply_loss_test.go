@@ -35,7 +35,7 @@ func TestHooksThatNoDeployRunsAreSkipped(t *testing.T) {
 	require.ErrorIs(t, err, await.ErrInvalid, "a provider has no way to skip it")
 	assert.Nil(t, d.live(uninstall))
 
-	d.actions(d.Delete(d.ctx(), chart, d.options("")))
+	d.actions(d.Delete(d.ctx(), chart, apply.Options{Namespace: d.namespace, NoHooks: true}))
 	assert.Equal(t, []string{"kubeawait-release-r"}, d.leftovers())
 }
 

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"fmt"
+	"maps"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/yaml"
@@ -47,6 +48,9 @@ func gadget(d deployer, field string) *unstructured.Unstructured {
 }
 
 func annotated(object *unstructured.Unstructured, key, value string) *unstructured.Unstructured {
-	object.SetAnnotations(map[string]string{key: value})
+	all := map[string]string{}
+	maps.Copy(all, object.GetAnnotations())
+	all[key] = value
+	object.SetAnnotations(all)
 	return object
 }

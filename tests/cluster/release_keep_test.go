@@ -221,7 +221,9 @@ func TestReleaseDoesNotPruneAControllersCopyOfItsAnnotations(t *testing.T) {
 
 	// An apply that is killed after it has registered its objects leaves an entry for an object that it never wrote.
 	victim, ctx := killedAfterWrite(d, 1)
-	_, err = victim.Apply(ctx, manifestList{web, d.object(`apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: %s}`, serving.Name)}, d.options("r"))
+	unchecked := d.options("r")
+	unchecked.NoCheck = true
+	_, err = victim.Apply(ctx, manifestList{web, d.object(`apiVersion: apps/v1, kind: ReplicaSet, metadata: {name: %s}`, serving.Name)}, unchecked)
 	require.ErrorIs(t, err, context.Canceled)
 	assert.Equal(t, []string{serving.Name + ": its managed fields do not show that the release ever wrote it"}, d.keptByPrune(web))
 }

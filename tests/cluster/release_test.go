@@ -158,7 +158,7 @@ func killedAfterWrite(d deployer, n int) (deployer, context.Context) {
 	ctx, kill := context.WithCancel(d.ctx())
 	var mu sync.Mutex
 	return d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
-		if r.Method == http.MethodGet {
+		if r.Method == http.MethodGet || isDryRun(r) {
 			return next.RoundTrip(r)
 		}
 		mu.Lock()
@@ -203,12 +203,14 @@ func TestReleaseSurvivesAKilledApply(t *testing.T) {
 	}
 }
 
+func isDryRun(r *http.Request) bool { return r.URL.Query().Has("dryRun") }
+
 // interruptedBefore returns a deployer that runs between just before its first request
 // with the method to a path with the suffix.
 func interruptedBefore(d deployer, method, suffix string, between func()) deployer {
 	once := sync.OnceFunc(between)
 	return d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
-		if r.Method == method && strings.HasSuffix(r.URL.Path, suffix) {
+		if r.Method == method && !isDryRun(r) && strings.HasSuffix(r.URL.Path, suffix) {
 			once()
 		}
 		return next.RoundTrip(r)

@@ -1,0 +1,109 @@
+package cluster
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/tests/sandbox"
+)
+
+const replaceKey = "kubeawait.io/replace"
+
+func frozen(value string) *unstructured.Unstructured {
+	object := configMap("frozen", value)
+	object.Object["immutable"] = true
+	return object
+}
+
+func TestAnObjectIsReplacedOnlyOnRequest(t *testing.T) {
+	for name, beside := range map[string]manifestList{"alone": nil, "after the check": {secret("beside", "horse")}} {
+		t.Run(name, func(t *testing.T) {
+			d, writes := newDeployer(t).journalled()
+			with := func(object *unstructured.Unstructured) manifestList { return append(manifestList{object}, beside...) }
+			d.applies(d.options(""), with(job(sandbox.ImageHealthy))...)
+			writes()
+			_, err := d.Apply(d.ctx(), with(job(sandbox.ImageHealthyV2)), d.options(""))
+			require.ErrorContains(t, err, replaceKey)
+
+			invalid := annotated(job(sandbox.ImageHealthyV2), replaceKey, "always")
+			require.NoError(t, unstructured.SetNestedField(invalid.Object, "Sometimes", "spec", "template", "spec", "restartPolicy"))
+			for _, request := range []string{"always", "if-needed"} {
+				_, err = d.Apply(d.ctx(), with(annotated(invalid, replaceKey, request)), d.options(""))
+				require.ErrorContains(t, err, "Sometimes")
+			}
+			assert.Empty(t, writes(), "nothing is deleted for a manifest that could not be created")
+
+			changed, dry := annotated(job(sandbox.ImageHealthyV2), replaceKey, "if-needed"), d.options("")
+			dry.DryRun = true
+			assert.Equal(t, "job replaced", d.applies(dry, with(changed)...)[0])
+			assert.Empty(t, writes())
+			assert.Equal(t, "job replaced", d.applies(d.options(""), with(changed)...)[0])
+			assert.EqualValues(t, 1, d.number(changed, "succeeded"))
+			assert.Equal(t, "job unchanged", d.applies(d.options(""), with(changed)...)[0])
+			assert.Equal(t, "job replaced", d.applies(d.options(""), with(annotated(changed, replaceKey, "always"))...)[0])
+		})
+	}
+}
+
+func TestAReplacementDeletesNothingThatMustStay(t *testing.T) {
+	d, writes := newDeployer(t).journalled()
+	claim := func(mode string) *unstructured.Unstructured {
+		return d.object(`apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, annotations: {kubeawait.io/skip: "true", %s: if-needed}},
+			spec: {accessModes: [%s], resources: {requests: {storage: 1Gi}}}`, replaceKey, mode)
+	}
+	d.applies(d.options("r"), claim("ReadWriteOnce"), frozen("1"))
+	writes()
+	changed := func() *unstructured.Unstructured { return annotated(frozen("2"), replaceKey, "if-needed") }
+	for why, c := range map[string]struct {
+		release string
+		object  *unstructured.Unstructured
+	}{
+		"data could be lost":        {"r", claim("ReadWriteMany")},
+		"it is marked":              {"r", annotated(changed(), "helm.sh/resource-policy", "keep")},
+		"it belongs to the release": {"other", changed()},
+		"all that it holds":         {"r", d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS, annotations: {%s: always}}`, replaceKey)},
+	} {
+		_, err := d.Apply(d.ctx(), manifestList{c.object, secret("beside", "horse")}, d.options(c.release))
+		require.ErrorIs(t, err, apply.ErrRefused)
+		require.ErrorContains(t, err, why)
+	}
+	assert.Empty(t, writes())
+
+	allowed := annotated(claim("ReadWriteMany"), "kubeawait.io/keep", "false")
+	user := d.made(d.object(`apiVersion: batch/v1, kind: Job, metadata: {name: user}, spec: {suspend: true, template: {spec: {restartPolicy: Never,
+		containers: [{name: a, image: a}], volumes: [{name: data, persistentVolumeClaim: {claimName: data}}]}}}`))
+	_, err := d.Apply(d.ctx(), manifestList{allowed}, d.options("r"))
+	require.ErrorContains(t, err, "user still needs it")
+	d.actions(d.Delete(d.ctx(), manifestList{user}, d.options("")))
+	assert.Equal(t, []string{"data replaced", "frozen replaced"}, d.applies(d.pruning(), allowed, changed()))
+	assert.Empty(t, d.outdated(d.options("r")))
+}
+
+func TestAJobThatItsTTLRemoved(t *testing.T) {
+	for image, want := range map[string]error{sandbox.ImageHealthy: nil, sandbox.ImageJobFails: await.ErrFailed} {
+		t.Run(image, func(t *testing.T) {
+			d := newDeployer(t)
+			expiring := func(image string) manifestList {
+				object := job(image)
+				require.NoError(t, unstructured.SetNestedField(object.Object, int64(0), "spec", "ttlSecondsAfterFinished"))
+				return manifestList{object}
+			}
+			_, err := d.Apply(d.ctx(), expiring(image), d.options("r"))
+			require.ErrorIs(t, err, want)
+			d.actions(d.Wait(d.ctx(), expiring(image), apply.Options{Namespace: d.namespace, Until: apply.UntilGone}))
+			for _, manifests := range []manifestList{nil, expiring(image)} {
+				report, err := d.Status(d.ctx(), manifests, d.options("r"))
+				require.ErrorIs(t, err, want)
+				assert.False(t, report.Items[0].Outdated)
+				assert.Contains(t, report.Items[0].Result.Message, "during the last apply", "events expire, and the inventory does not")
+			}
+			_, err = d.Status(d.ctx(), expiring(sandbox.ImageHealthyV2), d.options("r"))
+			require.ErrorIs(t, err, apply.ErrOutdated, "another manifest has never run")
+		})
+	}
+}
