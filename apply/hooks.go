@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/secret"
@@ -160,7 +161,8 @@ func (r hookRunner) runOne(ctx context.Context, i int) (batch.Outcome, *ran) {
 	}
 	written := &ran{in: result.in, uid: result.Object.GetUID()}
 	outcome := result.outcome(ctx)
-	outcome.Again, outcome.Result = again, resultOf("", "written")
+	outcome.Again, outcome.Result = again, resultOf(awaiters.Ready, "stored, until the hooks have run")
+	outcome.Result.Confirmed = true
 	if in.Hook.DeleteOnSuccess || in.Hook.DeleteOnFailure {
 		result.in.Live = result.Object
 		if kept, _ := r.reasonToKeep(ctx, result.in); kept.Stays() { // an error comes again with the deletion
@@ -171,9 +173,9 @@ func (r hookRunner) runOne(ctx context.Context, i int) (batch.Outcome, *ran) {
 	goes := written != nil && in.Hook.DeleteOnSuccess && (!in.RunsToAnEnd() || !skipsItsWait(in))
 	switch {
 	case in.RunsToAnEnd() || r.plan.Turn(i).Awaited:
-		task.Record(batch.Outcome{Ref: outcome.Ref, Action: outcome.Action, Warnings: outcome.Warnings, Again: true})
-		outcome.Wait = r.waitFor(result, true)
-		outcome = r.block(ctx, outcome, task)
+		outcome.Again = true
+		task.Record(outcome)
+		outcome = r.block(ctx, batch.Outcome{Wait: r.waitFor(result, true), Again: again}, task)
 	case !goes && !again:
 		outcome.Wait = r.waitFor(result, false)
 	}
