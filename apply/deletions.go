@@ -31,7 +31,8 @@ func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*
 			inputs[i] = withLiveSettings(ctx, in, tasks[i])
 		}
 	}
-	d.batch.Run(ctx, tasks, plan.Delete(inputs, chosen, chosen), batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
+	order := plan.Removal{Inputs: inputs, Going: chosen, HoldsBeneath: d.holdsBeneath(ctx, inputs, chosen, true)}
+	d.run(ctx, tasks, order.Delete(chosen), func(ctx context.Context, i int) batch.Outcome {
 		if inputs[i].Live != nil && !d.options.DryRun {
 			requested, err := d.client.writer.Delete(ctx, inputs[i], false)
 			if err != nil {
@@ -49,6 +50,7 @@ func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*
 func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 	inputs := removal.Inputs()
 	tasks := addTasks(ctx, d.batch, inputs)
+	order := plan.Removal{Inputs: inputs}
 	for i, in := range inputs {
 		switch {
 		case in.Live == nil:
@@ -56,9 +58,10 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 		case removal.WhyKept(i) != "":
 			tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
 		default:
-			inputs[i] = withLiveSettings(ctx, in, tasks[i])
+			inputs[i], order.Going = withLiveSettings(ctx, in, tasks[i]), append(order.Going, i)
 		}
 	}
+	order.HoldsBeneath = d.holdsBeneath(ctx, inputs, order.Going, false) // a CRD stays while others have objects of its kind
 	if err := removal.Start(ctx, inputs); err != nil {
 		return err
 	}
@@ -76,7 +79,7 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 		return d.deleted(in)
 	}
 	for !d.batch.Failed() {
-		round, pending, err := removal.Next(ctx)
+		round, pending, err := removal.Next(ctx, order.Before)
 		if err != nil {
 			return err
 		}
@@ -86,7 +89,8 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 			}
 			return removal.Finish(ctx)
 		}
-		d.batch.Run(ctx, tasks, plan.Delete(inputs, round, pending), batch.AnyFailure, deleteOne)
+		order.Going = pending
+		d.run(ctx, tasks, order.Delete(round), deleteOne)
 		d.batch.Wait()
 	}
 	return nil

@@ -135,7 +135,8 @@ type RemoveOptions struct {
 	// Namespace is that of an object that names none. Empty means "default".
 	Namespace string
 	// Propagation applies unless pulumi.com/deletionPropagationPolicy names another.
-	// Empty means the foreground, so that the object outlasts its pods.
+	// Empty means the foreground, so that the object outlasts its pods. For a custom resource it
+	// means the background, and the wait outlasts its pods.
 	Propagation metav1.DeletionPropagation
 	// Await holds the options of the wait that will follow, to be validated first.
 	Await []await.Option
@@ -143,7 +144,7 @@ type RemoveOptions struct {
 
 // Remove asks for an object's deletion, and does not wait for it. If the object has
 // a UID, no other object of its name is touched. Remove returns what to pass to
-// [await.Client.Delete], or nil if the object is already gone.
+// [await.Client.Delete] of this Client's [Client.Waiter], or nil if the object is already gone.
 //
 // A bad setting is refused, unless the object has a resourceVersion and so came from the cluster. Then the wait warns of it.
 func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {

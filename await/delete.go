@@ -2,18 +2,28 @@ package await
 
 import (
 	"context"
+	"fmt"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owners"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // Delete blocks until an object is gone, after the caller's delete request. It is
 // gone once its UID is: a new object of the same name does not count. If object has
 // no UID, that of a first read is awaited. Delete never removes a finalizer.
+//
+// A custom resource is gone once its dependents are too, whether it was deleted in the background or not. Those
+// that it owned through a workload which has gone already are known only if the same Client's writer in package
+// apply made the request. If the role may not list pods or workloads, the success has a warning and is not confirmed.
 func (c *Client) Delete(ctx context.Context, object runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, object, options, deletion)
 }
@@ -26,7 +36,36 @@ func deletion(r request) operation {
 		judge: func(_ settings.Values, s awaiters.Snapshot) outcome {
 			return outcomeOf(r.awaiter.Delete(s), judge.None)
 		},
-		gone:         func(string) outcome { return outcome{verdict: awaiters.Verdict{State: awaiters.Gone, Message: "gone"}} },
-		onlyExplains: true,
+		gone:             func(string) outcome { return outcome{verdict: awaiters.Gone.Because("gone"), absent: true} },
+		onlyExplains:     true,
+		awaitsDependents: !resources.BuiltIn(r.given.GroupVersionKind().Group),
 	}
+}
+
+// knownLineage returns the object and what it owned before the request, or nil if there is nothing to await.
+func (w *wait) knownLineage() owners.Lineage {
+	written, _ := w.tracker.Objects()
+	if written.GetUID() == "" || w.op.skips(w.settings) || w.settings.Propagation == metav1.DeletePropagationOrphan {
+		return nil
+	}
+	return w.client.source.Cluster.Dependents(w.client.clock).Lineage(written.GetUID())
+}
+
+// awaitDependents gives the outcome for an object that is gone, in the time that is left.
+func (w *wait) awaitDependents(ctx context.Context) outcome {
+	source := w.client.source
+	v, err := dependents.Wait{
+		Finder: source.Cluster.Dependents(source.Clock), Hub: source.Hub, Clock: source.Clock, Lineage: w.lineage,
+		Scope:  kube.Scope{Group: w.request.given.GroupVersionKind().Group, Namespace: w.at.Namespace},
+		Report: func(v awaiters.Verdict) { w.reporter.report(v, awaiters.Snapshot{}) },
+	}.Run(ctx, earlierDeadline(ctx, source.Clock.Now(), w.deadline()))
+	switch {
+	case v.State == awaiters.Gone:
+		return outcome{verdict: v}
+	case cancelled(ctx):
+		return outcome{verdict: v, reason: context.Canceled}
+	case err != nil:
+		return outcome{verdict: v, reason: ErrUnobservable, cause: fmt.Errorf("it is gone, but what it owned cannot be listed: %w", err)}
+	}
+	return outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/neighbours"
 	"github.com/kubeawait/kubeawait/await/internal/timers"
@@ -118,6 +119,7 @@ func (w *wait) judge() (out outcome, s awaiters.Snapshot, next time.Time) {
 			break
 		}
 	}
+	dependents.Note(w.lineage, s)
 	w.reporter.warn(w.related.Warnings(s.Live.GetKind())...)
 	return out, s, next
 }

@@ -25,6 +25,8 @@ type operation struct {
 	// onlyExplains is for a request that takes its course whatever we find. Related objects and trouble
 	// then do no more than explain a delay.
 	onlyExplains bool
+	// awaitsDependents says that, once the object is gone, so must all be that it owned.
+	awaitsDependents bool
 	// ignoredAnnotations are the object's settings that do not apply.
 	ignoredAnnotations []string
 	// mayUnblockOthers says that the wait may cure the failures of others in its namespace.

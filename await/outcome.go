@@ -27,6 +27,8 @@ type outcome struct {
 	causes []awaiters.Cause
 	// headline replaces the verdict's message as the main cause.
 	headline string
+	// absent says that the object was found not to exist, and not just called Gone by a hook.
+	absent bool
 	// timeout is the setting that was in force, if the time ran out.
 	timeout time.Duration
 }

@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/await/internal/neighbours"
 	"github.com/kubeawait/kubeawait/await/internal/object"
@@ -18,6 +19,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
@@ -38,6 +40,8 @@ type wait struct {
 	timers   timers.Timers
 	stall    timers.Stall
 	saved    diagnose.Saved
+	// lineage is the object and what it has been seen to own, if the operation awaits that.
+	lineage owners.Lineage
 	// These are nil if the wait ends before its loop.
 	stream    *watch.Subscription
 	related   *related.Watches
@@ -60,16 +64,31 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	if !out.over() {
 		out = w.connect(ctx)
 	}
-	if out.over() {
-		_, live := w.tracker.Objects()
-		return w.reporter.finish(out, causesOf(out, awaiters.Snapshot{}), live, w.client.clock.Now())
+	if w.op.awaitsDependents {
+		w.lineage = w.knownLineage()
 	}
+	causes, ended := causesOf(out, awaiters.Snapshot{}), w.client.clock.Now()
+	if !out.over() {
+		out, causes, ended = w.follow(ctx)
+	}
+	if out.absent && w.lineage != nil {
+		out = w.awaitDependents(ctx)
+		causes, ended = causesOf(out, awaiters.Snapshot{}), w.client.clock.Now()
+	}
+	_, live := w.tracker.Objects()
+	return w.reporter.finish(out, causes, live, ended)
+}
 
+// follow watches the object until there is an outcome. It also returns the causes of that, and its time.
+func (w *wait) follow(ctx context.Context) (outcome, []awaiters.Cause, time.Time) {
 	w.changed = newSignals()
 	w.stream = w.tracker.Watch(w.changed.object)
 	defer w.stream.Close()
 	w.related = related.New(w.client.source.Hub, w.request.awaiter.Related, w.op.onlyExplains, w.changed.replicaSets, w.changed.pods, w.changed.others)
 	defer w.related.Close()
+	if w.lineage != nil {
+		w.related.Always(dependents.Workloads())
+	}
 	w.confirmer = related.NewConfirmer(w.stream, w.related)
 	w.neighbour = w.client.neighbours.Join(w.at.Namespace, w.began, w.op.mayUnblockOthers && !w.client.withoutPatience)
 	defer w.neighbour.Leave() // also if a host's rule panics
@@ -88,7 +107,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	if live != written { // a controller may have filled a Secret meanwhile
 		w.reporter.hide(live)
 	}
-	return w.reporter.finish(out, w.diagnose(ctx, out, last), live, ended)
+	return out, w.diagnose(ctx, out, last), ended
 }
 
 // configure works out the settings in force, with the annotations of that version of the object.

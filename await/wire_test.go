@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -76,6 +77,8 @@ func TestOnlyTheServersOwnWordIsAbsence(t *testing.T) {
 						return reply(200, "application/json", `{"kind":"APIGroupList","groups":[]}`)
 					case r.URL.Path == "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com":
 						return reply(403, "text/plain", "no")
+					case c.gone && strings.Contains(r.URL.Path, "/namespaces/") && !strings.Contains(r.URL.Path, "widgets"):
+						return reply(200, "application/json", `{"apiVersion":"meta.k8s.io/v1","kind":"PartialObjectMetadataList","items":[]}`)
 					}
 					return reply(404, "text/html", "<html>Not Found</html>")
 				})

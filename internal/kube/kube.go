@@ -49,6 +49,8 @@ type Cluster struct {
 
 	time         atomic.Pointer[serverTime]
 	timeRequests flight.Group[struct{}, struct{}]
+
+	dependents dependentsMemory
 }
 
 // New prepares a connection, without I/O. It keeps the configuration's transport

@@ -105,19 +105,8 @@ func (c Cluster) contents(ctx context.Context, namespace string,
 
 // instances returns the objects of a CRD's kind, in all namespaces.
 func (c Cluster) instances(ctx context.Context, spec map[string]any) ([]keep.Object, error) {
-	var resource kube.Resource
-	resource.Group, _ = spec["group"].(string)
-	resource.Resource, _ = status.Field(spec, "names", "plural").(string)
-	resource.Kind, _ = status.Field(spec, "names", "kind").(string)
-	versions, _ := spec["versions"].([]any)
-	for _, item := range versions {
-		version := status.Map(item)
-		// The stored version needs no conversion webhook, which may have gone with the release.
-		if version["served"] == true && (resource.Version == "" || version["storage"] == true) {
-			resource.Version, _ = version["name"].(string)
-		}
-	}
-	if resource.Version == "" {
+	resource, served := core.DefinedResource(spec)
+	if !served {
 		return nil, errors.New("it serves no version in which to list them")
 	}
 	found, errs := c.describeAll(ctx, core.Listing{Resource: resource, MetadataOnly: true})

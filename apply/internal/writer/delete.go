@@ -12,12 +12,21 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owners"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Delete asks for the deletion of the live object, and reports whether it was there to delete.
 // The UID is a precondition and, with sameVersion, so is the resourceVersion. If one fails, the answer is false.
+//
+// A built-in object is deleted in the foreground by default. A custom resource is not, since its operator may go on
+// replacing its pods for as long as it exists. What it owns is noted first, so that the wait can outlast that.
 func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (requested bool, _ error) {
 	propagation := cmp.Or(in.Settings.Propagation, metav1.DeletePropagationForeground)
+	if !resources.BuiltIn(in.Kind().Group) {
+		propagation = cmp.Or(in.Settings.Propagation, metav1.DeletePropagationBackground)
+	}
+	w.cluster.Dependents(w.clock).Remember(in.Live.GetUID(), w.Dependents(ctx, in))
 	options := metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(string(in.Live.GetUID()))}
 	version := in.Live.GetResourceVersion()
 	if sameVersion && version != "" {
@@ -33,6 +42,22 @@ func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (re
 		return err
 	})
 	return requested, err
+}
+
+// Dependents returns what a live custom resource owns, at any depth, if its deletion is to await that.
+// What cannot be listed soon is left out: that must not keep the object from being deleted.
+func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
+	if resources.BuiltIn(in.Kind().Group) || in.Settings.SkipDelete || in.Settings.Propagation == metav1.DeletePropagationOrphan {
+		return nil
+	}
+	const retryFor = 5 * time.Second
+	var graph owners.Graph
+	again := func(err error, elapsed time.Duration) bool { return transient(err, elapsed) && elapsed < retryFor }
+	_ = w.retry(ctx, again, func(ctx context.Context) (err error) {
+		graph, err = w.cluster.Dependents(w.clock).Recent(ctx, kube.Scope{Group: in.Kind().Group, Namespace: in.Ref.Namespace})
+		return err
+	})
+	return graph.Beneath(in.Live.GetUID())
 }
 
 // Edit reads an object, changes it and stores it, and begins again if someone else wrote it meanwhile.

@@ -31,6 +31,7 @@ type Watches struct {
 	gatherer  gatherer
 
 	onlyWhenSlow bool
+	always       []awaiters.Relation
 	// A slow wait also watches the Warning events of its object and its subjects.
 	slow           bool
 	subjects       []awaiters.Subject
@@ -51,6 +52,9 @@ func New(hub *watch.Hub, relations []awaiters.Relation, onlyWhenSlow bool, chang
 	return &Watches{hub: hub, relations: relations, onlyWhenSlow: onlyWhenSlow, changed: changed, streams: map[watch.Key]*stream{}}
 }
 
+// Always adds relations that are watched whether or not the wait is slow.
+func (w *Watches) Always(relations []awaiters.Relation) { w.always = relations }
+
 // Sync opens the watches that the relations now select and closes all others. It returns the snapshot
 // with what they hold.
 func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
@@ -62,6 +66,7 @@ func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
 	} else if w.onlyWhenSlow {
 		relations = nil
 	}
+	relations = append(slices.Clip(relations), w.always...)
 	s = w.gatherer.gather(s, relations, func(i int, query watch.Query) watch.View {
 		key := query.Key()
 		st := w.streams[key]
