@@ -3,15 +3,20 @@ package apply
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/api/resource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Change is a planned change to an object that exists.
@@ -47,6 +52,9 @@ type Replacement struct {
 // Replaces tells, with no cluster, whether a change touches the object's identity
 // or a well-known immutable field, such as a selector or a Job's template. Another
 // version of the same API group is the same object.
+//
+// If New is annotated kubeawait.io/replace: always, any change counts but one of that annotation or of
+// kubeawait.io/keep. That does not hold just after an import, nor for an object that holds data and is marked to be kept.
 func Replaces(change Change) Replacement {
 	if change.New == nil {
 		return Replacement{}
@@ -58,6 +66,9 @@ func Replaces(change Change) Replacement {
 	r := change.compareIdentity(before)
 	if r.Identity || change.Old == nil {
 		return r
+	}
+	if !change.Imported && settings.AskedOfProvider(change.New) == settings.ReplaceAlways {
+		return change.compareAll(r)
 	}
 	if change.Imported && after["stringData"] != nil { // the cluster has a Secret's values only as data
 		before = fields.Copy(before).(map[string]any)
@@ -116,6 +127,28 @@ func (c Change) compareIdentity(before map[string]any) (r Replacement) {
 		check("metadata.name", c.Stored.Name, at("metadata.name"))
 	}
 	r.Identity = r.Paths != nil
+	return r
+}
+
+// compareAll adds every part of the manifest that has changed, beside the identity.
+func (c Change) compareAll(r Replacement) Replacement {
+	parts := func(manifest *unstructured.Unstructured) map[string]any {
+		manifest = core.ShallowCopy(manifest)
+		annotations.Remove(manifest, settings.ReplaceKey, settings.KeepKey)
+		for key, value := range status.Map(manifest.Object, "metadata") {
+			manifest.Object["metadata."+key] = value
+		}
+		for _, key := range []string{"kind", "metadata", "metadata.name", "metadata.namespace"} {
+			delete(manifest.Object, key)
+		}
+		return manifest.Object
+	}
+	before, after := parts(c.Old), parts(c.New)
+	for _, path := range fields.Keys(before, after) {
+		if !slices.Contains(r.Undecided, path) {
+			r.add(path, c.compare(before[path], after[path], immutable{}, false))
+		}
+	}
 	return r
 }
 

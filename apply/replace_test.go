@@ -71,3 +71,37 @@ func TestANamespaceDoesNotReplaceAClusterWideObject(t *testing.T) {
 	after := object(t, `apiVersion: v1, kind: Namespace, metadata: {name: a, namespace: b}`)
 	assert.Zero(t, Replaces(Change{Stored: await.RefOf(before), Old: before, New: after}))
 }
+
+func TestReplacesAlways(t *testing.T) {
+	const always = `kubeawait.io/replace: always`
+	manifest := func(kind, annotations, rest string) string {
+		return `apiVersion: v1, kind: ` + kind + `, metadata: {name: a, annotations: {` + annotations + `}}, ` + rest
+	}
+	config := func(annotations, value string) string {
+		return manifest("ConfigMap", annotations, `data: {key: `+value+`}`)
+	}
+	claim := func(annotations, size string) string {
+		return manifest("PersistentVolumeClaim", annotations, `spec: {resources: {requests: {storage: `+size+`}}}`)
+	}
+	for name, c := range map[string]struct {
+		before, after string
+		imported      bool
+		want          Replacement
+	}{
+		"no change":               {before: config(always, "a"), after: config(always, "a")},
+		"a change":                {before: config(always, "a"), after: config(always, "b"), want: Replacement{Paths: []string{"data"}}},
+		"of another annotation":   {before: config(always, "a"), after: config(always+", b: c", "a"), want: Replacement{Paths: []string{"metadata.annotations"}}},
+		"one not known yet":       {before: config(always, "a"), after: config(always, "UNKNOWN"), want: Replacement{Undecided: []string{"data"}}},
+		"the annotation is added": {before: config("", "a"), after: config(always, "a")},
+		"or removed":              {before: config(always, "a"), after: config("", "b")},
+		"only if needed":          {before: config("", "a"), after: config("kubeawait.io/replace: if-needed", "b")},
+		"after an import":         {before: config("b: c", "a"), after: config(always, "a"), imported: true},
+		"a claim":                 {before: claim(always, "1Gi"), after: claim(always, "2Gi"), want: Replacement{Paths: []string{"spec"}}},
+		"a kept claim":            {before: claim(always, "1Gi"), after: claim(always+`, kubeawait.io/keep: "true"`, "2Gi")},
+		"its mark is removed":     {before: claim(always+`, kubeawait.io/keep: "true"`, "1Gi"), after: claim(always, "1Gi")},
+	} {
+		before, after := object(t, c.before), object(t, c.after)
+		assert.Equal(t, c.want, Replaces(Change{Stored: await.RefOf(before), Old: before, New: after, Imported: c.imported, Unknown: "UNKNOWN"}), name)
+		assert.Equal(t, object(t, c.after), after, "the caller's manifest was modified")
+	}
+}

@@ -7,6 +7,8 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
@@ -16,6 +18,8 @@ type Refusal struct {
 	Summary string
 	// Advice says what a replacement would do, and what to do in its place.
 	Advice string
+	// Annotate is how to ask for the replacement in the manifest. It continues "To replace the object all the same, ".
+	Annotate string
 }
 
 // RefuseMove refuses to replace an imported object only because its manifest names no namespace. Otherwise it returns nil.
@@ -30,11 +34,11 @@ func RefuseMove(change apply.Change) *Refusal {
 	}
 }
 
-// RefuseReplacement refuses a replacement that would stop a database or lose stored data. It returns nil
+// RefuseReplacement refuses a replacement that would stop a database or lose stored data, unless the manifest asks for it. It returns nil
 // if the host may go by [apply.Replaces]. rerun is the host's command for a run that first refreshes.
 func RefuseReplacement(change apply.Change, connection await.Connection, rerun string) *Refusal {
 	found := apply.Replaces(change)
-	if len(found.Paths) == 0 || found.Identity {
+	if len(found.Paths) == 0 || found.Identity || settings.AskedOfProvider(change.New) != 0 {
 		return nil
 	}
 	ref := change.Stored
@@ -52,7 +56,11 @@ func RefuseReplacement(change apply.Change, connection await.Connection, rerun s
 	if advice == "" {
 		return nil
 	}
-	return &Refusal{Summary: fmt.Sprintf("%s cannot change %s in place", ref, strings.Join(found.Paths, ", ")), Advice: advice}
+	annotate := "annotate it with " + settings.ReplaceKey + ": if-needed"
+	if annotations.Get(change.New, settings.KeepKey) != "" {
+		annotate += " and remove " + settings.KeepKey
+	}
+	return &Refusal{Summary: fmt.Sprintf("%s cannot change %s in place", ref, strings.Join(found.Paths, ", ")), Advice: advice, Annotate: annotate}
 }
 
 // statefulSetAdvice returns "" for a replacement that is no threat to the PVCs.

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,11 +13,15 @@ import (
 
 func TestRefuseReplacement(t *testing.T) {
 	const (
-		set     = `apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: shop}, `
-		claim   = `apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: db, namespace: shop}, `
-		volume  = `apiVersion: v1, kind: PersistentVolume, metadata: {name: db}, `
-		deletes = `persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}`
+		set        = `apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db, namespace: shop}, `
+		claim      = `apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: db, namespace: shop}, `
+		volume     = `apiVersion: v1, kind: PersistentVolume, metadata: {name: db}, `
+		deletes    = `persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}`
+		slow, fast = `spec: {storageClassName: slow}`, `spec: {storageClassName: fast}`
 	)
+	annotated := func(annotations string) string {
+		return strings.Replace(claim, "shop", "shop, annotations: {"+annotations+"}", 1)
+	}
 	disk := func(size, more string) string {
 		return `spec: {volumeClaimTemplates: [{metadata: {name: data}, spec: {resources: {requests: {storage: ` + size + `}}}}], ` + more + `}`
 	}
@@ -31,6 +36,12 @@ func TestRefuseReplacement(t *testing.T) {
 		"another name":           {set + disk("1Gi", ""), `apiVersion: apps/v1, kind: StatefulSet, metadata: {name: b, namespace: shop}, ` + disk("2Gi", ""), ""},
 		"a claim's class":        {claim + `spec: {storageClassName: slow}`, claim + `spec: {storageClassName: fast}`, "spec.storageClassName"},
 		"a claim's size":         {claim + `spec: {resources: {requests: {storage: 1Gi}}}`, claim + `spec: {resources: {requests: {storage: 2Gi}}}`, ""},
+		"asked for":              {claim + slow, annotated(`kubeawait.io/replace: if-needed`) + fast, ""},
+		"asked for always":       {claim + slow, annotated(`kubeawait.io/replace: always, kubeawait.io/keep: "false"`) + fast, ""},
+		"no longer asked for":    {annotated(`kubeawait.io/replace: if-needed`) + slow, claim + fast, "annotate it with kubeawait.io/replace: if-needed"},
+		"not known to be asked":  {claim + slow, annotated(`kubeawait.io/replace: UNKNOWN`) + fast, "spec.storageClassName"},
+		"asked for, but kept":    {claim + slow, annotated(`kubeawait.io/replace: always, kubeawait.io/keep: "true"`) + fast, "and remove kubeawait.io/keep"},
+		"perhaps kept":           {claim + slow, annotated(`kubeawait.io/replace: if-needed, kubeawait.io/keep: UNKNOWN`) + fast, "spec.storageClassName"},
 		"a volume's NFS address": {volume + `spec: {nfs: {server: a}}`, volume + `spec: {nfs: {server: b}}`, "spec.nfs.server"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -41,7 +52,7 @@ func TestRefuseReplacement(t *testing.T) {
 				return
 			}
 			require.NotNil(t, refusal)
-			assert.Contains(t, refusal.Summary+refusal.Advice, c.says)
+			assert.Contains(t, refusal.Summary+refusal.Advice+refusal.Annotate, c.says)
 		})
 	}
 }

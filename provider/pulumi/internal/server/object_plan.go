@@ -44,8 +44,8 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
 	refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
 	if refusal != nil {
-		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, "+
-			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice)}
+		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, %s, or "+
+			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice, refusal.Annotate)}
 	}
 	refusal = lifecycle.RefuseMove(change)
 	if refusal != nil {

@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
@@ -101,7 +101,7 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+adviceFor(refusal))
 		return false
 	}
-	if len(replacement.Paths) > 0 || !from.Imported && replacesInDoubt(ref, replacement.Undecided) {
+	if len(replacement.Paths) > 0 || !from.Imported && replacesInDoubt(change, replacement.Undecided) {
 		// The host counts only those of these that change.
 		resp.RequiresReplace = path.Paths{path.Root("manifest"), path.Root("id")}
 		return true
@@ -125,17 +125,17 @@ func adviceFor(refusal *lifecycle.Refusal) string {
 	if strings.HasSuffix(advice, rerun) {
 		advice += "\n\nWith Terraform, write terraform for tofu."
 	}
-	return advice + "\n\nTo replace the object all the same, apply with -replace and this resource's address."
+	return advice + "\n\nTo replace the object all the same, " + refusal.Annotate + ", or apply with -replace and this resource's address."
 }
 
 // replacesInDoubt decides for fields that cannot change in place and are not known yet.
 // A planned replacement happens even if they turn out unchanged, so it is only for
 // kinds that their manifest rebuilds in full. An unknown namespace, or manifest,
-// rarely hides a change of such a field, except in what runs once.
-func replacesInDoubt(ref await.Ref, undecided []string) bool {
-	kind := ref.GroupVersionKind().GroupKind()
+// rarely hides a change of such a field, except in what runs once. A manifest that asks to be replaced at any change is taken at its word.
+func replacesInDoubt(change apply.Change, undecided []string) bool {
+	kind := change.Stored.GroupVersionKind().GroupKind()
 	switch {
-	case kind.String() == "Job.batch", kind.String() == "Pod":
+	case settings.AskedOfProvider(change.New) == settings.ReplaceAlways, kind.String() == "Job.batch", kind.String() == "Pod":
 		return len(undecided) > 0
 	case terraform.Disposable(kind), kind.String() == "ConfigMap", kind.String() == "Secret":
 		return slices.ContainsFunc(undecided, func(field string) bool { return field != wholeManifest && field != "metadata.namespace" })

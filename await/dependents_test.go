@@ -1,0 +1,145 @@
+package await_test
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/await/awaittest"
+)
+
+func dependentOf(owners ...object) func(object) {
+	return func(u object) {
+		var references []metav1.OwnerReference
+		for _, owner := range owners {
+			references = append(references, metav1.OwnerReference{APIVersion: owner.GetAPIVersion(), Kind: owner.GetKind(), Name: owner.GetName(), UID: owner.GetUID()})
+		}
+		u.SetOwnerReferences(references)
+	}
+}
+
+// deletedCache returns a custom resource that has been deleted in the background.
+func deletedCache(sc scene, name string, edits ...func(object)) object {
+	cache := sc.Put(plain("example.com/v1", "Cache", name, edits...))
+	sc.Remove(cache)
+	return cache
+}
+
+func TestADeletionAwaitsTheDependentsOfACustomResource(t *testing.T) {
+	stage(t, func(sc scene) {
+		cache := deletedCache(sc, "c")
+		deployment := sc.Put(plain("apps/v1", "Deployment", "web", dependentOf(cache)))
+		replicas := sc.Put(plain("apps/v1", "ReplicaSet", "web-1", dependentOf(deployment)))
+		pod := sc.Put(plain("v1", "Pod", "web-1-a", dependentOf(replicas)))
+		sc.Put(plain("v1", "Pod", "unrelated", markDeleted(sc.now())))
+		wait := sc.start(sc.client.Delete, cache)
+		require.Equal(sc.t, "it is gone, but not all that it owned: Pod web-1-a, Deployment web, ReplicaSet web-1", wait.waiting().Message)
+
+		sc.until(3 * s)
+		sc.Remove(deployment)
+		sc.Remove(replicas)
+		late := sc.Put(plain("v1", "Pod", "late", dependentOf(cache)))
+		sc.Remove(pod)
+		sc.until(5 * s)
+		require.Contains(sc.t, wait.waiting().Message, "owned: Pod late")
+		sc.Remove(late)
+		require.True(sc.t, wait.succeeds(5*s).Confirmed)
+	})
+}
+
+func TestADeletionAwaitsThePodsOfAJobThatCleanedUp(t *testing.T) {
+	stage(t, func(sc scene) {
+		cache := sc.Put(plain("example.com/v1", "Cache", "c", markDeleted(sc.now(), "example.com/cleanup")))
+		wait := sc.start(sc.client.Delete, cache)
+		job := sc.Put(plain("batch/v1", "Job", "cleanup", dependentOf(cache)))
+		pod := sc.Put(plain("v1", "Pod", "cleanup-a", dependentOf(job)))
+		sc.until(s)
+		sc.Remove(job)
+		sc.Remove(cache)
+		sc.until(4 * s)
+		sc.Remove(pod)
+		wait.succeeds(4 * s)
+	})
+}
+
+func TestATimeoutSaysWhichDependentsAreLeft(t *testing.T) {
+	for name, c := range map[string]struct {
+		edit func(object)
+		says string
+	}{
+		"not collected": {func(object) {}, "the garbage collector has not deleted Service db yet"},
+		"held":          {markDeleted(time.Unix(1, 0), "example.com/dns"), "db has the finalizer example.com/dns"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			stage(t, func(sc scene) {
+				cache := deletedCache(sc, "c")
+				sc.Put(plain("v1", "Service", "db", dependentOf(cache), c.edit))
+				e := sc.start(sc.client.Delete, cache, await.Timeout(time.Minute)).endsWith(await.ErrTimeout, time.Minute)
+				require.Contains(sc.t, e.Message, "Service db")
+				require.Contains(sc.t, e.Message+e.Causes[0].Detail, c.says)
+				require.Equal(sc.t, "kubectl -n shop describe services db", e.Try)
+			})
+		})
+	}
+}
+
+func TestDependentsThatDoNotHoldUpADeletion(t *testing.T) {
+	stage(t, func(sc scene) {
+		orphaning := deletedCache(sc, "orphaning", annotate("pulumi.com/deletionPropagationPolicy", "orphan"))
+		sc.Put(plain("v1", "Pod", "orphan", dependentOf(orphaning)))
+		sc.start(sc.client.Delete, orphaning).succeeds(0)
+
+		sharing := deletedCache(sc, "sharing")
+		shared := sc.Put(plain("v1", "Pod", "shared", dependentOf(sharing, sc.Put(plain("other.io/v1", "Pool", "p")))))
+		wait := sc.start(sc.client.Delete, sharing)
+		sc.until(s)
+		sc.Edit(shared, func(u object) { u.SetOwnerReferences(u.GetOwnerReferences()[1:]) }) // as the garbage collector does
+		wait.succeeds(s)
+
+		sc.until(10 * s)
+		storing := deletedCache(sc, "storing")
+		sc.Put(plain("v1", "PersistentVolumeClaim", "data", dependentOf(storing), markDeleted(sc.now(), "kubernetes.io/pvc-protection")))
+		require.Equal(sc.t, []string{"PersistentVolumeClaim data will go once no pod uses it"}, sc.start(sc.client.Delete, storing).succeeds(15*s).Warnings)
+	})
+}
+
+func TestDependentsThatCannotBeListed(t *testing.T) {
+	stage(t, func(sc scene) {
+		cache := deletedCache(sc, "c")
+		sc.forbid(func(r awaittest.Request) bool { return r.Resource == "pods" })
+		result := sc.start(sc.client.Delete, cache).succeeds(0)
+		require.False(sc.t, result.Confirmed)
+		require.Equal(sc.t, []string{"no right to list pods: pods that it owned may still be running"}, result.Warnings)
+
+		sc.Intercept(func(r awaittest.Request) error {
+			if r.Resource == "pods" {
+				return apierrors.NewServiceUnavailable("down")
+			}
+			return nil
+		})
+		sc.start(sc.client.Delete, cache, await.Timeout(time.Minute)).ends(await.ErrUnobservable, time.Minute)
+	})
+}
+
+func TestManyDeletionsShareTheListsOfDependents(t *testing.T) {
+	stage(t, func(sc scene) {
+		group := sc.client.Group(sc.t.Context(), await.GroupOptions{})
+		for i := range 100 {
+			group.Delete(deletedCache(sc, fmt.Sprint("c", i)))
+		}
+		_, err := group.Wait()
+		require.NoError(sc.t, err)
+		lists := 0
+		for _, r := range sc.Requests() {
+			if r.Verb == "list" && r.Resource == "pods" {
+				lists++
+			}
+		}
+		require.LessOrEqual(sc.t, lists, 3)
+	})
+}
