@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 )
 
@@ -46,6 +47,15 @@ func TestDoubtNeverDestroysData(t *testing.T) {
 		{"v1", "PersistentVolumeClaim", "spec.storageClassName", false},
 		{"example.com/v1", "Job", "metadata.name", false},
 	} {
-		assert.Equal(t, c.replaced, replacesInDoubt(await.Ref{APIVersion: c.apiVersion, Kind: c.kind}, []string{c.field}), "%+v", c)
+		ref := await.Ref{APIVersion: c.apiVersion, Kind: c.kind}
+		assert.Equal(t, c.replaced, replacesInDoubt(apply.Change{Stored: ref, New: ref.Object()}, []string{c.field}), "%+v", c)
 	}
+}
+
+func TestAManifestThatIsAlwaysReplacedIsReplacedInDoubt(t *testing.T) {
+	ref := await.Ref{APIVersion: "v1", Kind: "Service"}
+	manifest := ref.Object()
+	manifest.SetAnnotations(map[string]string{"kubeawait.io/replace": "always"})
+	assert.True(t, replacesInDoubt(apply.Change{Stored: ref, New: manifest}, []string{"spec"}))
+	assert.False(t, replacesInDoubt(apply.Change{Stored: ref, New: manifest}, nil))
 }
