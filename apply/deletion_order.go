@@ -55,7 +55,7 @@ func (d deletions) holdsBeneath(ctx context.Context, inputs []core.Input, chosen
 }
 
 // run carries out a plan. It returns without waiting for the last objects to be gone.
-func (d deletions) run(ctx context.Context, tasks []*batch.Task, p plan.Deletion, deleteOne func(context.Context, int) batch.Outcome) {
+func (d deletions) run(ctx context.Context, tasks []*batch.Task, p plan.Teardown, deleteOne func(context.Context, int) batch.Outcome) {
 	pausing, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	gone, pauses := map[int]chan struct{}{}, map[int]func(){}

@@ -27,7 +27,7 @@ func TestTheUserOfAHeldObjectWaitsOnlyBriefly(t *testing.T) {
 		synctest.Test(t, func(t *testing.T) {
 			client := (&server{}).client(t)
 			d, clock := deletions{client: client, batch: newBatch(t.Context(), client.waiter, Options{})}, client.waiter.Clock()
-			p := plan.Deletion{
+			p := plan.Teardown{
 				Steps:     []core.Step{{Objects: []int{held}}, {Objects: []int{user}, After: []int{0}}},
 				Standoffs: []plan.Standoff{{Held: []int{held}, Users: []int{user}}},
 			}

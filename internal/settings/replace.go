@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/annotations"
 )
@@ -14,8 +15,11 @@ const (
 	KeepKey    = "kubeawait.io/keep"
 )
 
-// holdData are the kinds with whose objects stored data may be deleted.
-var holdData = []string{"PersistentVolumeClaim", "PersistentVolume", "StatefulSet.apps", "Namespace", "CustomResourceDefinition.apiextensions.k8s.io"}
+// HoldsData reports whether stored data may be deleted with an object of the kind.
+func HoldsData(kind schema.GroupKind) bool {
+	kinds := []string{"PersistentVolumeClaim", "PersistentVolume", "StatefulSet.apps", "Namespace", "CustomResourceDefinition.apiextensions.k8s.io"}
+	return slices.Contains(kinds, kind.String())
+}
 
 // AskedOfProvider returns the replacements that a manifest asks a provider for. A keep mark withdraws the
 // request for a kind that holds data. So does one whose value is bad, or not known yet.
@@ -26,7 +30,7 @@ func AskedOfProvider(manifest *unstructured.Unstructured) Replace {
 	}
 	keep := parse(KeepKey).Keep
 	kept := annotations.Get(manifest, KeepKey) != "" && (keep == nil || *keep)
-	if kept && slices.Contains(holdData, manifest.GroupVersionKind().GroupKind().String()) {
+	if kept && HoldsData(manifest.GroupVersionKind().GroupKind()) {
 		return 0
 	}
 	return parse(ReplaceKey).Replace

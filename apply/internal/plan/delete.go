@@ -15,8 +15,8 @@ type Removal struct {
 	HoldsBeneath map[int]bool
 }
 
-// Deletion is the plan for some objects of a Removal.
-type Deletion struct {
+// Teardown is the plan for some objects of a Removal.
+type Teardown struct {
 	Steps []core.Step
 	// Standoffs has an entry for each wave in which a finalizer may be waiting for what would go after it.
 	Standoffs []Standoff
@@ -35,7 +35,7 @@ type Standoff struct{ Held, Users []int }
 //  3. The requests follow the stages in reverse, without waiting for anything to be gone.
 //
 // Where annotations are malformed or contradict each other, it ignores as few as it must.
-func (r Removal) Delete(chosen []int) (plan Deletion) {
+func (r Removal) Delete(chosen []int) (plan Teardown) {
 	var before []int // must be gone before the next wave
 	for _, wave := range r.waves(chosen) {
 		phases, standoff := wave.phases()
@@ -67,7 +67,7 @@ func (r Removal) Before(chosen, others []int) (before []int) {
 
 // add appends the steps of a phase, which begins once the objects before it are gone. Only the last phase of
 // a wave waits for the held ones too. It returns the objects that the next phase has to wait for.
-func (d *Deletion) add(w wave, p phase, before, held []int) []int {
+func (d *Teardown) add(w wave, p phase, before, held []int) []int {
 	var stillAwaited []int
 	if !p.last {
 		isHeld := setOf(held)

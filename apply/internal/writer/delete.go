@@ -44,10 +44,10 @@ func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (re
 	return requested, err
 }
 
-// Dependents returns what a live custom resource owns, at any depth, if its deletion is to await that.
+// Dependents returns what a live custom resource owns, at any depth, unless its deletion orphans that.
 // What cannot be listed soon is left out: that must not keep the object from being deleted.
 func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
-	if resources.BuiltIn(in.Kind().Group) || in.Settings.SkipDelete || in.Settings.Propagation == metav1.DeletePropagationOrphan {
+	if resources.BuiltIn(in.Kind().Group) || in.Settings.Propagation == metav1.DeletePropagationOrphan {
 		return nil
 	}
 	const retryFor = 5 * time.Second

@@ -131,11 +131,12 @@ func adviceFor(refusal *lifecycle.Refusal) string {
 // replacesInDoubt decides for fields that cannot change in place and are not known yet.
 // A planned replacement happens even if they turn out unchanged, so it is only for
 // kinds that their manifest rebuilds in full. An unknown namespace, or manifest,
-// rarely hides a change of such a field, except in what runs once. A manifest that asks to be replaced at any change is taken at its word.
+// rarely hides a change of such a field, except in what runs once.
+// A manifest that asks to be replaced at any change is taken at its word, unless data could be lost.
 func replacesInDoubt(change apply.Change, undecided []string) bool {
 	kind := change.Stored.GroupVersionKind().GroupKind()
 	switch {
-	case settings.AskedOfProvider(change.New) == settings.ReplaceAlways, kind.String() == "Job.batch", kind.String() == "Pod":
+	case settings.AskedOfProvider(change.New) == settings.ReplaceAlways && !settings.HoldsData(kind), kind.String() == "Job.batch", kind.String() == "Pod":
 		return len(undecided) > 0
 	case terraform.Disposable(kind), kind.String() == "ConfigMap", kind.String() == "Secret":
 		return slices.ContainsFunc(undecided, func(field string) bool { return field != wholeManifest && field != "metadata.namespace" })

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 )
 
@@ -58,4 +57,6 @@ func TestAManifestThatIsAlwaysReplacedIsReplacedInDoubt(t *testing.T) {
 	manifest.SetAnnotations(map[string]string{"kubeawait.io/replace": "always"})
 	assert.True(t, replacesInDoubt(apply.Change{Stored: ref, New: manifest}, []string{"spec"}))
 	assert.False(t, replacesInDoubt(apply.Change{Stored: ref, New: manifest}, nil))
+	ref.Kind = "PersistentVolumeClaim"
+	assert.False(t, replacesInDoubt(apply.Change{Stored: ref, New: manifest}, []string{"spec"}))
 }
