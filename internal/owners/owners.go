@@ -75,7 +75,7 @@ func (g Graph) Beneath(owners ...types.UID) (found []Object) {
 // Left returns what the garbage collector has still to remove, now that the lineage's first object is gone.
 // That is nothing that has been orphaned, or that has another owner which stays. It adds what it finds to the lineage.
 func (g Graph) Left(lineage Lineage) []Object {
-	gone := slices.DeleteFunc(slices.Collect(maps.Keys(lineage)), func(uid types.UID) bool { return g.has(uid) })
+	gone := slices.DeleteFunc(slices.Collect(maps.Keys(lineage)), g.has)
 	left, going := g.Beneath(gone...), Lineage{}
 	for _, o := range left {
 		lineage[o.UID], going[o.UID] = true, true
