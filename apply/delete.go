@@ -69,11 +69,11 @@ func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options
 	runner := newHookRunner(c.newSender(inputs, options, nil, nil), d.batch, inputs, tasks, p.Pre, p.Post)
 	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
 
-	err := runner.run(ctx, p.Pre)
+	err := runner.runAll(ctx, p.Pre)
 	if err == nil {
 		d.deleteAll(ctx, inputs, tasks, p.Main)
 		d.batch.Wait()
-		err = runner.run(ctx, p.Post)
+		err = runner.runAll(ctx, p.Post)
 	}
 	if err == nil {
 		d.deleteAll(ctx, inputs, tasks, p.Last)

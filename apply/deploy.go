@@ -57,7 +57,7 @@ func (d deploy) carryOut(ctx context.Context) error {
 	}
 	for _, i := range core.Active(d.inputs) {
 		if in := d.inputs[i]; core.Expires(in.Manifest) && !in.Hook.IsHook() {
-			d.run.SetOutcome(in, outcomeOfJob(d.tasks[i].Item().Result.Object))
+			d.run.SetOutcome(in, core.OutcomeOf(d.tasks[i].Item().Result.Object))
 		}
 	}
 	if err := d.run.Finish(ctx, !d.batch.Failed()); err != nil {
@@ -99,7 +99,7 @@ func (d deploy) writeAll(ctx context.Context, p plan.Plan) error {
 
 	// When a wait fails depends on timing, which must not decide what gets written unless an order is declared.
 	d.batch.Run(ctx, d.tasks, p.First, batch.FailedRequest, write)
-	if err := d.hooks.run(ctx, p.Pre); err != nil || p.Pre != nil && d.batch.Failed() {
+	if err := d.hooks.runAll(ctx, p.Pre); err != nil || p.Pre != nil && d.batch.Failed() {
 		return err
 	}
 	d.batch.Run(ctx, d.tasks, p.Steps, batch.FailedRequest, write)
@@ -107,7 +107,7 @@ func (d deploy) writeAll(ctx context.Context, p plan.Plan) error {
 		return nil
 	}
 	d.batch.Wait()
-	return d.hooks.run(ctx, p.Post)
+	return d.hooks.runAll(ctx, p.Post)
 }
 
 // write writes one object that is no hook, and returns its wait.

@@ -14,7 +14,6 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/resources"
-	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // jobCompleted and jobFailures are the reasons of the event that the Job controller posts when a Job ends.
@@ -63,23 +62,6 @@ func (c *Client) judgeUnlistedJob(ctx context.Context, in core.Input, missing aw
 	result, err := c.judgeExpiredJob(ctx, in, missing, options)
 	result.Warnings = append(result.Warnings, "it has been removed, so it cannot be compared with the manifest; a release would record what ran")
 	return result, err
-}
-
-// outcomeOfJob says how a Job has ended, if it has. The object may be nil.
-func outcomeOfJob(job *unstructured.Unstructured) core.Outcome {
-	if job == nil {
-		return ""
-	}
-	for _, condition := range status.Conditions(job) {
-		switch kind := batchv1.JobConditionType(condition.Type); {
-		case !condition.True():
-		case kind == batchv1.JobComplete, kind == batchv1.JobSuccessCriteriaMet:
-			return core.Succeeded
-		case kind == batchv1.JobFailed, kind == batchv1.JobFailureTarget:
-			return core.Failed
-		}
-	}
-	return ""
 }
 
 // lastEndOf returns the reason of the newest event that tells how a Job of this name ended, or "".

@@ -12,7 +12,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
-	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
@@ -22,45 +21,6 @@ import (
 
 // cleanUpGrace is how long after the deadline the hooks' delete policies are still carried out.
 const cleanUpGrace = 2 * time.Second
-
-// chooseHooks marks as Skipped the hooks that this apply does not run. With no release, it may be an install or an upgrade.
-func chooseHooks(inputs []core.Input, run *release.Run, noHooks bool) ([]core.Input, plan.Events) {
-	events, detail := plan.Events{Pre: []hooks.Event{hooks.PreInstall, hooks.PreUpgrade}, Post: []hooks.Event{hooks.PostInstall, hooks.PostUpgrade}}, ""
-	switch {
-	case noHooks:
-		events, detail = plan.Events{}, ", and hooks are turned off"
-	case run == nil:
-	case run.Installs():
-		events, detail = plan.Events{Pre: []hooks.Event{hooks.PreInstall}, Post: []hooks.Event{hooks.PostInstall}}, ", and this is an install"
-	default:
-		events, detail = plan.Events{Pre: []hooks.Event{hooks.PreUpgrade}, Post: []hooks.Event{hooks.PostUpgrade}}, ", and this is an upgrade"
-	}
-	chosen := slices.Clone(inputs)
-	for i, in := range inputs {
-		if in.Hook.ForDeploy() && !in.Hook.RunsAt(events.Pre...) && !in.Hook.RunsAt(events.Post...) {
-			chosen[i] = in.Skip(detail)
-		}
-	}
-	return chosen, events
-}
-
-// skipFinishedHooks marks as Skipped the hooks that say nothing about what is deployed: those that are gone, and the Jobs
-// and Pods that the last apply saw succeed. A hook that the last apply did not finish is never skipped.
-func (c *Client) skipFinishedHooks(ctx context.Context, inputs []core.Input) ([]core.Input, error) {
-	chosen, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].Hook.IsHook() })
-	inputs, err := c.reader.ReadAll(ctx, inputs, chosen, false)
-	for _, i := range chosen {
-		switch in := inputs[i]; {
-		case in.Outcome == core.Pending, in.Outcome == core.Failed:
-			inputs[i].Expires = false
-		case in.Outcome == core.Succeeded && (in.Live == nil || in.RunsToAnEnd()):
-			inputs[i] = in.Skip(", and has finished")
-		case in.Live == nil || in.Live.GetDeletionTimestamp() != nil:
-			inputs[i] = in.Skip(", and does not exist now")
-		}
-	}
-	return inputs, err
-}
 
 // hookRunner runs the hooks of one call as Helm does.
 type hookRunner struct {
@@ -104,9 +64,9 @@ type ran struct {
 	uid types.UID
 }
 
-// run runs the hooks of one event, each once the one before has succeeded. Then it deletes those whose policy says so, the
+// runAll runs the hooks of one event, each once the one before has succeeded. Then it deletes those whose policy says so, the
 // last first. That includes the ones that succeeded before a failure. Its error is that of such a deletion.
-func (r hookRunner) run(ctx context.Context, sequence []int) error {
+func (r hookRunner) runAll(ctx context.Context, sequence []int) error {
 	var toDelete []ran
 	for _, i := range sequence {
 		r.batch.Run(ctx, r.tasks, []core.Step{{Objects: []int{i}}}, batch.AnyFailure, func(ctx context.Context, i int) batch.Outcome {
@@ -205,11 +165,11 @@ func (r hookRunner) block(ctx context.Context, outcome batch.Outcome, task *batc
 
 func (r hookRunner) noteOutcome(in core.Input, outcome batch.Outcome) {
 	switch {
-	case r.sender.run == nil:
+	case r.run == nil:
 	case outcome.Err != nil:
-		r.sender.run.SetOutcome(in, core.Failed)
+		r.run.SetOutcome(in, core.Failed)
 	case !outcome.Again:
-		r.sender.run.SetOutcome(in, core.Succeeded)
+		r.run.SetOutcome(in, core.Succeeded)
 	}
 }
 

@@ -71,16 +71,6 @@ type Input struct {
 	Unreadable bool
 }
 
-// Outcome is how far something that runs to an end has got. It is empty if that is not known.
-type Outcome string
-
-// The outcomes, as an inventory stores them.
-const (
-	Pending   Outcome = "pending"
-	Succeeded Outcome = "succeeded"
-	Failed    Outcome = "failed"
-)
-
 // Parse takes an object that has a name. The namespace is for one that names none.
 func Parse(object *unstructured.Unstructured, namespace string) (Input, error) {
 	if object == nil {

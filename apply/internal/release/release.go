@@ -65,9 +65,6 @@ func (r *Release) IsOwnNamespace(in core.Input) bool {
 	return in.Kind() == core.Namespace && in.Ref.Name == r.ConfigMap.Ref.Namespace
 }
 
-// DeleteHooks returns the hooks for a deletion that the last apply was given.
-func (r *Removal) DeleteHooks() []await.Ref { return r.inventory.DeleteHooks }
-
 // load returns nil if the release has no inventory.
 func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
 	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)

@@ -106,6 +106,9 @@ func (r *Removal) Inputs() (inputs []core.Input) {
 	return inputs
 }
 
+// DeleteHooks returns the hooks for a deletion that the last apply was given.
+func (r *Removal) DeleteHooks() []await.Ref { return r.inventory.DeleteHooks }
+
 // WhyKept says why a candidate stays. It is empty if no reason is known so far.
 func (r *Removal) WhyKept(i int) string { return r.candidates[i].kept.Why }
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/rand"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
@@ -17,8 +16,6 @@ import (
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
-	"github.com/kubeawait/kubeawait/internal/managed"
-	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -167,59 +164,6 @@ func (r *Run) SetOutcome(in core.Input, outcome core.Outcome) {
 // Entry returns what the inventory says of an input.
 func (r *Run) Entry(in core.Input) inventory.Entry { return r.entries[r.indexOf[in.Position]] }
 
-// Annotate returns the input with the release's annotations. An object that someone else created is annotated as
-// borrowed, so that no release deletes it. That must be in the first write, which hides who created the object.
-func (r *Run) Annotate(ctx context.Context, in core.Input) (_ core.Input, warnings []string, err error) {
-	entry, live := r.Entry(in), in.Live
-	in = in.WithAnnotation(annotations.Release, r.release.id).
-		WithAnnotation(annotations.Hash, entry.Hash).
-		WithAnnotation(annotations.DeletionToken, entry.Token)
-	owner := annotations.Get(live, annotations.Release)
-	if owner != "" && owner != r.release.id {
-		warnings = append(warnings, secret.Line(ctx, "taken over from the release "+owner))
-	}
-	if in.Unreadable && !r.options.TakeOwnership {
-		live, err = r.release.cluster.Writer.Probe(ctx, in)
-	}
-	switch {
-	case live == nil || r.options.TakeOwnership:
-	case entry.Borrowed || annotations.Get(live, annotations.Borrowed) != "":
-		in = in.WithAnnotation(annotations.Borrowed, "true")
-	case !r.appliedByUs(live, entry):
-		in = in.WithAnnotation(annotations.Borrowed, "true")
-		warnings = append(warnings, "it existed before, so the release will never delete it; "+
-			"to make it the release's, apply once with --take-ownership")
-	}
-	return in, warnings, err
-}
-
-// appliedByUs reports whether an earlier apply, with or without a release, has written
-// the object. Our Pulumi provider has the same field manager, but its objects are a stack's.
-func (r *Run) appliedByUs(live *unstructured.Unstructured, entry inventory.Entry) bool {
-	evidence := entry
-	if annotations.Get(live, annotations.Release) != r.release.id {
-		evidence = inventory.Entry{} // another release's manager is in its own inventory
-	}
-	appliers := managed.Appliers(live)
-	sameManager := slices.Contains(appliers, entry.Manager) || slices.Contains(appliers, core.DefaultManager)
-	return len(evidence.Writers(live)) > 0 || sameManager && annotations.Get(live, annotations.PulumiClaim) == ""
-}
-
-// PreserveAnnotations is [Run.Annotate] for an apply that names no release. The object stays in the one
-// that it is in, or nothing would ever prune it.
-func PreserveAnnotations(in core.Input) (core.Input, error) {
-	for _, key := range []string{annotations.Release, annotations.DeletionToken} {
-		in = in.WithAnnotation(key, annotations.Get(in.Live, key))
-	}
-	if annotations.Get(in.Live, annotations.Borrowed) != "" {
-		in = in.WithAnnotation(annotations.Borrowed, "true")
-	}
-	if annotations.Get(in.Live, annotations.Release)+annotations.Get(in.Live, annotations.Hash) == "" {
-		return in, nil
-	}
-	return in.WithHash() // a value that a user has set, such as "paused", must not outlast the write
-}
-
 // Record notes the response to an input's write.
 func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 	i := r.indexOf[in.Position]
@@ -266,80 +210,4 @@ func (r *Run) Finish(ctx context.Context, succeeded bool) error {
 		inv.Installing = inv.Installing && !succeeded
 		inv.SetOutcomes(r.entries)
 	})
-}
-
-// Verify reads the inventory afresh once the objects are ready, for what other runs have done
-// meanwhile. It returns the prune, or nil if there is to be none.
-func (r *Run) Verify(ctx context.Context) (*Removal, error) {
-	if r.options.DryRun && !r.options.Prune {
-		return nil, nil
-	}
-	inv, err := r.release.load(ctx)
-	if err == nil && !r.options.DryRun {
-		err = r.checkNotSuperseded(inv, r.entries)
-	}
-	if err != nil || inv == nil || !r.options.Prune {
-		return nil, err
-	}
-	if r.options.DryRun {
-		inv.Register(r.options.Version, r.entries)
-	}
-	return r.prune(ctx, inv)
-}
-
-// prune returns the removal of what the inventory has retired.
-func (r *Run) prune(ctx context.Context, inv *inventory.Inventory) (*Removal, error) {
-	removal := &Removal{release: r.release, prunedBy: r.id, dryRun: r.options.DryRun, inventory: inv, began: r.release.cluster.Now()}
-	written := map[types.UID]bool{}
-	for _, object := range r.written {
-		if object.Name != "" { // it is empty if the server could not check the dry run
-			removal.staying, written[object.UID] = append(removal.staying, object), true
-		}
-	}
-	ours := inventory.Index(r.entries)
-	retired, listed := core.Partition(inv.Entries, func(entry inventory.Entry) bool { return entry.Retired && !ours.Has(entry) })
-	removal.staying = append(removal.staying, r.release.listed(r.release.ConfigMap.Ref))
-	for _, entry := range listed {
-		removal.staying = append(removal.staying, r.release.listed(entry.Ref))
-	}
-	inputs, err := r.release.read(ctx, retired)
-	for i, in := range inputs {
-		// An object that was just written may also be listed under another API group.
-		if in.Live == nil || written[in.Live.GetUID()] {
-			removal.absent = append(removal.absent, retired[i])
-		} else {
-			removal.candidates = append(removal.candidates, r.release.newCandidate(in, retired[i], true))
-		}
-	}
-	return removal, err
-}
-
-// ToPrune reads the chosen ones of the objects that the manifests no longer hold, and returns those that no mark of their own keeps.
-func (r *Run) ToPrune(ctx context.Context, chosen func(await.Ref) bool) (going []core.Input, _ error) {
-	entries, _ := core.Partition(r.retired, func(entry inventory.Entry) bool { return chosen(entry.Ref) })
-	inputs, err := r.release.read(ctx, entries)
-	for i, in := range inputs {
-		if r.release.newCandidate(in, entries[i], true).pending {
-			going = append(going, in)
-		}
-	}
-	return going, err
-}
-
-// refuseEmptySources is an error if a source gave no objects and the prune could delete
-// some, which may be the very ones that the source should have given.
-func (r *Run) refuseEmptySources(ctx context.Context) error {
-	if len(r.options.EmptySources) == 0 {
-		return nil
-	}
-	going, err := r.ToPrune(ctx, func(await.Ref) bool { return true })
-	var pruned []string
-	for _, in := range going {
-		pruned = append(pruned, in.Ref.String())
-	}
-	if err != nil || pruned == nil {
-		return err
-	}
-	return core.Invalid(await.Ref{}, "no objects in %s, and the prune would delete %s: restore the contents if a download or a "+
-		"template failed, or else leave that out of the input", core.FirstFew(r.options.EmptySources), core.FirstFew(pruned))
 }

@@ -32,6 +32,8 @@ var (
 	unanswered = regexp.MustCompile(`does not support dry run|failed calling webhook|conversion webhook for|currently unable to handle the request`)
 	denied     = regexp.MustCompile(`is forbidden: |admission webhook ".*" denied|ValidatingAdmissionPolicy|" not found`)
 	allocated  = regexp.MustCompile(`already allocated`)
+	// unknownField is how a creation is refused for what an apply reports as a failure to type the object.
+	unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a`)
 	// heldByOld is what a new object is refused while the one that it replaces exists.
 	heldByOld = regexp.MustCompile(`already allocated|exceeded quota`)
 )
@@ -52,8 +54,6 @@ func ObstacleOf(err error) Obstacle {
 	}
 	return 0
 }
-
-var unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a`)
 
 // Impatient returns a context whose requests are not retried for a webhook or an aggregated API: the run may be about to repair it.
 func Impatient(ctx context.Context) context.Context {
