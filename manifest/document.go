@@ -28,6 +28,8 @@ func normalize(raw string) (string, error) {
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
+	// To kubectl "---# comment" is a separator. YAML wants a space before the comment.
+	text = strings.ReplaceAll("\n"+text, "\n---#", "\n--- #")[1:]
 	number := 1
 	for line := range strings.Lines(text) {
 		if !utf8.ValidString(line) || strings.ContainsRune(line, 0) {

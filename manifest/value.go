@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"reflect"
 	"regexp"
 	"strconv"
 	"strings"
@@ -59,6 +61,7 @@ func resolved(node *yaml.Node) *yaml.Node {
 func mappingOf(node *yaml.Node) (map[string]any, error) {
 	fields := make(map[string]any, len(node.Content)/2)
 	var merged []*yaml.Node
+	var secondObject *yaml.Node // where one seems to begin, which is then the place to blame
 	for i := 0; i < len(node.Content); i += 2 {
 		keyNode, valueNode := node.Content[i], node.Content[i+1]
 		if keyNode.Tag == "!!merge" {
@@ -73,16 +76,21 @@ func mappingOf(node *yaml.Node) (map[string]any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if _, taken := fields[key]; taken {
-			return nil, duplicateKey(key, keyNode, node)
-		}
 		if key == "image" && helmValue.MatchString(valueNode.Value) && valueNode.Style == 0 {
 			return nil, errorAt(valueNode.Line, unrendered)
 		}
-		fields[key], err = valueOf(valueNode)
+		value, err := valueOf(valueNode)
 		if err != nil {
 			return nil, err
 		}
+		earlier, repeated := fields[key]
+		if repeated && secondObject == nil && (key == "apiVersion" || key == "kind") {
+			secondObject = keyNode
+		}
+		if repeated && !reflect.DeepEqual(earlier, value) {
+			return nil, duplicateKey(cmp.Or(secondObject, keyNode), node)
+		}
+		fields[key] = value
 	}
 	for _, source := range merged {
 		if err := merge(fields, source); err != nil {
@@ -129,7 +137,8 @@ func keyOf(node, parent *yaml.Node) (string, error) {
 	}
 }
 
-func duplicateKey(key string, second, parent *yaml.Node) error {
+func duplicateKey(second, parent *yaml.Node) error {
+	key, _ := keyOf(second, parent) // it has been read before
 	first := second
 	for i := len(parent.Content) - 2; i >= 0; i -= 2 {
 		if other, _ := keyOf(parent.Content[i], parent); other == key {

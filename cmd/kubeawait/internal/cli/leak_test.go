@@ -127,9 +127,9 @@ func TestATypoInASecretIsNotQuoted(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) { t.Errorf("request for %s", r.URL) }))
 	defer server.Close()
 	for rest, says := range map[string]string{
-		"stringData: {password=hunter22}":                    "<stdin>:1: Secret default/db is invalid: a key in stringData",
-		"stringData: {password:hunter22}":                    "a colon and a space",
-		"stringData: {password=hunter22, password=hunter22}": "duplicate key",
+		"stringData: {password=hunter22}":                       "<stdin>:1: Secret default/db is invalid: a key in stringData",
+		"stringData: {password:hunter22}":                       "a colon and a space",
+		"stringData: {password=hunter22, password=hunter22: a}": "duplicate key",
 		"    hunter22": "<stdin>:4: the Secret's metadata.name holds a space",
 	} {
 		got := run(t, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\n"+rest, "kubeawait apply -f - --server "+server.URL)
