@@ -108,6 +108,7 @@ linters:
             - github.com/kubeawait/kubeawait/apply/internal/core
             - github.com/kubeawait/kubeawait/apply/internal/fields
             - github.com/kubeawait/kubeawait/apply/internal/release/
+            - github.com/kubeawait/kubeawait/apply/internal/writer/
           deny:
             - {pkg: github.com/kubeawait/kubeawait/apply/internal/, desc: only package apply calls the parts}
         pure-parts:
@@ -119,6 +120,8 @@ linters:
             - ${config-path}/apply/internal/plan/**
             - ${config-path}/apply/internal/release/inventory/**
             - ${config-path}/apply/internal/release/keep/**
+            - ${config-path}/apply/internal/writer/mend/**
+            - ${config-path}/apply/internal/writer/owners/**
           deny:
             - {pkg: context, desc: this part does no I/O}
             - {pkg: k8s.io/client-go, desc: this part does no I/O}

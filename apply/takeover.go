@@ -2,40 +2,72 @@ package apply
 
 import (
 	"context"
+	"fmt"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/internal/annotations"
-	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // takeover says what is left to do after an apply has written over other tools' objects.
 type takeover struct {
-	client  *Client
-	options Options
+	client *Client
+	// seen holds each helmRelease that an object has belonged to.
+	seen sync.Map
 }
 
-// newTakeover takes the inputs once they have been read, and before any is written.
-func (c *Client) newTakeover(_ []core.Input, options Options) *takeover {
-	return &takeover{client: c, options: options}
-}
+type helmRelease struct{ namespace, name string }
+
+func (c *Client) newTakeover([]core.Input, Options) *takeover { return &takeover{client: c} }
 
 // warnings is called after each successful write, or in a dry run after each answer. Calls may overlap.
-func (t *takeover) warnings(_ context.Context, in core.Input, applied writer.Applied) []string {
-	borrowed := annotations.Get(applied.Object, annotations.Borrowed) != "" // then the suggested command would remove its owner's fields
-	if borrowed || !managed.OwnsAnything(applied.Object, "kubectl-client-side-apply") {
+// It warns once of each Helm release that still has its record.
+func (t *takeover) warnings(ctx context.Context, in core.Input, _ writer.Applied) []string {
+	rel := helmRelease{annotations.Get(in.Live, "meta.helm.sh/release-namespace"), annotations.Get(in.Live, "meta.helm.sh/release-name")}
+	if len(validation.IsDNS1123Label(rel.namespace))+len(validation.IsDNS1123Subdomain(rel.name)) > 0 {
 		return nil
 	}
-	const warning = "kubectl apply also owns fields in it, and they stay even if the manifest drops them"
-	namespace := ""
-	if in.Ref.Namespace == t.options.Namespace { // else the manifest names its own, and kubectl refuses another
-		namespace = in.Ref.Namespace
+	if _, seen := t.seen.LoadOrStore(rel, true); seen {
+		return nil
 	}
-	command := shell.Kubectl(namespace, "apply", nil, "--server-side", "--field-manager", in.Manager(t.options.FieldManager), "-f", "FILE")
+	storage, found := t.findRecord(ctx, rel)
+	if !found {
+		return nil
+	}
+	warning := secret.Line(ctx, fmt.Sprintf("it came from the Helm release %s/%s, and a helm uninstall would delete everything in that release",
+		rel.namespace, rel.name))
+	command := shell.Kubectl(rel.namespace, "delete", []string{storage.Resource}, "-l", rel.selector())
 	command = shell.Connection(t.client.waiter.Connection()).Direct(command)
-	if command == "" {
-		return []string{warning}
+	if command == "" || secret.Line(ctx, command) != command {
+		return []string{warning + "; to retire Helm's record, delete the " + storage.Kind + "s that have the labels owner=helm and its name"}
 	}
-	return []string{warning + "; to hand them over, run once: " + command}
+	return []string{warning + "; to retire Helm's record and keep the objects, run: " + command}
+}
+
+func (r helmRelease) selector() string { return "owner=helm,name=" + r.name }
+
+// findRecord returns where Helm stores a release. If the Secrets cannot be listed, it takes the record to be among them.
+func (t *takeover) findRecord(ctx context.Context, rel helmRelease) (storage kube.Resource, found bool) {
+	secrets, configMaps := core.V1("", "secrets", "Secret"), core.V1("", "configmaps", "ConfigMap")
+	holdsRecord := func(storage kube.Resource) (found bool, err error) {
+		listing := core.Listing{Resource: storage, Namespace: rel.namespace, Labels: rel.selector(), MetadataOnly: true}
+		err = t.client.reader.List(ctx, listing, func(*unstructured.Unstructured) { found = true })
+		return found, err
+	}
+	found, err := holdsRecord(secrets)
+	if found {
+		return secrets, true
+	}
+	found, _ = holdsRecord(configMaps)
+	if found {
+		return configMaps, true
+	}
+	return secrets, err != nil
 }

@@ -61,6 +61,9 @@ type Written struct {
 // kind. An unknown kind is waited for, for 15 s. A manifest with generateName and
 // no name makes a new object each time; to update that object, set its name.
 //
+// The manifest is mended as in [Client.Apply], and the fields that it sets are taken from a client-side
+// kubectl apply. A dropped field that another tool holds too is left to that tool.
+//
 // If the manifest of a Deployment, StatefulSet or ReplicaSet drops spec.replicas, the count
 // stays, since the caller may write an autoscaler next. For other kinds it stays if one exists.
 // A chart's hook for a deletion, a rollback or a test is not created, since that would run
@@ -105,7 +108,7 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 
 func (o WriteOptions) request(in core.Input) writer.Options {
 	return writer.Options{
-		FieldManager: o.FieldManager, Force: o.Force, DryRun: o.DryRun, Autoscalers: writer.AutoscalersFor(in),
+		FieldManager: o.FieldManager, Force: o.Force, DryRun: o.DryRun, LeaveShared: true, Autoscalers: writer.AutoscalersFor(in),
 		FormerManagers: func(*unstructured.Unstructured) []string { return []string{o.FormerFieldManager} },
 	}
 }

@@ -7,8 +7,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/client-go/util/csaupgrade"
 
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -30,43 +28,27 @@ func OwnsAnything(object *unstructured.Unstructured, manager string) bool {
 	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool { return entry.Manager == manager })
 }
 
-// Trim drops most of the managedFields, which can outweigh the rest of an object.
-// Afterwards [Appliers] still answers for the metadata and for spec.replicas.
-func Trim(object *unstructured.Unstructured) {
-	var trimmed []any
-	for _, entry := range applied(object) {
-		entry["fieldsV1"] = map[string]any{
-			"f:metadata": status.Field(entry, fieldsPath("metadata")...),
-			"f:spec":     map[string]any{"f:replicas": status.Field(entry, fieldsPath("spec", "replicas")...)},
-		}
-		trimmed = append(trimmed, entry)
+// Trim drops most of the managedFields, which can outweigh the rest of an object, if one applier has written it alone.
+// What is left answers for the metadata and for the paths. An object that several have written keeps them all.
+func Trim(object *unstructured.Unstructured, paths ...[]string) {
+	all, _ := status.Field(object.Object, "metadata", "managedFields").([]any)
+	writers := slices.DeleteFunc(slices.Clone(all), func(entry any) bool {
+		fields, _ := entry.(map[string]any)
+		return fields["subresource"] != nil
+	})
+	appliers := applied(object)
+	if len(writers) != 1 || len(appliers) != 1 {
+		return
 	}
-	if metadata, ok := object.Object["metadata"].(map[string]any); ok {
-		metadata["managedFields"] = trimmed
-	}
-}
-
-// Disown takes a field from a manager. The field keeps its value, and no later apply
-// removes it.
-func Disown(object *unstructured.Unstructured, manager string, path ...string) {
-	for _, entry := range applied(object) {
-		if entry["manager"] == manager {
-			unstructured.RemoveNestedField(entry, fieldsPath(path...)...)
+	kept := map[string]any{"fieldsV1": map[string]any{}}
+	for _, path := range append(slices.Clip(paths), []string{"metadata"}) {
+		owned := status.Field(appliers[0], fieldsPath(path...)...)
+		if owned != nil {
+			_ = unstructured.SetNestedField(kept, owned, fieldsPath(path...)...) // no path lies within another
 		}
 	}
-}
-
-// HandOver gives all that one manager has applied to another.
-func HandOver(object *unstructured.Unstructured, from, to string) error {
-	// csaupgrade merges only the entries of updates, so this one poses as such. No real
-	// manager has its name, since the API server takes only printable ones.
-	const donor = "\x00"
-	for _, entry := range applied(object) {
-		if entry["manager"] == from {
-			entry["manager"], entry["operation"] = donor, string(metav1.ManagedFieldsOperationUpdate)
-		}
-	}
-	return csaupgrade.UpgradeManagedFields(object, sets.New(donor), to)
+	appliers[0]["fieldsV1"] = kept["fieldsV1"]
+	status.Map(object.Object, "metadata")["managedFields"] = writers
 }
 
 // applied returns the entries of server-side applies to the object itself, not copied.
@@ -86,9 +68,5 @@ func applied(object *unstructured.Unstructured) (entries []map[string]any) {
 
 // fieldsPath returns where an entry records a field.
 func fieldsPath(path ...string) []string {
-	keys := slices.Grow([]string{"fieldsV1"}, len(path))
-	for _, key := range path {
-		keys = append(keys, "f:"+key)
-	}
-	return keys
+	return append([]string{"fieldsV1"}, PathOf(path...)...)
 }

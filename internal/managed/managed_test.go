@@ -26,28 +26,41 @@ metadata:
 
 func TestOnlyAppliesToTheObjectItselfCount(t *testing.T) {
 	object := deployment(t)
-	check := func() {
-		assert.Equal(t, []string{"old", "new"}, Appliers(object))
-		assert.Equal(t, []string{"old"}, Appliers(object, "spec", "replicas"))
-		assert.Equal(t, []string{"new"}, Appliers(object, "metadata", "labels", "app"))
-	}
-	check()
-	Trim(object)
-	check()
+	assert.Equal(t, []string{"old", "new"}, Appliers(object))
+	assert.Equal(t, []string{"old"}, Appliers(object, "spec", "replicas"))
+	assert.Equal(t, []string{"new"}, Appliers(object, "metadata", "labels", "app"))
 	assert.Empty(t, Appliers(nil))
 }
 
-func TestDisownTakesOneField(t *testing.T) {
+func TestTrimSparesAnObjectThatSeveralHaveWritten(t *testing.T) {
 	object := deployment(t)
-	Disown(object, "old", "spec", "replicas")
-	assert.Empty(t, Appliers(object, "spec", "replicas"))
-	assert.Equal(t, []string{"old"}, Appliers(object, "spec", "paused"))
+	Trim(object)
+	assert.Equal(t, deployment(t), object)
+
+	entries := object.GetManagedFields()
+	object.SetManagedFields(append(entries[:1], entries[3]))
+	Trim(object, []string{"spec", "replicas"}, []string{"spec", "clusterIP"})
+	require.Len(t, Entries(object), 1)
+	assert.Equal(t, []Path{PathOf("spec", "replicas")}, Entries(object)[0].Fields.Paths())
+	Trim(object)
+	assert.Equal(t, []string{"old"}, Appliers(object), "though none of its fields is left")
 }
 
-func TestHandOverJoinsTheFieldsOfBoth(t *testing.T) {
+func TestEncodeIsTheReverseOfEntries(t *testing.T) {
 	object := deployment(t)
-	require.NoError(t, HandOver(object, "old", "new"))
-	assert.Equal(t, []string{"new"}, Appliers(object, "spec", "replicas"))
-	assert.Equal(t, []string{"new"}, Appliers(object, "metadata", "labels", "app"))
-	assert.Len(t, object.GetManagedFields(), 3, "the other managers keep theirs")
+	assert.Equal(t, object.Object["metadata"], map[string]any{"managedFields": Encode(Entries(object))})
+}
+
+func TestSetsAndPaths(t *testing.T) {
+	port := Path{"f:ports", `k:{"port":80,"protocol":"TCP"}`}
+	name := Path{port[0], port[1], "f:name"}
+	for _, set := range []Set{SetOf(port, name), SetOf(name, port)} {
+		assert.Equal(t, []Path{port, name}, set.Paths())
+		assert.True(t, set.Has(port))
+		assert.False(t, set.Has(port[:1]))
+		assert.True(t, set.Reaches(port[:1]))
+	}
+	assert.False(t, SetOf(name).Has(port))
+	assert.Equal(t, `.ports[port=80,protocol="TCP"].name`, name.String())
+	assert.Equal(t, `.finalizers[="a"]`, Path{"f:finalizers", `v:"a"`}.String())
 }

@@ -29,7 +29,9 @@ type Entry struct {
 	Manager string
 	// Applied is true for a server-side apply, and false for an update.
 	Applied bool
-	Fields  Set
+	// APIVersion is the version that the paths of Fields are in.
+	APIVersion, Subresource, Time string
+	Fields                        Set
 }
 
 // Entries returns all of an object's managed fields.
@@ -37,10 +39,43 @@ func Entries(object *unstructured.Unstructured) (all []Entry) {
 	entries, _ := status.Field(object.Object, "metadata", "managedFields").([]any)
 	for _, entry := range entries {
 		entry, _ := entry.(map[string]any)
-		manager, _ := entry["manager"].(string)
-		all = append(all, Entry{Manager: manager, Applied: entry["operation"] == "Apply", Fields: Set(nil).withEntry(entry)})
+		text := func(key string) string {
+			value, _ := entry[key].(string)
+			return value
+		}
+		all = append(all, Entry{
+			Manager: text("manager"), Applied: text("operation") == "Apply", Fields: Set(nil).withEntry(entry),
+			APIVersion: text("apiVersion"), Subresource: text("subresource"), Time: text("time"),
+		})
 	}
 	return all
+}
+
+// Encode returns the value of metadata.managedFields that holds the entries.
+func Encode(entries []Entry) []any {
+	all := []any{}
+	for _, entry := range entries {
+		encoded := map[string]any{"operation": "Update", "fieldsType": "FieldsV1", "fieldsV1": entry.Fields.encode()}
+		if entry.Applied {
+			encoded["operation"] = "Apply"
+		}
+		texts := map[string]string{"manager": entry.Manager, "apiVersion": entry.APIVersion, "subresource": entry.Subresource, "time": entry.Time}
+		for key, text := range texts {
+			if text != "" {
+				encoded[key] = text
+			}
+		}
+		all = append(all, encoded)
+	}
+	return all
+}
+
+func (s Set) encode() map[string]any {
+	encoded := make(map[string]any, len(s))
+	for key, child := range s {
+		encoded[key] = child.encode()
+	}
+	return encoded
 }
 
 // AppliedBy returns the fields that the managers own by server-side apply. otherVersion says

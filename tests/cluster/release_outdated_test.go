@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
@@ -68,19 +67,4 @@ func TestReleaseDryRunRehearsesTheInventory(t *testing.T) {
 	dry.Namespace += "-absent"
 	_, err := d.Apply(d.ctx(), manifestList{config}, dry)
 	require.ErrorIs(t, err, apply.ErrRefused)
-}
-
-func TestReleaseWarnsOfFieldsThatKubectlApplyKeeps(t *testing.T) {
-	d := newDeployer(t)
-	config := configMap("config", "")
-	applied := func() await.Result {
-		report, err := d.Apply(d.ctx(), manifestList{config}, d.options("r"))
-		require.NoError(t, err)
-		return report.Items[0].Result
-	}
-	assert.Empty(t, applied().Warnings)
-	d.edit(config, "kubectl-client-side-apply", `{"data": {"old": "1"}}`)
-	warnings := applied().Warnings
-	require.Len(t, warnings, 1)
-	assert.Regexp(t, `run once: kubectl -n \S+ apply --server-side --field-manager kubeawait -f FILE$`, warnings[0])
 }

@@ -59,9 +59,8 @@ spec:
 	s.start("import", "kubeawait_object.app", "apiVersion=apps/v1,kind=StatefulSet,namespace="+s.cluster.namespace+",name=app").ends(0)
 
 	s.set("size", "2Gi").plans(inPlace, "cannot change spec.volumeClaimTemplates")
-	// The server takes the list of claim templates as one value, which its defaults make differ from ours.
-	s.set("size", "1Gi").fails("volumeClaimTemplates", "force_conflicts = true")
-	s.set("force", true).applies(inPlace)
+	// The server finds a conflict, since its defaults make the claim templates differ from ours. But the write would not change them.
+	s.set("size", "1Gi").applies(inPlace)
 	assert.Equal(t, uid, s.cluster.uid(statefulSets))
 	s.plansNothing()
 }

@@ -20,7 +20,6 @@ import (
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/managed"
-	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // schemaLag is how long the API server may still use a CRD's earlier schema.
@@ -42,7 +41,13 @@ type Options struct {
 	Force, DryRun  bool
 	// TakeOwnership takes all fields from the tools that wrote the object before.
 	TakeOwnership bool
-	Autoscalers   *Autoscalers
+	// LeaveShared is for a caller that cannot offer TakeOwnership. A dropped field that another tool
+	// holds too is then left to that tool, where it would be refused.
+	LeaveShared bool
+	Autoscalers *Autoscalers
+
+	// comparing makes a difference of such a field, and no refusal.
+	comparing bool
 }
 
 // Applied is the outcome of a server-side apply.
@@ -51,75 +56,34 @@ type Applied struct {
 	Object, Previous *unstructured.Unstructured
 	// Paths are the fields that differ between the two.
 	Paths []string
-	// Unchecked says that the server could not answer a dry run, so that Object is a guess.
+	// Unchecked says that the server could not answer a dry run in full, so that Object is a guess.
 	Unchecked bool
 	// Warnings may be set with an error too.
 	Warnings []string
 }
 
-// Apply writes the manifest. First it makes sure that the right manager owns the
+// Apply mends the manifest and writes it. First it makes sure that the right manager owns the
 // live object's fields, since that decides which of them the write removes.
 func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (applied Applied, err error) {
 	if in.Generated && in.Live != nil {
 		return applied, &core.Error{Ref: in.Ref, Reason: core.ErrRefused, Message: "the generated name is taken; try again"}
 	}
-	owner := currentOwner(in, options)
-	keepReplicas, err := options.Autoscalers.keepsReplicas(ctx, w.reader, in, owner)
-	if core.Forbidden.Has(err) {
-		keepReplicas = true
-		applied.Warnings = []string{"its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it"}
-	} else if err != nil {
-		return applied, err
+	call := w.newWrite(in, options)
+	err = call.keepReplicas(ctx)
+	if err == nil {
+		applied.Object, err = call.run(ctx)
 	}
-	applied.Object, err = w.takeAndApply(ctx, in, options, owner, keepReplicas)
+	if core.FailedValidation.Has(err) && !options.TakeOwnership && !options.LeaveShared && !options.comparing {
+		err = call.blameOtherTools(ctx, err)
+	}
+	applied.Unchecked = call.unchecked && options.DryRun
+	for _, warning := range call.warnings {
+		applied.Warnings = append(applied.Warnings, in.Redact(ctx, warning))
+	}
 	if err == nil && in.Live != nil && in.Live.GetUID() == applied.Object.GetUID() {
 		applied.Previous, applied.Paths = in.Live, fields.Diff(writable(in, in.Live), writable(in, applied.Object))
 	}
 	return applied, err
-}
-
-// takeAndApply takes the fields over from owner, if that is another manager, and then applies.
-func (w Writer) takeAndApply(ctx context.Context, in core.Input, options Options,
-	owner string, keepReplicas bool,
-) (*unstructured.Unstructured, error) {
-	force := options.Force || in.Settings.Force != nil && *in.Settings.Force
-	request := metav1.PatchOptions{FieldManager: in.Manager(options.FieldManager), Force: &force, FieldValidation: metav1.FieldValidationStrict}
-	if !options.DryRun && owner == request.FieldManager && !keepReplicas {
-		return w.patch(ctx, in, in.Manifest, request)
-	}
-
-	// Before changing who owns the fields, make a dry run, so that a refused write changes nothing.
-	manifest, dryManifest, dryRun := in.Manifest, in.Manifest, request
-	dryRun.FieldManager, dryRun.DryRun = owner, dryRunAll
-	if keepReplicas {
-		manifest, dryManifest = withReplicas(manifest, nil), withReplicas(manifest, status.Field(in.Live.Object, "spec", "replicas"))
-	}
-	object, err := w.patch(ctx, in, dryManifest, dryRun)
-	if err != nil || options.DryRun {
-		return object, err
-	}
-	err = w.request(ctx, in, transientForWrite, func(ctx context.Context) error { // begins again if the object changes
-		live, err := w.resource(in).Get(ctx, in.Ref.Name, metav1.GetOptions{})
-		if kube.IsAbsent(err) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if keepReplicas {
-			managed.Disown(live, owner, "spec", "replicas")
-		}
-		if err := managed.HandOver(live, owner, request.FieldManager); err != nil {
-			return err
-		}
-		change := await.RefOf(live).Object()
-		change.SetResourceVersion(live.GetResourceVersion())
-		change.SetManagedFields(live.GetManagedFields())
-		return w.mergePatch(ctx, in, change, core.DefaultManager)
-	})
-	if err != nil {
-		return nil, err
-	}
-	return w.patch(ctx, in, manifest, request)
 }
 
 // currentOwner returns the field manager that owns the caller's fields in the live object. That is the one to
@@ -166,31 +130,49 @@ func (w Writer) Probe(ctx context.Context, in core.Input) (*unstructured.Unstruc
 	return answer, nil
 }
 
-// patch sends one server-side apply.
+// patch sends one server-side apply, of the manifest as it is.
 func (w Writer) patch(ctx context.Context, in core.Input,
+	manifest *unstructured.Unstructured, request metav1.PatchOptions,
+) (*unstructured.Unstructured, error) {
+	dryRun := len(request.DryRun) > 0
+	return w.writeRequest(ctx, in, dryRun, dryRun, func(ctx context.Context) (*unstructured.Unstructured, error) {
+		return w.applyOnce(ctx, in, manifest, request)
+	})
+}
+
+func (w Writer) applyOnce(ctx context.Context, in core.Input,
 	manifest *unstructured.Unstructured, request metav1.PatchOptions,
 ) (*unstructured.Unstructured, error) {
 	body, err := applyBody(manifest)
 	if err != nil {
 		return nil, core.Invalid(in.Ref, "it is not JSON: %v", err)
 	}
-	dryRun := len(request.DryRun) > 0
+	return w.resource(in).Patch(ctx, in.Ref.Name, types.ApplyPatchType, body, request)
+}
+
+// writeRequest retries a write or its dry run. In a preview nothing else has been written, so
+// there is no point in waiting for another object to take effect.
+func (w Writer) writeRequest(ctx context.Context, in core.Input, dryRun, preview bool,
+	send func(context.Context) (*unstructured.Unstructured, error),
+) (*unstructured.Unstructured, error) {
 	again := func(err error, elapsed time.Duration) bool {
 		switch {
+		case errors.Is(err, await.ErrInvalid):
+			return false
 		case apierrors.IsNotFound(err) && !notFound.MatchString(err.Error()): // the CRD has just been created, or deleted
 			w.cluster.Discovery.Forget(in.Ref.GroupVersionKind())
 			return elapsed < gracePeriod || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
-		case in.Definer != nil && !dryRun && ViolatesSchema(err):
+		case in.Definer != nil && !preview && ViolatesSchema(err):
 			return elapsed < schemaLag
 		}
-		return transientForWrite(err, elapsed) && (!dryRun || !apierrors.IsForbidden(err))
+		return transientForWrite(err, elapsed) && (!preview || !apierrors.IsForbidden(err))
 	}
 	var object *unstructured.Unstructured
 	uncertain := false
-	err = w.request(ctx, in, again, func(ctx context.Context) (err error) {
+	err := w.request(ctx, in, again, func(ctx context.Context) (err error) {
 		sent := ctx.Err() == nil
-		object, err = w.resource(in).Patch(ctx, in.Ref.Name, types.ApplyPatchType, body, request)
-		uncertain = uncertain || sent && !dryRun && mayBeStored(err)
+		object, err = send(ctx)
+		uncertain = uncertain || sent && !dryRun && !errors.Is(err, await.ErrInvalid) && mayBeStored(err)
 		return err
 	})
 	var e *core.Error

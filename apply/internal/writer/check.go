@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/writer/mend"
 )
 
 // Obstacle sorts the errors of a write by what could cure them.
@@ -66,9 +67,10 @@ func (w Writer) CheckCreation(ctx context.Context, in core.Input) error {
 	again := func(err error, elapsed time.Duration) bool {
 		return transientForWrite(err, elapsed) && !apierrors.IsForbidden(err)
 	}
+	manifest, _ := mend.Manifest(in.Manifest)
 	return w.request(ctx, in, again, func(ctx context.Context) error {
 		options := metav1.CreateOptions{FieldManager: core.DefaultManager, FieldValidation: metav1.FieldValidationStrict, DryRun: dryRunAll}
-		_, err := w.resource(in).Create(ctx, in.Manifest, options)
+		_, err := w.resource(in).Create(ctx, manifest, options)
 		if err == nil || apierrors.IsAlreadyExists(err) || heldByOld.MatchString(err.Error()) {
 			return nil
 		}

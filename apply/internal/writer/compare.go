@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/apply/internal/writer/mend"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -25,7 +26,7 @@ type Comparison struct {
 // Compare reads the object afresh, and makes a dry run of the write.
 func (w Writer) Compare(ctx context.Context, in core.Input, options Options) (c Comparison, err error) {
 	const tries = 5
-	options.Force, options.DryRun = true, true
+	options.Force, options.DryRun, options.comparing = true, true, true
 	for try := 1; ; try++ {
 		in, err = w.reader.Read(ctx, in, false)
 		if err != nil || in.Live == nil {
@@ -39,7 +40,8 @@ func (w Writer) Compare(ctx context.Context, in core.Input, options Options) (c 
 		c = Comparison{Live: in.Live, Actual: writable(in, in.Live), Warnings: dry.Warnings}
 		if core.FailedValidation.Has(err) {
 			// The server refuses even a dry run that changes an immutable field, which is drift all the same.
-			c.Wanted = fields.Overlay(in.Manifest.Object, c.Actual).(map[string]any)
+			mended, _ := mend.Manifest(in.Manifest)
+			c.Wanted = fields.Overlay(mended.Object, c.Actual).(map[string]any)
 			if !fields.Equal(c.Wanted, c.Actual) {
 				return c, nil
 			}

@@ -26,8 +26,15 @@ var (
 	// A 403 from RBAC, and not from admission.
 	deniedByRBAC = regexp.MustCompile(`cannot \w+ (resource|path) "|attempting to grant RBAC permissions`)
 	// A 500 that is the object's own fault, and so is not transient.
-	malformed = regexp.MustCompile(`failed to (create typed (patch|live) object|convert new object|create manager)|` +
-		`request is too large|larger than max|admission webhook ".*" denied`)
+	malformed = regexp.MustCompile(`failed to (create typed (patch|live) object|create manager|merge config|decode managed fields)|` +
+		`request is too large|larger than max|admission webhook ".*" denied|` + unconvertible.String())
+	// A 500 from merging fields that were written in another API version. It too is not transient.
+	unconvertible = regexp.MustCompile(`failed to (prune fields|convert (new|old|live|merged|pruned) object)|` +
+		`(^|\s)\.\S+: (field not declared in schema|expected \w+)|` + retiredVersion.String())
+	// A 500 about a version that the CRD no longer has.
+	retiredVersion = regexp.MustCompile(`request to convert CR (to|from) an invalid group/version`)
+	// An admission webhook's refusal of a request because it is a dry run.
+	noDryRuns = regexp.MustCompile(`(?i)admission webhook .*dry.?run`)
 	// A 403 that a controller is about to fix, as in a new namespace.
 	deniedForNow = regexp.MustCompile(`error looking up service account|status unknown for quota|` +
 		`no PriorityClass with name|not yet ready to handle request`)
@@ -41,7 +48,15 @@ var (
 
 func never(error, time.Duration) bool { return false }
 
-func transient(err error, _ time.Duration) bool { return retry.Transient(err) }
+// transient gives up on an object that is stored in a version which its CRD has lost, once the server must know the present CRD.
+func transient(err error, elapsed time.Duration) bool {
+	return retry.Transient(err) && (elapsed < schemaLag || !retiredVersion.MatchString(err.Error()))
+}
+
+// cannotHeal reports whether a server error would come again however often the request is repeated.
+func cannotHeal(message string) bool {
+	return malformed.MatchString(message) && !strings.Contains(message, "conversion webhook for")
+}
 
 // untilServed retries transient errors and, for the grace period, an unknown kind.
 func untilServed(err error, elapsed time.Duration) bool {
@@ -62,7 +77,12 @@ func transientForWrite(err error, elapsed time.Duration) bool {
 	if apierrors.IsConflict(err) {
 		return elapsed < gracePeriod && conflictsOf(err) == nil // a concurrent write, and no conflict of field managers
 	}
-	return retry.Transient(err) && !malformed.MatchString(err.Error())
+	return retry.Transient(err) && !cannotHeal(err.Error())
+}
+
+// brieflyForWrite is for a write that tidies up, and is not worth waiting for.
+func brieflyForWrite(err error, elapsed time.Duration) bool {
+	return elapsed < schemaLag && transientForWrite(err, elapsed)
 }
 
 // kindRemoved reports whether a request failed because the cluster has stopped serving the kind.
@@ -108,10 +128,10 @@ func (c connection) explain(ctx context.Context, in core.Input, err error, aband
 	case ended && retry.Transient(err):
 		e.Reason = await.ErrTimeout
 	case conflictsOf(err) != nil:
-		e = explainConflicts(ctx, err)
+		e = explainConflicts(ctx, err, conflictsOf(err))
 	case status.Status().Code == http.StatusForbidden && (deniedByRBAC.MatchString(e.Message) || apierrors.IsUnexpectedServerError(err)):
 		e = core.Forbidden.New(await.ErrUnobservable, e.Message)
-	case retry.Transient(err) && !malformed.MatchString(e.Message):
+	case retry.Transient(err) && !cannotHeal(e.Message):
 		e.Reason = await.ErrUnobservable
 	}
 	e.Ref, e.Message = in.Ref, in.Redact(ctx, e.Message)
@@ -142,24 +162,31 @@ func conflictsOf(err error) (conflicts []core.Conflict) {
 	return conflicts
 }
 
-func explainConflicts(ctx context.Context, err error) *core.Error {
-	conflicts := conflictsOf(err)
-	for i, conflict := range conflicts {
-		conflicts[i] = core.Conflict{Manager: secret.Line(ctx, conflict.Manager), Field: secret.Line(ctx, conflict.Field)}
+// explainConflicts names only the given ones of an error's conflicts.
+func explainConflicts(ctx context.Context, err error, given []core.Conflict) *core.Error {
+	var conflicts []core.Conflict
+	for _, conflict := range given {
+		conflicts = append(conflicts, core.Conflict{Manager: secret.Line(ctx, conflict.Manager), Field: secret.Line(ctx, conflict.Field)})
 	}
+	message := byManager("%q owns %s", conflicts)
+	match := conflictScaler.FindStringSubmatch(err.Error())
+	if match != nil && !isKubectl(match[1]) {
+		message += "; an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling"
+	}
+	return &core.Error{Reason: core.ErrConflict, Message: message, Conflicts: conflicts}
+}
+
+// byManager fills a format with each manager and its fields.
+func byManager(format string, conflicts []core.Conflict) string {
 	var parts []string
 	for _, group := range core.GroupBy(conflicts, func(conflict core.Conflict) string { return conflict.Manager }) {
 		var owned []string
 		for _, conflict := range group {
 			owned = append(owned, conflict.Field)
 		}
-		parts = append(parts, fmt.Sprintf("%q owns %s", group[0].Manager, core.FirstFew(owned)))
+		parts = append(parts, fmt.Sprintf(format, group[0].Manager, core.FirstFew(owned)))
 	}
-	match := conflictScaler.FindStringSubmatch(err.Error())
-	if match != nil && !isKubectl(match[1]) {
-		parts = append(parts, "an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling")
-	}
-	return &core.Error{Reason: core.ErrConflict, Message: strings.Join(parts, "; "), Conflicts: conflicts}
+	return strings.Join(parts, "; ")
 }
 
 // MissingNames returns the names of the missing objects, such as a namespace, that a refusal mentions.
@@ -177,11 +204,16 @@ func ViolatesSchema(err error) bool {
 	return apierrors.IsInvalid(err) || core.FailedValidation.Has(err) || strings.Contains(err.Error(), "failed to create typed patch object")
 }
 
+// inOtherVersions reports whether a write was refused because the server cannot convert the object to a version in which fields were written.
+func inOtherVersions(err error) bool {
+	return errors.Is(err, core.ErrRefused) && unconvertible.MatchString(err.Error()) && !ViolatesSchema(err)
+}
+
 func mayBeStored(err error) bool {
 	var status apierrors.APIStatus
 	if errors.As(err, &status) {
 		return status.Status().Code >= http.StatusInternalServerError &&
-			!malformed.MatchString(err.Error()) && !strings.Contains(err.Error(), "failed calling webhook")
+			!cannotHeal(err.Error()) && !strings.Contains(err.Error(), "failed calling webhook")
 	}
 	return err != nil && !utilnet.IsConnectionRefused(err)
 }

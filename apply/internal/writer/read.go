@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/apply/internal/writer/owners"
 	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/managed"
 )
 
 const (
@@ -66,7 +66,7 @@ func (r Reader) ReadAll(ctx context.Context, inputs []core.Input, chosen []int, 
 	return read, core.Each(slices.Concat(unlisted...), func(i int) (err error) {
 		read[i], err = r.Read(ctx, read[i], optional)
 		if read[i].Live != nil {
-			managed.Trim(read[i].Live)
+			owners.Trim(read[i].Live)
 		}
 		return err
 	})
@@ -89,7 +89,7 @@ func (r Reader) fillFromList(ctx context.Context, read []core.Input, group []int
 			if i, ok := wanted[item.GetName()]; ok {
 				delete(wanted, item.GetName())
 				read[i].Live = &unstructured.Unstructured{Object: item.Object}
-				managed.Trim(read[i].Live)
+				owners.Trim(read[i].Live)
 			}
 		}
 		if p.GetContinue() == "" {

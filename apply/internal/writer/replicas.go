@@ -50,15 +50,8 @@ func scaledBy(autoscaler *unstructured.Unstructured, namespace string) core.Key 
 	return core.Key{Group: workload.Group, Kind: workload.Kind, Namespace: namespace, Name: name}
 }
 
-// keepsReplicas reports whether the write would reset a count that an autoscaler has set.
-// The server removes a field that its only owner drops, and the default is one pod.
-func (a *Autoscalers) keepsReplicas(ctx context.Context, reader Reader, in core.Input, manager string) (bool, error) {
-	replicas, given := status.Map(in.Manifest.Object, "spec")["replicas"]
-	null := given && in.Live != nil // "replicas:" with no value, as a template may leave it
-	resets := replicas == nil && (null || slices.Contains(managed.Appliers(in.Live, "spec", "replicas"), manager))
-	if !resets {
-		return false, nil
-	}
+// scales reports whether an autoscaler targets the object.
+func (a *Autoscalers) scales(ctx context.Context, reader Reader, in core.Input) (bool, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	key := core.KeyOf(in.Ref)
@@ -72,6 +65,28 @@ func (a *Autoscalers) keepsReplicas(ctx context.Context, reader Reader, in core.
 		return true, nil
 	}
 	return false, a.listings[key.Namespace]
+}
+
+// keepReplicas takes the count out of a write that would reset what an autoscaler has set.
+// The server removes a field that its only owner drops, and the default is one pod.
+func (w *write) keepReplicas(ctx context.Context) error {
+	replicas, isNull := status.Map(w.in.Manifest.Object, "spec")["replicas"] // "replicas:" with no value, as a template may leave it
+	if replicas != nil || w.in.Live == nil {
+		return nil
+	}
+	ours := slices.Contains(managed.Appliers(w.in.Live, "spec", "replicas"), w.policy.Former)
+	if !isNull && !ours && (!w.policy.TakeAll || !w.plan(w.in.Live).Going.Has(managed.PathOf("spec", "replicas"))) {
+		return nil
+	}
+	keep, err := w.options.Autoscalers.scales(ctx, w.reader, w.in)
+	if core.Forbidden.Has(err) {
+		keep, err = true, nil
+		w.warnings = append(w.warnings, "its replicas stay as they are: the role may not list horizontalpodautoscalers, so one may be scaling it")
+	}
+	if keep {
+		w.in.Manifest, w.policy.KeepReplicas = withReplicas(w.in.Manifest, nil), true
+	}
+	return err
 }
 
 // withReplicas returns a shallow copy of a manifest with another count, or none for nil.

@@ -1,0 +1,87 @@
+package owners
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/managed"
+)
+
+// podSpecs says where each built-in kind has its pod spec.
+var podSpecs = map[string][]string{
+	"Pod": {"spec"}, "PodTemplate": {"template", "spec"}, "CronJob.batch": {"spec", "jobTemplate", "spec", "template", "spec"},
+	"Deployment.apps": inTemplate, "StatefulSet.apps": inTemplate, "DaemonSet.apps": inTemplate, "ReplicaSet.apps": inTemplate,
+	"Job.batch": inTemplate, "ReplicationController": inTemplate,
+}
+
+var (
+	inTemplate    = []string{"spec", "template", "spec"}
+	accountFields = []string{"serviceAccountName", "serviceAccount"}
+)
+
+var strategies = map[string]string{"Deployment.apps": "strategy", "StatefulSet.apps": "updateStrategy", "DaemonSet.apps": "updateStrategy"}
+
+// Trim is [managed.Trim], and keeps what [Decide] needs to know of an object that one manager has written alone.
+func Trim(live *unstructured.Unstructured) {
+	paths := [][]string{{"spec", "replicas"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}}
+	pod := podSpecs[kindOf(live)]
+	for _, name := range accountFields {
+		paths = append(paths, slices.Concat(pod, []string{name}))
+	}
+	managed.Trim(live, paths...)
+}
+
+func kindOf(object *unstructured.Unstructured) string {
+	return object.GroupVersionKind().GroupKind().String()
+}
+
+// leftovers returns what the server has filled in for an earlier manifest, and would keep against this one.
+// going is what is taken in order to be removed, and others what is left to other managers.
+func (d decision) leftovers(going, others managed.Set) []managed.Path {
+	return append(d.leftoverStrategy(others), d.leftoverAccount(going, others)...)
+}
+
+// leftoverStrategy finds the default rollingUpdate, which the server refuses beside another type of strategy.
+func (d decision) leftoverStrategy(others managed.Set) []managed.Path {
+	name := strategies[kindOf(d.object)]
+	kind, settings := managed.PathOf("spec", name, "type"), managed.PathOf("spec", name, "rollingUpdate")
+	wanted := d.manifest.at(kind)
+	if name == "" || wanted != "Recreate" && wanted != "OnDelete" || d.manifest.has(settings) || !d.live.has(settings) {
+		return nil
+	}
+	if wanted == d.live.at(kind) && others.Reaches(settings) { // a DaemonSet may have both
+		return nil
+	}
+	return []managed.Path{settings}
+}
+
+// leftoverAccount finds the copies of a service account's name. The server fills in each of
+// serviceAccountName and the deprecated serviceAccount from the other, so a dropped one comes back.
+func (d decision) leftoverAccount(going, others managed.Set) []managed.Path {
+	pod := podSpecs[kindOf(d.object)]
+	name, alias := append(managed.PathOf(pod...), "f:serviceAccountName"), append(managed.PathOf(pod...), "f:serviceAccount")
+	wanted, _ := d.manifest.at(name).(string)
+	wantedAlias, _ := d.manifest.at(alias).(string)
+	present, _ := d.live.at(name).(string)
+	isAssigned := kindOf(d.object) == "Pod" && present == "default"
+	if pod == nil || wanted != "" || present == "" || present == wantedAlias || isAssigned || others.Has(name) && !d.manifest.has(name) {
+		return nil
+	}
+	both := []managed.Path{name, alias}
+	if !slices.ContainsFunc(both, func(path managed.Path) bool { return d.ours.Has(path) || going.Has(path) || d.manifest.has(path) }) {
+		return nil
+	}
+	return slices.DeleteFunc(both, d.manifest.has)
+}
+
+// staysHeadless reports whether the server would keep a clusterIP of None that no one asks for any more.
+func (d decision) staysHeadless(others managed.Set) bool {
+	address, addresses := managed.PathOf("spec", "clusterIP"), managed.PathOf("spec", "clusterIPs")
+	given, _ := d.manifest.at(address).(string)
+	givenList, _ := d.manifest.at(addresses).([]any)
+	isExternal := d.manifest.at(managed.PathOf("spec", "type")) == string(corev1.ServiceTypeExternalName)
+	return kindOf(d.object) == "Service" && d.live.at(address) == corev1.ClusterIPNone && given == "" && len(givenList) == 0 &&
+		!isExternal && !others.Has(address) && !others.Has(addresses)
+}
