@@ -26,7 +26,7 @@ type sender struct {
 	run         *release.Run // nil if there is no release
 	guard       release.Guard
 	autoscalers *writer.Autoscalers
-	takeover    *takeover
+	helmRecords *helmRecords
 	// ordinary has the objects that are no hooks. A hook of the same name never deletes one.
 	ordinary   map[core.Key]bool
 	awaitsKind func(core.Input) bool
@@ -36,7 +36,7 @@ type sender struct {
 func (c *Client) newSender(inputs []core.Input, options Options, rel *release.Release, run *release.Run) sender {
 	s := sender{
 		client: c, options: options, run: run, guard: release.NewGuard(c.cluster(), rel, options.TakeOwnership),
-		autoscalers: writer.AutoscalersAmong(inputs...), takeover: c.newTakeover(inputs, options),
+		autoscalers: writer.AutoscalersAmong(inputs...), helmRecords: &helmRecords{client: c},
 		ordinary: map[core.Key]bool{}, awaitsKind: plan.AwaitsKind(inputs),
 	}
 	for _, in := range inputs {
@@ -100,7 +100,7 @@ func (s sender) record(ctx context.Context, result *sent) {
 	if s.run != nil {
 		s.run.Record(result.in, result.Object)
 	}
-	result.Warnings = append(result.Warnings, s.takeover.warnings(ctx, result.in, result.Applied)...)
+	result.Warnings = append(result.Warnings, s.helmRecords.warnings(ctx, result.in)...)
 }
 
 // apply annotates one object and writes it in place.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -76,8 +74,7 @@ func (k Kinds) FindIfServed(ctx context.Context, in core.Input) (core.Input, err
 // FindForDeletion is [Kinds.FindIfServed], except that an unknown kind which cannot be a custom one is taken for a typo.
 func (k Kinds) FindForDeletion(ctx context.Context, in core.Input) (core.Input, error) {
 	in, err := k.FindIfServed(ctx, in)
-	mayBeCustom := !resources.BuiltIn(in.Kind().Group) && strings.Contains(in.Kind().Group, ".")
-	if err != nil || in.Served() || mayBeCustom {
+	if err != nil || in.Served() || in.MayBeCustom() {
 		return in, err
 	}
 	return k.Find(ctx, in)

@@ -9,15 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
-// takeover says what is left to do after an apply has written over other tools' objects.
-type takeover struct {
+// helmRecords warns of the Helm releases whose objects an apply has written over, and which Helm could still uninstall.
+type helmRecords struct {
 	client *Client
 	// seen holds each helmRelease that an object has belonged to.
 	seen sync.Map
@@ -25,26 +24,24 @@ type takeover struct {
 
 type helmRelease struct{ namespace, name string }
 
-func (c *Client) newTakeover([]core.Input, Options) *takeover { return &takeover{client: c} }
-
 // warnings is called after each successful write, or in a dry run after each answer. Calls may overlap.
 // It warns once of each Helm release that still has its record.
-func (t *takeover) warnings(ctx context.Context, in core.Input, _ writer.Applied) []string {
+func (h *helmRecords) warnings(ctx context.Context, in core.Input) []string {
 	rel := helmRelease{annotations.Get(in.Live, "meta.helm.sh/release-namespace"), annotations.Get(in.Live, "meta.helm.sh/release-name")}
 	if len(validation.IsDNS1123Label(rel.namespace))+len(validation.IsDNS1123Subdomain(rel.name)) > 0 {
 		return nil
 	}
-	if _, seen := t.seen.LoadOrStore(rel, true); seen {
+	if _, seen := h.seen.LoadOrStore(rel, true); seen {
 		return nil
 	}
-	storage, found := t.findRecord(ctx, rel)
+	storage, found := h.find(ctx, rel)
 	if !found {
 		return nil
 	}
 	warning := secret.Line(ctx, fmt.Sprintf("it came from the Helm release %s/%s, and a helm uninstall would delete everything in that release",
 		rel.namespace, rel.name))
 	command := shell.Kubectl(rel.namespace, "delete", []string{storage.Resource}, "-l", rel.selector())
-	command = shell.Connection(t.client.waiter.Connection()).Direct(command)
+	command = shell.Connection(h.client.waiter.Connection()).Direct(command)
 	if command == "" || secret.Line(ctx, command) != command {
 		return []string{warning + "; to retire Helm's record, delete the " + storage.Kind + "s that have the labels owner=helm and its name"}
 	}
@@ -53,12 +50,12 @@ func (t *takeover) warnings(ctx context.Context, in core.Input, _ writer.Applied
 
 func (r helmRelease) selector() string { return "owner=helm,name=" + r.name }
 
-// findRecord returns where Helm stores a release. If the Secrets cannot be listed, it takes the record to be among them.
-func (t *takeover) findRecord(ctx context.Context, rel helmRelease) (storage kube.Resource, found bool) {
+// find returns where Helm stores a release. If the Secrets cannot be listed, it takes the record to be among them.
+func (h *helmRecords) find(ctx context.Context, rel helmRelease) (storage kube.Resource, found bool) {
 	secrets, configMaps := core.V1("", "secrets", "Secret"), core.V1("", "configmaps", "ConfigMap")
 	holdsRecord := func(storage kube.Resource) (found bool, err error) {
 		listing := core.Listing{Resource: storage, Namespace: rel.namespace, Labels: rel.selector(), MetadataOnly: true}
-		err = t.client.reader.List(ctx, listing, func(*unstructured.Unstructured) { found = true })
+		err = h.client.reader.List(ctx, listing, func(*unstructured.Unstructured) { found = true })
 		return found, err
 	}
 	found, err := holdsRecord(secrets)
