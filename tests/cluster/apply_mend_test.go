@@ -85,12 +85,16 @@ func (d deployer) refuses(options apply.Options, manifest *unstructured.Unstruct
 func TestApplyRemovesWhatTheServerKeeps(t *testing.T) {
 	const account = "{.spec.template.spec.serviceAccountName}{.spec.template.spec.serviceAccount}"
 	for name, c := range map[string]struct{ kind, spec, podBefore, pod, template, want string }{
-		"Recreate":       {kind: "Deployment", spec: "strategy: {type: Recreate},", template: "{.spec.strategy}", want: `{"type":"Recreate"}`},
-		"with a null":    {kind: "Deployment", spec: "strategy: {type: Recreate, rollingUpdate: null},", template: "{.spec.strategy}", want: `{"type":"Recreate"}`},
-		"StatefulSet":    {kind: "StatefulSet", spec: "updateStrategy: {type: OnDelete},", template: "{.spec.updateStrategy}", want: `{"type":"OnDelete"}`},
-		"DaemonSet":      {kind: "DaemonSet", spec: "updateStrategy: {type: OnDelete},", template: "{.spec.updateStrategy}", want: `{"type":"OnDelete"}`},
-		"account":        {kind: "Deployment", podBefore: "serviceAccountName: a,", template: account},
-		"empty account":  {kind: "Deployment", podBefore: "serviceAccountName: a,", pod: `serviceAccountName: "",`, template: account},
+		"Recreate":      {kind: "Deployment", spec: "strategy: {type: Recreate},", template: "{.spec.strategy}", want: `{"type":"Recreate"}`},
+		"with a null":   {kind: "Deployment", spec: "strategy: {type: Recreate, rollingUpdate: null},", template: "{.spec.strategy}", want: `{"type":"Recreate"}`},
+		"StatefulSet":   {kind: "StatefulSet", spec: "updateStrategy: {type: OnDelete},", template: "{.spec.updateStrategy}", want: `{"type":"OnDelete"}`},
+		"DaemonSet":     {kind: "DaemonSet", spec: "updateStrategy: {type: OnDelete},", template: "{.spec.updateStrategy}", want: `{"type":"OnDelete"}`},
+		"account":       {kind: "Deployment", podBefore: "serviceAccountName: a,", template: account},
+		"empty account": {kind: "Deployment", podBefore: "serviceAccountName: a,", pod: `serviceAccountName: "",`, template: account},
+		"empty volume": {
+			kind: "Deployment", podBefore: "volumes: [{name: v, emptyDir: null}],", pod: "volumes: [{name: v, hostPath: {path: /a}}],",
+			template: "{..emptyDir}{..hostPath.path}", want: "/a",
+		},
 		"its older name": {kind: "Deployment", podBefore: "serviceAccount: a,", pod: "serviceAccount: b,", template: account, want: "bb"},
 	} {
 		t.Run(name, func(t *testing.T) {

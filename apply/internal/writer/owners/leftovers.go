@@ -1,6 +1,7 @@
 package owners
 
 import (
+	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -40,7 +41,7 @@ func kindOf(object *unstructured.Unstructured) string {
 // leftovers returns what the server has filled in for an earlier manifest, and would keep against this one.
 // going is what is taken in order to be removed, and others what is left to other managers.
 func (d decision) leftovers(going, others managed.Set) []managed.Path {
-	return append(d.leftoverStrategy(others), d.leftoverAccount(going, others)...)
+	return slices.Concat(d.leftoverStrategy(others), d.leftoverAccount(going, others), d.leftoverVolumes(others))
 }
 
 // leftoverStrategy finds the default rollingUpdate, which the server refuses beside another type of strategy.
@@ -74,6 +75,24 @@ func (d decision) leftoverAccount(going, others managed.Set) []managed.Path {
 		return nil
 	}
 	return slices.DeleteFunc(both, d.manifest.has)
+}
+
+// leftoverVolumes finds the emptyDir that a volume with no source gets, and that the server refuses beside another source.
+func (d decision) leftoverVolumes(others managed.Set) (paths []managed.Path) {
+	pod := podSpecs[kindOf(d.object)]
+	if pod == nil {
+		return nil
+	}
+	list := append(managed.PathOf(pod...), "f:volumes")
+	volumes, _ := d.manifest.at(list).([]any)
+	for _, item := range volumes {
+		volume, _ := item.(map[string]any)
+		source := slices.Concat(list, managed.Path{fmt.Sprintf(`k:{"name":%q}`, volume["name"]), "f:emptyDir"})
+		if len(volume) > 1 && !d.manifest.has(source) && d.live.has(source) && !d.ours.Reaches(source) && !others.Reaches(source) {
+			paths = append(paths, source)
+		}
+	}
+	return paths
 }
 
 // staysHeadless reports whether the server would keep a clusterIP of None that no one asks for any more.
