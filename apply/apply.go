@@ -73,7 +73,10 @@ func (c *Client) planDeploy(ctx context.Context, inputs []core.Input, options Op
 		}
 	}
 	d.inputs, d.events = chooseHooks(inputs, run, options.NoHooks)
-	d.inputs, err = c.withOutside(ctx, d.inputs)
+	err = c.requireKinds(ctx, d.inputs, d.events)
+	if err == nil {
+		d.inputs, err = c.withOutside(ctx, d.inputs)
+	}
 	if err == nil {
 		d.plan, err = plan.Apply(d.inputs, core.Active(d.inputs), d.events)
 	}

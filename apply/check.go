@@ -55,6 +55,9 @@ func (d deploy) check(ctx context.Context, answers bool) []checked {
 	for _, i := range chosen {
 		c := &all[i]
 		c.whyUnchecked = d.whyUnchecked(i, c.err, cures)
+		if answers && c.whyUnchecked != "" && writer.ObstacleOf(c.err) == writer.Schema {
+			c.Warnings = append(c.Warnings, "it passes only if this run first changes its CRD: "+c.err.Error())
+		}
 		if c.whyUnchecked != "" {
 			c.err = nil
 		}
@@ -92,6 +95,9 @@ func (d deploy) passesCheck(ctx context.Context) bool {
 		return true
 	}
 	for i, c := range d.check(ctx, false) {
+		if core.FailedValidation.Has(c.err) && c.in.Live != nil && d.plan.RunsJobFirst(d.inputs) && !c.in.Hook.IsHook() {
+			c.err = withAdvice(ctx, c.err, "if a hook deletes it first, apply with --no-check")
+		}
 		if errors.Is(c.err, ErrRefused) {
 			c.err = withAdvice(ctx, c.err, "nothing was written")
 		}
@@ -150,7 +156,13 @@ func (d deploy) foresee(ctx context.Context, in core.Input, c checked) batch.Out
 			outcome.Paths = redactAll(ctx, fields.Diff(found.Actual, found.Wanted))
 		}
 	}
-	if in.Hook.IsHook() && in.Live == nil && !d.changesHook(in) {
+	switch {
+	case !in.Hook.IsHook():
+	case d.ordinary[core.KeyOf(in.Ref)]: // the ordinary object of its name has the last word
+		return outcome
+	case d.run != nil && d.run.LeftUnfinished(in):
+		before = nil
+	case in.Live == nil && !d.changesHook(in):
 		return outcome
 	}
 	outcome.Diff = d.options.diff(in, before, cmp.Or(after, in.Manifest))

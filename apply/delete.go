@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -9,7 +10,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/apply/internal/release"
+	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
@@ -65,12 +68,15 @@ func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options
 	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 	tasks := addTasks(ctx, d.batch, inputs)
-	options.TakeOwnership = true // the caller has named each object, whoever owns it
-	runner := newHookRunner(c.newSender(inputs, options, nil, nil), d.batch, inputs, tasks, p.Pre, p.Post)
+	warnOfKeepMarks(inputs, tasks, slices.Concat(p.Main, p.Last))
+	s := c.newSender(inputs, options, nil, nil)
+	s.ownsHook = ownsHook(inputs, p.Main)
+	runner := newHookRunner(s, d.batch, inputs, tasks, p.Pre, p.Post)
 	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
 
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil {
+		d.noteUninstall(ctx, inputs, tasks)
 		d.deleteAll(ctx, inputs, tasks, p.Main)
 		d.batch.Wait()
 		err = runner.runAll(ctx, p.Post)
@@ -79,6 +85,39 @@ func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options
 		d.deleteAll(ctx, inputs, tasks, p.Last)
 	}
 	return finish(ctx, d.batch, err)
+}
+
+// ownsHook returns a test for what an earlier run has left of a hook, unless its release is another than that of the objects to delete.
+func ownsHook(inputs []core.Input, going []int) func(*unstructured.Unstructured) bool {
+	releases := map[string]bool{}
+	for _, i := range going {
+		if inputs[i].Live != nil {
+			releases[annotations.Get(inputs[i].Live, annotations.Release)] = true
+		}
+	}
+	return func(live *unstructured.Unstructured) bool {
+		owner := annotations.Get(live, annotations.Release)
+		return hooks.Of(live).IsHook() && (owner == "" || len(releases) == 0 || releases[owner])
+	}
+}
+
+func warnOfKeepMarks(inputs []core.Input, tasks []*batch.Task, going []int) {
+	for _, i := range going {
+		if live := inputs[i].Live; live != nil && keep.Describe(live).DeletionMark() != "" {
+			tasks[i].Warn("its mark " + keep.Describe(live).DeletionMark() + " keeps it only from a prune and from the deletion of a release")
+		}
+	}
+}
+
+// noteUninstall lets a release know that its hooks for an install, if it has any, are due again.
+func (d deletions) noteUninstall(ctx context.Context, inputs []core.Input, tasks []*batch.Task) {
+	i := slices.IndexFunc(inputs, func(in core.Input) bool { return in.Hook.ForDeploy() })
+	if i < 0 || d.options.DryRun || d.batch.Failed() {
+		return
+	}
+	if err := release.NoteUninstall(ctx, d.client.cluster(), inputs); err != nil {
+		tasks[i].Warn("the next apply of its release will count as an upgrade, unless you delete the release too: " + err.Error())
+	}
 }
 
 func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, options Options) (Report, error) {
@@ -108,7 +147,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 func warnOfDeleteHooks(b *batch.Batch, refs []await.Ref) {
 	for _, ref := range refs {
 		task := b.Add(ref)
-		task.Warn("this hook for a deletion is not run, since a release keeps no manifests; to have such hooks run, delete by the manifests first")
+		task.Warn("this hook for a deletion is not run, since a release keeps no manifests; to run it, give its manifest alone to a deletion")
 		task.Skip(Skipped, "it is a hook for a deletion")
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
@@ -112,6 +113,8 @@ func (d deletions) deleted(in core.Input) batch.Outcome {
 	switch {
 	case in.Live == nil:
 		return absent(in)
+	case d.options.DryRun && in.Live.GetGenerateName() != "" && hooks.Of(in.Live).IsHook(): // each run leaves one for the next to prune
+		return batch.Outcome{Action: d.action}
 	case d.options.DryRun:
 		return batch.Outcome{Action: d.action, Diff: d.options.diff(in, in.Live, nil)}
 	}

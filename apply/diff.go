@@ -11,6 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/diff"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -30,26 +31,26 @@ func (c *Client) Diff(ctx context.Context, manifests []*unstructured.Unstructure
 	if len(found.changes) == 0 {
 		return report, err
 	}
-	kept, readErr := c.keptSecrets(ctx, report.Items)
+	stale, readErr := c.staleSecrets(ctx, report.Items, options)
 	if readErr != nil {
 		return Report{}, readErr
 	}
-	found.describe(report.Items, slices.Concat(manifests, kept))
+	found.describe(report.Items, slices.Concat(manifests, stale))
 	return report, err
 }
 
-// keptSecrets reads the Secrets that a prune would leave, since their values may stand in what does change.
-func (c *Client) keptSecrets(ctx context.Context, items []Item) (secrets []*unstructured.Unstructured, _ error) {
-	for _, item := range items {
-		if item.Action == Kept && secret.Is(item.Ref) {
-			live, err := c.Get(ctx, item.Ref)
-			if err != nil {
-				return nil, err
-			}
-			secrets = append(secrets, live)
-		}
+// staleSecrets reads the release's Secrets that the manifests lack and that are not pruned, since their values may stand in what does change.
+func (c *Client) staleSecrets(ctx context.Context, items []Item, options Options) ([]*unstructured.Unstructured, error) {
+	rel, err := c.newRelease(options)
+	if rel == nil || err != nil {
+		return nil, err
 	}
-	return secrets, nil
+	known := map[await.Ref]bool{}
+	for _, item := range items {
+		known[item.Ref] = item.Action != Kept
+	}
+	secrets, err := rel.Secrets(ctx, func(ref await.Ref) bool { return !known[ref] })
+	return liveObjects(secrets), err
 }
 
 // changeLog collects the changes of a dry run. They are described only once it is over,
@@ -65,6 +66,8 @@ type changeLog struct {
 type objectChange struct {
 	before, after         map[string]any
 	unreadable, unchecked bool
+	// unfinished marks a hook that exists, and is shown whole since it has not succeeded.
+	unfinished bool
 }
 
 // record returns what stands for the change in its Item until [changeLog.describe], or "" if nothing changes. before is
@@ -72,7 +75,7 @@ type objectChange struct {
 // context's redactor knows the Secrets of the input, and what the cluster holds in them.
 func (l *changeLog) record(ctx context.Context, in core.Input, before, after *unstructured.Unstructured) string {
 	change := objectChange{before: comparedPart(in, before), after: comparedPart(in, after), unreadable: in.Unreadable}
-	change.unchecked = after == in.Manifest
+	change.unchecked, change.unfinished = after == in.Manifest, before == nil && in.Live != nil && in.Hook.IsHook()
 	if fields.Equal(change.before, change.after) || change.unchecked && holdsManifest(in, before, change) {
 		return ""
 	}
@@ -124,6 +127,8 @@ func (l *changeLog) describe(items []Item, objects []*unstructured.Unstructured)
 		switch {
 		case change.unreadable:
 			before.Label = "unknown: the role may not read it"
+		case change.unfinished:
+			before.Label = "has not succeeded"
 		case change.before == nil:
 			before.Label = "absent"
 		}

@@ -84,11 +84,13 @@ func (c *Client) prepareDeploy(ctx context.Context, objects []*unstructured.Unst
 	if err != nil {
 		return nil, err
 	}
-	awaitsKind, neededNow := plan.AwaitsKind(inputs), map[schema.GroupVersionKind]bool{}
-	hasPreHooks := !options.NoHooks && plan.Hooks(inputs, core.Active(inputs), hooks.PreInstall, hooks.PreUpgrade) != nil
+	mayLackKind, neededNow := plan.MayLackKind(inputs, hooks.PreInstall, hooks.PreUpgrade), map[schema.GroupVersionKind]bool{}
+	if options.NoHooks {
+		mayLackKind = plan.MayLackKind(inputs)
+	}
 	for _, i := range core.Active(inputs) {
 		in := inputs[i]
-		mayWait := awaitsKind(in) || in.MayBeCustom() && (hasPreHooks || in.Hook.IsHook())
+		mayWait := mayLackKind(in) || in.MayBeCustom() && in.Hook.IsHook() // a hook may not run at all
 		neededNow[in.Ref.GroupVersionKind()] = neededNow[in.Ref.GroupVersionKind()] || !mayWait
 	}
 	return findAll(ctx, inputs, func(ctx context.Context, in core.Input) (core.Input, error) {
@@ -101,6 +103,14 @@ func (c *Client) prepareDeploy(ctx context.Context, objects []*unstructured.Unst
 		}
 		return in, err
 	})
+}
+
+// requireKinds is an error for an unknown kind that nothing can define, now that it is known which hooks run.
+func (c *Client) requireKinds(ctx context.Context, inputs []core.Input, events plan.Events) error {
+	mayLackKind := plan.MayLackKind(inputs, events.Pre...)
+	needed, _ := core.Partition(inputs, func(in core.Input) bool { return !in.Skipped && !in.Served() && in.Definer == nil && !mayLackKind(in) })
+	_, err := writer.Finder(c.kinds.WaitFor).FindAll(ctx, needed) // one that has come meanwhile is found again at its turn
+	return err
 }
 
 func parseAll(waiter *await.Client, objects []*unstructured.Unstructured, options Options, parse parser) ([]core.Input, error) {

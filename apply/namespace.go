@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 )
 
@@ -36,12 +35,12 @@ func (d deploy) createNamespace(ctx context.Context) {
 		return
 	}
 	in := *d.namespace
-	applied, err := d.client.writer.Apply(ctx, in, writer.Options{FieldManager: d.options.FieldManager, DryRun: d.options.DryRun})
+	err := d.client.writer.Create(ctx, in, d.options.DryRun)
 	switch {
 	case in.Unreadable && (err == nil || core.Forbidden.Has(err)):
 	case err != nil:
 		d.batch.Add(in.Ref).Record(batch.Failure(err))
 	default:
-		d.batch.Add(in.Ref).Record(batch.Outcome{Action: Created, Diff: d.options.diff(in, nil, applied.Object)})
+		d.batch.Add(in.Ref).Record(batch.Outcome{Action: Created, Diff: d.options.diff(in, nil, in.Manifest)})
 	}
 }

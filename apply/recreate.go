@@ -7,9 +7,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
-	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
@@ -41,7 +39,7 @@ func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.T
 	if kept.Stays() && in.RunsToAnEnd() {
 		result.Warnings = append(result.Warnings, secret.Line(ctx, "this hook does not run again, since it may not be deleted: "+kept.Why))
 	}
-	if in.Live == nil || !core.FailedValidation.Has(err) {
+	if in.Live == nil || !core.FailedValidation.Has(err) || writer.ObstacleOf(err) == writer.Taken {
 		return result, err
 	}
 	// If the server would take the same manifest as a new object, then it is the change that it refuses.
@@ -68,7 +66,9 @@ func cannotReplace(ctx context.Context, in core.Input, kept keep.Reason) error {
 
 // replace deletes the live object and creates the new one, unless the dry run of that creation has failed with asNew.
 func (s sender) replace(ctx context.Context, in core.Input, task *batch.Task, asNew error) (sent, error) {
-	if asNew != nil {
+	// What cannot be checked is deleted only if it is made to run again.
+	mayRisk := task != nil && writer.RefusesDryRuns(asNew) && (in.Hook.IsHook() || in.RunsToAnEnd())
+	if asNew != nil && !mayRisk {
 		return sent{in: in}, asNew
 	}
 	if task == nil {
@@ -82,55 +82,8 @@ func (s sender) replace(ctx context.Context, in core.Input, task *batch.Task, as
 	if err != nil {
 		return sent{in: in}, err
 	}
-	in.Live = nil
+	in.Live, in.Replaces = nil, true
 	result, err := s.apply(ctx, in, false)
 	result.replaced = true
-	return result, err
-}
-
-// reasonToKeep says why the live object must not be deleted as a hook or for a replacement, if it must not.
-func (s sender) reasonToKeep(ctx context.Context, in core.Input) (keep.Reason, error) {
-	if in.Hook.IsHook() && s.ordinary[core.KeyOf(in.Ref)] {
-		return keep.Reason{Kind: keep.OnPurpose, Why: "the input also has it as an ordinary object"}, nil
-	}
-	reason, err := s.guard.Reason(ctx, in)
-	stranger := in.Hook.IsHook() && !hooks.Of(in.Live).IsHook() && !in.RunsToAnEnd() && annotations.Get(in.Live, annotations.Release) == ""
-	if stranger && !reason.Stays() && !s.options.TakeOwnership {
-		reason = keep.Reason{Kind: keep.NotOurs, Why: "someone else created it"}
-	}
-	return reason, err
-}
-
-// delete deletes the live object, which has been found free to go, and waits until it is gone. One that has
-// changed meanwhile is judged again, and another object of its name is left alone. show may be nil.
-func (s sender) delete(ctx context.Context, in core.Input, show func(await.Progress)) (keep.Reason, error) {
-	const tries = 100
-	for range tries {
-		if s.run != nil {
-			if err := s.run.CheckCurrent(ctx, 0); err != nil {
-				return keep.Reason{}, err
-			}
-		}
-		requested, err := s.client.writer.Delete(ctx, in, true)
-		if requested {
-			_, err = s.client.block(ctx, s.options, show, func(ctx context.Context, options ...await.Option) (await.Result, error) {
-				return s.client.waiter.Delete(ctx, deletedObject(in), append(options, await.Set("skip", "false"))...)
-			})
-		}
-		if requested || err != nil {
-			return keep.Reason{}, err
-		}
-		uid := in.Live.GetUID()
-		in, err = s.client.reader.Read(ctx, in, false)
-		switch {
-		case err != nil || in.Live == nil:
-			return keep.Reason{}, err
-		case in.Live.GetUID() != uid:
-			return keep.Reason{Kind: keep.NotOurs, Why: "another run has just created it"}, nil
-		}
-		if kept, err := s.reasonToKeep(ctx, in); kept.Stays() || err != nil {
-			return kept, err
-		}
-	}
-	return keep.Reason{}, &Error{Ref: in.Ref, Reason: ErrRefused, Message: "it changed before each try to delete it; try again"}
+	return result, withAdvice(ctx, err, "the old object has been deleted")
 }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
@@ -30,12 +32,14 @@ type sender struct {
 	// ordinary has the objects that are no hooks. A hook of the same name never deletes one.
 	ordinary   map[core.Key]bool
 	awaitsKind func(core.Input) bool
+	// ownsHook is set for a deletion, which has no release. It tells the live objects that its hooks may replace.
+	ownsHook func(live *unstructured.Unstructured) bool
 }
 
 // newSender takes the inputs once they have been read. rel and run are nil if there is no release.
 func (c *Client) newSender(inputs []core.Input, options Options, rel *release.Release, run *release.Run) sender {
 	s := sender{
-		client: c, options: options, run: run, guard: release.NewGuard(c.cluster(), rel, options.TakeOwnership),
+		client: c, options: options, run: run, guard: release.NewGuard(c.cluster(), rel),
 		autoscalers: writer.AutoscalersAmong(inputs...), helmRecords: &helmRecords{client: c},
 		ordinary: map[core.Key]bool{}, awaitsKind: plan.AwaitsKind(inputs),
 	}

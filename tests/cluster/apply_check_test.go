@@ -1,6 +1,9 @@
 package cluster
 
 import (
+	"io"
+	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -54,6 +57,47 @@ func TestWhatTheRunWillCureIsCheckedAtItsTurn(t *testing.T) {
 	d.applies(d.options(""), version("two", "2Gi")...)
 }
 
+func TestOnlyWhatMayChangeACRDPutsOffTheCheck(t *testing.T) {
+	d, writes := newDeployer(t).journalled()
+	d.defines("v1: size: {type: integer}")
+	d.applies(d.options("r"), configMap("early", ""))
+	writes()
+	misspelt, dry := annotated(d.gadgetIn("v1", "sise: 1"), waveKey, "1"), d.options("r")
+	dry.DryRun = true
+	chart := manifestList{misspelt, configMap("early", "changed"), hook(secret("a", "horse"), "pre-upgrade", ""), hook(job(sandbox.ImageHealthy), "pre-install", "")}
+	_, err := d.Apply(d.ctx(), chart, d.options("r"))
+	require.ErrorContains(t, err, "sise")
+	assert.Empty(t, writes())
+
+	report, err := d.Apply(d.ctx(), manifestList{misspelt, hook(job(sandbox.ImageHealthy), "pre-upgrade", "")}, dry)
+	require.NoError(t, err)
+	assert.Regexp(t, "first changes its CRD.*sise", report.Items[0].Result.Warnings)
+
+	chart[0] = d.gadgetIn("v9", "size: 1")
+	_, err = d.Apply(d.ctx(), chart, d.options("r"))
+	require.ErrorIs(t, err, apply.ErrUnknownKind)
+	assert.Empty(t, writes())
+}
+
+func TestAWebhookThatRefusesDryRunsStopsNoHook(t *testing.T) {
+	d := newDeployer(t).tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if !isDryRun(r) {
+			return next.RoundTrip(r)
+		}
+		const refusal = `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 400,
+			"message": "admission webhook \"a.example.com\" denied the request: dry-run requests are not supported"}`
+		header := http.Header{"Content-Type": {"application/json"}}
+		return &http.Response{StatusCode: http.StatusBadRequest, Header: header, Body: io.NopCloser(strings.NewReader(refusal)), Request: r}, nil
+	})
+	chart := manifestList{hook(job(sandbox.ImageHealthy), "pre-install,pre-upgrade", ""), configMap("app", "")}
+	assert.Equal(t, []string{"job created", "app created"}, d.applies(d.options("r"), chart...))
+	assert.Equal(t, []string{"job replaced", "app unchanged"}, d.applies(d.options("r"), chart...))
+
+	_, err := d.Apply(d.ctx(), manifestList{annotated(configMap("app", ""), replaceKey, "always")}, d.options("r"))
+	require.ErrorContains(t, err, "dry-run", "it could be lost")
+	assert.NotNil(t, d.live(chart[1]))
+}
+
 func TestARefusalNamesWhatIsAboutToBePruned(t *testing.T) {
 	d := newDeployer(t)
 	service := func(name string, nodePort int64) *unstructured.Unstructured {
@@ -81,7 +125,11 @@ func TestTheNamespaceIsCreatedOnRequest(t *testing.T) {
 	require.ErrorIs(t, err, apply.ErrRefused)
 	require.Nil(t, d.live(namespace))
 
-	assert.Equal(t, []string{"a created", "b created", d.namespace + " created"}, d.applies(options, both...))
+	creating := d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		assert.False(t, r.Method == http.MethodPatch && strings.HasSuffix(r.URL.Path, d.namespace), "it takes no right to patch")
+		return next.RoundTrip(r)
+	})
+	assert.Equal(t, []string{"a created", "b created", d.namespace + " created"}, creating.applies(options, both...))
 	assert.Equal(t, []string{"a unchanged", "b unchanged"}, d.applies(options, both...))
 	assert.Equal(t, []string{"a deleted", "b deleted"}, d.actions(d.Delete(d.ctx(), nil, d.options("r"))))
 	assert.Nil(t, d.live(namespace).GetDeletionTimestamp())

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -250,4 +251,63 @@ func TestDeleteHooks(t *testing.T) {
 	report, err := d.Delete(d.ctx(), nil, d.options("r"))
 	assert.Equal(t, []string{"backup skipped", "after skipped", "app deleted"}, d.actions(report, err))
 	assert.Contains(t, report.Items[0].Result.Warnings[0], "is not run")
+}
+
+func TestADeleteHookLeavesAnotherReleasesJob(t *testing.T) {
+	for name, theirs := range map[string]*unstructured.Unstructured{
+		"an ordinary one": job(sandbox.ImageHealthy), "a hook": hook(job(sandbox.ImageHealthy), "pre-install", ""),
+	} {
+		t.Run(name, func(t *testing.T) {
+			d, writes := newDeployer(t).journalled()
+			chart := manifestList{configMap("app", ""), hook(job(sandbox.ImageHealthy), "pre-delete", "")}
+			d.applies(d.options("other"), theirs)
+			d.applies(d.options("r"), chart...)
+			writes()
+			_, err := d.Delete(d.ctx(), chart, d.options(""))
+			require.Error(t, err)
+			assert.Regexp(t, "it belongs to the release .*/other$", err.Error())
+			assert.Empty(t, writes())
+		})
+	}
+}
+
+func TestAnApplyAfterADeletionByManifestsIsAnInstall(t *testing.T) {
+	d := newDeployer(t)
+	kept := annotated(secret("b", "horse"), "helm.sh/resource-policy", "keep")
+	chart := manifestList{hook(configMap("install", ""), "pre-install,pre-delete", ""), configMap("a", ""), kept}
+	d.applies(d.options("r"), chart...)
+	d.actions(d.Delete(d.ctx(), chart[:2], d.options("")))
+	assert.Equal(t, "install skipped", d.applies(d.options("r"), chart...)[0], "some of the application was left")
+
+	report, err := d.Delete(d.ctx(), chart, d.options(""))
+	require.NoError(t, err)
+	assert.Contains(t, report.Items[2].Result.Warnings[0], "keeps it only from a prune")
+	assert.Equal(t, "install replaced", d.applies(d.options("r"), chart...)[0])
+	assert.Equal(t, "install skipped", d.applies(d.options("r"), chart...)[0])
+}
+
+func TestWhichHooksAreAChange(t *testing.T) {
+	d := newDeployer(t)
+	generated := hook(namedJob("", sandbox.ImageHealthy), "pre-install,pre-upgrade", "")
+	generated.SetGenerateName("migrate-")
+	changed := func(chart manifestList) (names []string) {
+		report, err := d.Diff(d.ctx(), chart, d.pruning())
+		require.NoError(t, err)
+		for _, item := range report.Items {
+			if item.Diff != "" {
+				names = append(names, item.Ref.Name)
+			}
+		}
+		return names
+	}
+	chart := manifestList{configMap("twin", ""), hook(configMap("twin", "early"), "pre-install,pre-upgrade", ""), generated}
+	d.applies(d.pruning(), chart...)
+	assert.Empty(t, changed(chart))
+
+	for _, policy := range []string{"hook-failed", "before-hook-creation"} {
+		failing := slices.Concat(chart, manifestList{hook(job(sandbox.ImageJobFails), "post-upgrade", policy)})
+		_, err := d.Apply(d.ctx(), failing, d.pruning())
+		require.ErrorIs(t, err, await.ErrFailed)
+		assert.Equal(t, []string{"job"}, changed(failing), "it has yet to succeed")
+	}
 }

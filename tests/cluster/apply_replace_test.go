@@ -84,6 +84,76 @@ func TestAReplacementDeletesNothingThatMustStay(t *testing.T) {
 	assert.Empty(t, d.outdated(d.options("r")))
 }
 
+func TestAReplacementKnowsWhatTheOldServiceGivesBack(t *testing.T) {
+	d, writes := newDeployer(t).journalled()
+	service := func(name, spec, port string) *unstructured.Unstructured {
+		return d.object(`apiVersion: v1, kind: Service, metadata: {name: %s, annotations: {%s: always}}, spec: {type: NodePort, %s ports: [{port: 80, %s}]}`,
+			name, replaceKey, spec, port)
+	}
+	app := service("app", "", "nodePort: 30027")
+	d.applies(d.options(""), app, service("other", "", "nodePort: 30028"))
+	address := "clusterIP: " + d.shows(app, "{.spec.clusterIP}") + ","
+	writes()
+	for refusal, port := range map[string]string{"Bad_Name": "nodePort: 30027, name: Bad_Name", "already allocated": "nodePort: 30028"} {
+		for _, request := range []string{"always", "if-needed"} {
+			_, err := d.Apply(d.ctx(), manifestList{annotated(service("app", address, port), replaceKey, request)}, d.options(""))
+			require.ErrorContains(t, err, refusal)
+		}
+	}
+	unasked := service("app", "", "nodePort: 30028")
+	unasked.SetAnnotations(nil)
+	assert.NotContains(t, d.refuses(d.options(""), unasked).Error(), replaceKey, "that would not help")
+	assert.Empty(t, writes())
+	assert.Equal(t, []string{"app replaced"}, d.applies(d.options(""), service("app", address, "nodePort: 30027")))
+}
+
+func TestAReplacementMustFitTheQuota(t *testing.T) {
+	d, writes := newDeployer(t).journalled()
+	pod := func(memory string) *unstructured.Unstructured {
+		return d.object(`apiVersion: v1, kind: Pod, metadata: {name: app, annotations: {%s: if-needed}},
+			spec: {nodeSelector: {pool: none}, containers: [{name: a, image: a, resources: {requests: {memory: %s}}}]}`, replaceKey, memory)
+	}
+	d.applies(d.options(""), d.object(`apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 1, count/pods: 1, requests.memory: 3Gi}}`))
+	d.applies(d.unawaited(), pod("2Gi"))
+	writes()
+	_, err := d.Apply(d.ctx(), manifestList{pod("4Gi")}, d.unawaited())
+	require.ErrorContains(t, err, "exceeded quota")
+	assert.Empty(t, writes())
+	assert.Equal(t, []string{"app replaced"}, d.applies(d.unawaited(), pod("3Gi")))
+}
+
+func TestAReplacementTakesNoDataAlong(t *testing.T) {
+	for why, c := range map[string]struct{ dependent, keep string }{
+		"so data could be lost": {dependent: `kind: PersistentVolumeClaim, metadata: {name: data}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}`},
+		"and it is marked":      {dependent: `kind: Secret, metadata: {name: data, annotations: {helm.sh/resource-policy: keep}}`, keep: "false"},
+	} {
+		t.Run(why, func(t *testing.T) {
+			d := newDeployer(t)
+			d.defines("v1: size: {type: integer}")
+			database := annotated(d.gadgetIn("v1", "size: 1"), replaceKey, "always")
+			if c.keep != "" {
+				annotated(database, "kubeawait.io/keep", c.keep)
+			}
+			d.applies(d.unawaited(), database)
+			data := d.madeBeneath(d.live(database), d.object("apiVersion: v1, %s", c.dependent))
+			require.ErrorContains(t, d.refuses(d.unawaited(), database), why)
+
+			d.edit(data, "a-person", `{"metadata": {"annotations": {"kubeawait.io/keep": "false"}}}`)
+			assert.Equal(t, []string{"app replaced"}, d.applies(d.unawaited(), database))
+		})
+	}
+}
+
+func TestAReleaseReplacesNothingThatItFinds(t *testing.T) {
+	d := newDeployer(t)
+	d.createdBy("kubectl-create", d.config("theirs: x"))
+	ours, options := annotated(d.config("ours: x"), replaceKey, "always"), d.options("r")
+	require.ErrorContains(t, d.refuses(options, ours), "someone else created it; --take-ownership")
+	options.TakeOwnership = true
+	assert.Equal(t, []string{"app replaced"}, d.applies(options, ours))
+	assert.Equal(t, []string{"app replaced"}, d.applies(d.options("r"), ours))
+}
+
 func TestAJobThatItsTTLRemoved(t *testing.T) {
 	for image, want := range map[string]error{sandbox.ImageHealthy: nil, sandbox.ImageJobFails: await.ErrFailed} {
 		t.Run(image, func(t *testing.T) {

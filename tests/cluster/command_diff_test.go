@@ -45,6 +45,7 @@ func (u commandUser) seesNoSecretInADiff() {
 	u.run(0, secretYAML("db", "first-horse", "")+secretYAML("pruned", "second-horse", "")+secretYAML("kept", "third-horse", "kubeawait.io/keep: 'true'")+
 		configMapYAML("a", "first-horse")+configMapYAML("b", "second-horse")+configMapYAML("c", "third-horse"), "apply -f - --release shop")
 	next := secretYAML("db", "fourth-horse", "") + configMapYAML("a", "fourth-horse") + configMapYAML("b", "Oslo") + configMapYAML("c", "Oslo")
+	assert.NotContains(u, u.run(1, next, "diff -f - --release shop").stdout.String(), "horse")
 	run := u.run(1, next, "diff -f - --release shop --prune")
 	assert.Contains(u, run.stdout.String(), "\n-  password: '[redacted]' # before\n+  password: '[redacted]' # after\n")
 	assert.Contains(u, run.stdout.String(), "\n-  city: '[redacted]' # before\n+  city: '[redacted]' # after\n")

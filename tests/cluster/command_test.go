@@ -158,7 +158,6 @@ func (u commandUser) isToldWhatStays() {
 	assert.Regexp(u, `theirs +kept.*it existed before`, u.run(0, "", "delete --release shop").stdout.String())
 	assert.True(u, u.hasConfigMap("theirs"))
 
-	u.run(2, theirs, "apply -f - --take-ownership")
 	u.run(0, theirs+"---\n{apiVersion: v1, kind: Namespace, metadata: {name: "+u.namespace+"-own}}\n", "apply -f - --release shop --take-ownership")
 	assert.Empty(u, u.run(0, "", "delete --release shop -q").stderr.String(), "a look into the Namespace warns of nothing")
 	assert.False(u, u.hasConfigMap("theirs"))

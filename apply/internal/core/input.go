@@ -62,6 +62,8 @@ type Input struct {
 	Expires bool
 	// Outcome is what the release's inventory records of a hook or such a Job.
 	Outcome Outcome
+	// Replaces says that this call has just deleted an earlier object of the name.
+	Replaces bool
 	// Definer is the CRD or APIService among the inputs that provides the kind, or nil.
 	Definer *Input
 	// Resource is zero until the kind has been found.

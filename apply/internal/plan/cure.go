@@ -40,6 +40,8 @@ type Cures struct {
 	firstOfKind map[string]int
 	byName      map[string][]int
 	earliest    *Turn
+	// firstDefiner is the earliest of them that may change a CRD.
+	firstDefiner *Turn
 	// byValue has those of them whose live object has a node port, an address or a host.
 	byValue map[string][]int
 }
@@ -59,6 +61,9 @@ func (p Plan) Cures(inputs []core.Input, changing []int) Cures {
 		if turn.phase == mainPhase && (c.earliest == nil || compare(turn, *c.earliest) < 0) {
 			c.earliest = &turn
 		}
+		if mayDefineKinds(in) && (c.firstDefiner == nil || compare(turn, *c.firstDefiner) < 0) {
+			c.firstDefiner = &turn
+		}
 	}
 	return c
 }
@@ -76,7 +81,10 @@ func (c Cures) Schema(i int) bool {
 		return slices.ContainsFunc(c.byName[in.Definer.Ref.Name], func(other int) bool { return c.inputs[other].Position == in.Definer.Position })
 	}
 	// A hook or an earlier wave may upgrade a CRD that is not in the input.
-	return !resources.BuiltIn(in.Kind().Group) && (c.followsDeclared(i) || c.followsHook(i))
+	turn, first := c.plan.turns[i], c.firstDefiner
+	follows := first != nil && cmp.Or(cmp.Compare(first.phase, turn.phase), cmp.Compare(first.round, turn.round)) < 0
+	isDefiner := func(other int) bool { return c.changing[other] && mayDefineKinds(c.inputs[other]) }
+	return in.MayBeCustom() && (follows || slices.ContainsFunc(turn.dependsOn, isDefiner))
 }
 
 // Admission reports whether an object that RBAC or admission has refused, with the message, may pass by its turn.

@@ -3,8 +3,10 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
@@ -12,8 +14,11 @@ import (
 func Hooks(inputs []core.Input, chosen []int, events ...hooks.Event) []int {
 	running, _ := core.Partition(chosen, func(i int) bool { return inputs[i].Hook.RunsAt(events...) })
 	weight := func(in core.Input) int {
-		if in.Hook.Weight != nil {
+		switch {
+		case in.Hook.Weight != nil:
 			return *in.Hook.Weight
+		case strings.HasPrefix(in.Hook.Mark, "helm.sh/") && annotations.Get(in.Manifest, "kubeawait.io/wave") == "": // Helm ignores Argo CD's wave
+			return 0
 		}
 		return in.Order.Wave
 	}
@@ -22,6 +27,11 @@ func Hooks(inputs []core.Input, chosen []int, events ...hooks.Event) []int {
 		return cmp.Or(cmp.Compare(weight(a), weight(b)), cmp.Compare(a.Ref.Name, b.Ref.Name), cmp.Compare(stage(a), stage(b)))
 	})
 	return running
+}
+
+// RunsJobFirst reports whether a Job or a Pod is among the hooks that come before the ordinary objects.
+func (p Plan) RunsJobFirst(inputs []core.Input) bool {
+	return slices.ContainsFunc(p.Pre, func(i int) bool { return inputs[i].RunsToAnEnd() })
 }
 
 // placeHooks gives the hooks their turns, and returns them with the outside objects that they are the first to depend on.

@@ -119,3 +119,17 @@ func AwaitsKind(inputs []core.Input) func(core.Input) bool {
 		return follows && in.MayBeCustom()
 	}
 }
+
+// MayLackKind returns a test for the inputs whose kind may be defined only during the run: by what they wait for, or by a hook of the events.
+func MayLackKind(inputs []core.Input, events ...hooks.Event) func(core.Input) bool {
+	awaitsKind := AwaitsKind(inputs)
+	definers, _ := core.Partition(Hooks(inputs, core.Active(inputs), events...), func(i int) bool { return mayDefineKinds(inputs[i]) })
+	return func(in core.Input) bool {
+		return awaitsKind(in) || in.MayBeCustom() && slices.ContainsFunc(definers, func(i int) bool { return inputs[i].Position != in.Position })
+	}
+}
+
+// mayDefineKinds reports whether a change of the object could bring a CRD, or change one: it runs code, or an operator acts on it.
+func mayDefineKinds(in core.Input) bool {
+	return in.Outside || in.RunsToAnEnd() || in.Kind().Group == "apps" || in.Kind() == core.CRD || in.Kind() == core.APIService || in.MayBeCustom()
+}

@@ -21,7 +21,10 @@ var bothDeploys = Events{Pre: []hooks.Event{hooks.PreInstall, hooks.PreUpgrade},
 // chart makes inputs of lines such as "Job migrate hook=pre-install weight=1 wave=2 needs=ConfigMap/a,Secret/b live".
 // All but a Namespace are in the namespace shop. It appends the outside objects.
 func chart(lines ...string) (inputs []core.Input) {
-	keys := map[string]string{"hook": "helm.sh/hook", "weight": "helm.sh/hook-weight", "wave": "kubeawait.io/wave", "policy": "helm.sh/hook-delete-policy"}
+	keys := map[string]string{
+		"hook": "helm.sh/hook", "weight": "helm.sh/hook-weight", "policy": "helm.sh/hook-delete-policy",
+		"wave": "kubeawait.io/wave", "argo-hook": "argocd.argoproj.io/hook", "argo-wave": "argocd.argoproj.io/sync-wave",
+	}
 	refOf := func(kind, name string) await.Ref {
 		switch kind {
 		case "Namespace":
@@ -148,6 +151,9 @@ func TestHooksRunInHelmsOrder(t *testing.T) {
 	assert.Equal(t, []string{"[6]", "[7] after step [0]"}, describe(p.Steps))
 	assert.Equal(t, []int{2}, p.Post)
 	assert.True(t, p.Turn(7).Late)
+
+	p = planOf(t, chart("Job a hook=pre-install argo-wave=-9", "Job b hook=pre-install weight=-1", "Job c hook=pre-install wave=-2", "Job d argo-hook=PreSync argo-wave=-3"))
+	assert.Equal(t, []int{3, 2, 1, 0}, p.Pre, "Helm ignores Argo CD's wave")
 }
 
 func TestAnyOrderIsKeptOrRefused(t *testing.T) {

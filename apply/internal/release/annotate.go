@@ -39,6 +39,9 @@ func (r *Run) Annotate(ctx context.Context, in core.Input) (_ core.Input, warnin
 	return in, warnings, err
 }
 
+// AppliedByUs reports whether an input's live object is from an earlier apply, and so is not borrowed.
+func (r *Run) AppliedByUs(in core.Input) bool { return r.appliedByUs(in.Live, r.Entry(in)) }
+
 // appliedByUs reports whether an earlier apply, with or without a release, has written
 // the object. Our Pulumi provider has the same field manager, but its objects are a stack's.
 func (r *Run) appliedByUs(live *unstructured.Unstructured, entry inventory.Entry) bool {

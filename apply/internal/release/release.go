@@ -15,6 +15,8 @@ import (
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owners"
+	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
 // Cluster makes a release's requests. Package writer documents them.
@@ -36,6 +38,7 @@ type Cluster struct {
 		Probe(context.Context, core.Input) (*unstructured.Unstructured, error)
 		Edit(_ context.Context, _ core.Input, dryRun bool, _ func(*unstructured.Unstructured, bool) (bool, error)) error
 		Delete(_ context.Context, _ core.Input, sameVersion bool) (bool, error)
+		Dependents(context.Context, core.Input) []owners.Object
 	}
 }
 
@@ -123,4 +126,18 @@ func (r *Release) read(ctx context.Context, entries []inventory.Entry) ([]core.I
 		return nil, err
 	}
 	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+}
+
+// Secrets reads the Secrets of the inventory that are chosen, as far as RBAC lets it.
+func (r *Release) Secrets(ctx context.Context, chosen func(await.Ref) bool) ([]core.Input, error) {
+	inv, err := r.load(ctx)
+	if err != nil || inv == nil {
+		return nil, err
+	}
+	entries, _ := core.Partition(inv.Entries, func(entry inventory.Entry) bool { return secret.Is(entry.Ref) && chosen(entry.Ref) })
+	inputs, err := r.find(ctx, entries)
+	if err != nil {
+		return nil, err
+	}
+	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), true)
 }

@@ -45,8 +45,8 @@ type Run struct {
 	clusterWide []bool
 	// retired are the entries that a prune would take, as of Begin.
 	retired []inventory.Entry
-	// hashes are those that the inventory had then.
-	hashes      map[core.Key]string
+	// earlier are all the entries that the inventory had then.
+	earlier     map[core.Key]inventory.Entry
 	deleteHooks []await.Ref
 	installs    bool
 	look        look
@@ -64,13 +64,10 @@ func (r *Release) Begin(ctx context.Context, inputs []core.Input, options Option
 		return nil, err
 	}
 	inv = cmp.Or(inv, &inventory.Inventory{})
-	run.installs = inv.Installing
-	if inv.Deleted() {
-		run.installs = !takesOver(inputs, options.TakeOwnership)
-	}
-	run.hashes = make(map[core.Key]string, len(inv.Entries))
+	run.installs = installs(inv, inputs, options.TakeOwnership)
+	run.earlier = make(map[core.Key]inventory.Entry, len(inv.Entries))
 	for _, entry := range inv.Entries {
-		run.hashes[core.KeyOf(entry.Ref)] = entry.Hash
+		run.earlier[core.KeyOf(entry.Ref)] = entry
 	}
 	inv.Register(options.Version, run.entries) // so that a dry run before Register knows the earlier field managers
 	if !options.Prune {
@@ -123,7 +120,13 @@ func (r *Run) Installs() bool { return r.installs }
 
 // Changes reports whether the release last listed the object with another manifest, or not at all. A generated name is new each time.
 func (r *Run) Changes(in core.Input) bool {
-	return !in.Generated && r.hashes[core.KeyOf(in.Ref)] != r.Entry(in).Hash
+	return !in.Generated && r.earlier[core.KeyOf(in.Ref)].Hash != r.Entry(in).Hash
+}
+
+// LeftUnfinished reports whether the last apply was to run a hook, and did not see it succeed.
+func (r *Run) LeftUnfinished(in core.Input) bool {
+	entry := r.earlier[core.KeyOf(in.Ref)]
+	return entry.Hook != "" && (entry.Outcome == core.Pending || entry.Outcome == core.Failed)
 }
 
 // Register lists the objects in the inventory, before any of them is written. ordered says that some writes follow a wait.
@@ -141,8 +144,8 @@ func (r *Run) Register(ctx context.Context, ordered bool) error {
 		r.entries[i].Until = until
 	}
 	err := r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
-		if inv.Deleted() {
-			inv.Installing = r.installs
+		if inv.Deleted() || inv.Uninstalled {
+			inv.Installing, inv.Uninstalled = r.installs, false
 		}
 		inv.Register(r.options.Version, r.entries)
 		inv.Pruning, inv.DeleteHooks = "", r.deleteHooks

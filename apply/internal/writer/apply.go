@@ -164,6 +164,8 @@ func (w Writer) writeRequest(ctx context.Context, in core.Input, dryRun, preview
 			return elapsed < gracePeriod || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
 		case in.Definer != nil && !preview && ViolatesSchema(err):
 			return elapsed < schemaLag
+		case in.Replaces && exceededQuota.MatchString(err.Error()): // its controller has yet to count the deletion
+			return elapsed < gracePeriod
 		}
 		return transientForWrite(err, elapsed) && (!preview || !apierrors.IsForbidden(err))
 	}

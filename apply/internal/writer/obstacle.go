@@ -4,13 +4,8 @@ import (
 	"context"
 	"errors"
 	"regexp"
-	"time"
-
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/writer/mend"
 )
 
 // Obstacle sorts the errors of a write by what could cure them.
@@ -30,13 +25,11 @@ const (
 
 // The API server tells these apart only by its message.
 var (
-	unanswered = regexp.MustCompile(`does not support dry run|failed calling webhook|conversion webhook for|currently unable to handle the request`)
+	unanswered = regexp.MustCompile(`failed calling webhook|conversion webhook for|currently unable to handle the request`)
 	denied     = regexp.MustCompile(`is forbidden: |admission webhook ".*" denied|ValidatingAdmissionPolicy|" not found`)
 	allocated  = regexp.MustCompile(`already allocated`)
 	// unknownField is how a creation is refused for what an apply reports as a failure to type the object.
 	unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a`)
-	// heldByOld is what a new object is refused while the one that it replaces exists.
-	heldByOld = regexp.MustCompile(`already allocated|exceeded quota`)
 )
 
 // ObstacleOf sorts an error of [Writer.Apply] or [Writer.CheckCreation], which may be nil.
@@ -44,7 +37,7 @@ func ObstacleOf(err error) Obstacle {
 	switch {
 	case err == nil, errors.Is(err, core.ErrConflict):
 		return 0
-	case unanswered.MatchString(err.Error()):
+	case unanswered.MatchString(err.Error()), RefusesDryRuns(err):
 		return NoAnswer
 	case allocated.MatchString(err.Error()):
 		return Taken
@@ -61,19 +54,5 @@ func Impatient(ctx context.Context) context.Context {
 	return core.WithRetryHook(ctx, func(message string) bool { return !unanswered.MatchString(message) })
 }
 
-// CheckCreation asks whether the manifest could be created if the live object were gone.
-// The server validates and admits a creation before it finds that the name is taken.
-func (w Writer) CheckCreation(ctx context.Context, in core.Input) error {
-	again := func(err error, elapsed time.Duration) bool {
-		return transientForWrite(err, elapsed) && !apierrors.IsForbidden(err)
-	}
-	manifest, _ := mend.Manifest(in.Manifest)
-	return w.request(ctx, in, again, func(ctx context.Context) error {
-		options := metav1.CreateOptions{FieldManager: core.DefaultManager, FieldValidation: metav1.FieldValidationStrict, DryRun: dryRunAll}
-		_, err := w.resource(in).Create(ctx, manifest, options)
-		if err == nil || apierrors.IsAlreadyExists(err) || heldByOld.MatchString(err.Error()) {
-			return nil
-		}
-		return err
-	})
-}
+// RefusesDryRuns reports whether an error, which may be nil, is a webhook's refusal of a request because it is a dry run.
+func RefusesDryRuns(err error) bool { return err != nil && noDryRuns.MatchString(err.Error()) }

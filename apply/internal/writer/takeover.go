@@ -29,7 +29,7 @@ func (w *write) takeAndApply(ctx context.Context) (*unstructured.Unstructured, e
 			object, err = w.rehearse(ctx)
 		}
 	}
-	if err != nil && (w.options.DryRun || !noDryRuns.MatchString(err.Error())) {
+	if err != nil && (w.options.DryRun || !RefusesDryRuns(err)) {
 		return nil, err
 	}
 	if w.options.DryRun {
@@ -81,7 +81,7 @@ func (w *write) rehearse(ctx context.Context) (*unstructured.Unstructured, error
 	if !inConflict {
 		return object, err
 	}
-	if err != nil && noDryRuns.MatchString(err.Error()) {
+	if RefusesDryRuns(err) {
 		object = plan.Guess(live, w.manifest(true))
 	} else if err != nil {
 		return nil, err

@@ -18,6 +18,8 @@ type Inventory struct {
 	Pruning string `json:"pruning,omitempty"`
 	// Installing says that no apply has succeeded yet, and that the first took over no running application.
 	Installing bool `json:"installing,omitempty"`
+	// Uninstalled says that, since the last apply, a deletion by manifests has set out to delete the application.
+	Uninstalled bool `json:"uninstalled,omitempty"`
 	// DeleteHooks are the hooks for a deletion that the last apply was given.
 	DeleteHooks []await.Ref `json:"deleteHooks,omitempty"`
 	Entries     []Entry     `json:"objects"`

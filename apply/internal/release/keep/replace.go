@@ -11,10 +11,12 @@ import (
 type Replacement struct {
 	// TakeOwnership lets it delete what others made or own.
 	TakeOwnership bool
+	// Dependents are the objects that would be deleted with it.
+	Dependents []Object
 }
 
 // replacementFilters stand in for ownFilters in a Replacement.
-var replacementFilters = []filter{holdsOthers, ownedByAnother, markedForEither, holdsVolume}
+var replacementFilters = []filter{holdsOthers, ownedByAnother, markedForEither, holdsVolume, ownsData}
 
 // HoldsVolume reports whether the object is a PVC or a PersistentVolume.
 func (o *Object) HoldsVolume() bool { return o.kind() == pvcKind || o.kind() == volumeKind }
@@ -24,14 +26,13 @@ func holdsOthers(_ *scene, o *Object) Reason {
 }
 
 func ownedByAnother(s *scene, o *Object) Reason {
-	const advice = "; --take-ownership overrides that"
 	switch owner := o.otherOwner(s.Release); {
 	case s.Replace.TakeOwnership:
 		return Reason{}
 	case owner != "":
-		return because(NotOurs, true, "it belongs to "+owner+advice)
+		return because(NotOurs, true, "it belongs to "+owner)
 	}
-	return because(NotOurs, o.Borrowed, "someone else created it"+advice)
+	return because(NotOurs, o.Borrowed, "someone else created it")
 }
 
 func markedForEither(_ *scene, o *Object) Reason {
@@ -41,4 +42,17 @@ func markedForEither(_ *scene, o *Object) Reason {
 
 func holdsVolume(_ *scene, o *Object) Reason {
 	return because(OnPurpose, (o.HoldsVolume() || o.deletesClaims) && o.annotations[keepKey] == "", dataCouldBeLost)
+}
+
+func ownsData(s *scene, o *Object) Reason {
+	for i := range s.Replace.Dependents {
+		dependent := &s.Replace.Dependents[i]
+		if marked := markedForEither(s, dependent); marked.Stays() {
+			return because(OnPurpose, true, dependent.String()+" would go with it, and "+marked.Why)
+		}
+		if holdsVolume(s, dependent).Stays() && o.annotations[keepKey] == "" {
+			return because(OnPurpose, true, "it owns "+dependent.String()+", so "+dataCouldBeLost)
+		}
+	}
+	return Reason{}
 }
