@@ -144,7 +144,7 @@ func (d deploy) foresee(ctx context.Context, in core.Input, c checked) batch.Out
 		return c.failure(c.err)
 	case c.whyUnchecked != "":
 		outcome.Action, outcome.Result.Message = Created, "not checked by the server, since "+c.whyUnchecked
-		before, after = in.Live, in.Manifest
+		before, after = cmp.Or(in.Live, d.inAnotherVersion(ctx, in)), in.Manifest
 		if before != nil {
 			outcome.Action = Updated
 		}
@@ -167,6 +167,17 @@ func (d deploy) foresee(ctx context.Context, in core.Input, c checked) batch.Out
 	}
 	outcome.Diff = d.options.diff(in, before, cmp.Or(after, in.Manifest))
 	return outcome
+}
+
+// inAnotherVersion returns the object of an input whose version is not served yet, or nil if it cannot be read.
+func (d deploy) inAnotherVersion(ctx context.Context, in core.Input) *unstructured.Unstructured {
+	if in.Served() || in.Definer == nil {
+		return nil
+	}
+	if found, err := d.client.kinds.FindIfServed(ctx, in); err == nil {
+		in, _ = d.client.reader.Read(ctx, found, true)
+	}
+	return in.Live
 }
 
 // changesHook reports whether a hook that does not exist differs from the one that the release last listed. To run one again is no change.

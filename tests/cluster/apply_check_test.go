@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -79,15 +80,19 @@ func TestOnlyWhatMayChangeACRDPutsOffTheCheck(t *testing.T) {
 	assert.Empty(t, writes())
 }
 
+// refusalOf answers a request as the API server would with a 400.
+func refusalOf(r *http.Request, message string) *http.Response {
+	body := fmt.Sprintf(`{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 400, "message": %q}`, message)
+	header := http.Header{"Content-Type": {"application/json"}}
+	return &http.Response{StatusCode: http.StatusBadRequest, Header: header, Body: io.NopCloser(strings.NewReader(body)), Request: r}
+}
+
 func TestAWebhookThatRefusesDryRunsStopsNoHook(t *testing.T) {
 	d := newDeployer(t).tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
 		if !isDryRun(r) {
 			return next.RoundTrip(r)
 		}
-		const refusal = `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 400,
-			"message": "admission webhook \"a.example.com\" denied the request: dry-run requests are not supported"}`
-		header := http.Header{"Content-Type": {"application/json"}}
-		return &http.Response{StatusCode: http.StatusBadRequest, Header: header, Body: io.NopCloser(strings.NewReader(refusal)), Request: r}, nil
+		return refusalOf(r, `admission webhook "a.example.com" denied the request: dry-run requests are not supported`), nil
 	})
 	chart := manifestList{hook(job(sandbox.ImageHealthy), "pre-install,pre-upgrade", ""), configMap("app", "")}
 	assert.Equal(t, []string{"job created", "app created"}, d.applies(d.options("r"), chart...))

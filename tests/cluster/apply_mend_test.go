@@ -91,6 +91,9 @@ func TestApplyRemovesWhatTheServerKeeps(t *testing.T) {
 		"DaemonSet":     {kind: "DaemonSet", spec: "updateStrategy: {type: OnDelete},", template: "{.spec.updateStrategy}", want: `{"type":"OnDelete"}`},
 		"account":       {kind: "Deployment", podBefore: "serviceAccountName: a,", template: account},
 		"empty account": {kind: "Deployment", podBefore: "serviceAccountName: a,", pod: `serviceAccountName: "",`, template: account},
+		"emptied map": {
+			kind: "Deployment", podBefore: "dnsConfig: {searches: [a]},", pod: "dnsConfig: {},", template: "{.spec.template.spec.dnsConfig}", want: "{}",
+		},
 		"empty volume": {
 			kind: "Deployment", podBefore: "volumes: [{name: v, emptyDir: null}],", pod: "volumes: [{name: v, hostPath: {path: /a}}],",
 			template: "{..emptyDir}{..hostPath.path}", want: "/a",
@@ -117,6 +120,18 @@ func TestApplyRefusesAnAddressForAHeadlessService(t *testing.T) {
 		assert.ErrorContains(t, d.refuses(d.unawaited(), service(spec)), "clusterIP: None")
 	}
 	d.converges(d.unawaited(), service("type: ExternalName, externalName: example.com,"))
+
+	const theirs = `apiVersion: v1, kind: Service, metadata: {name: theirs}, spec: {clusterIP: %q, ports: [{port: 80}]}`
+	d.createdBy("kubectl-create", d.object(theirs, "None"))
+	assert.ErrorContains(t, d.refuses(d.unawaited(), d.object(theirs, "")), "clusterIP: None")
+}
+
+func TestApplyResetsADroppedIPFamilyPolicy(t *testing.T) {
+	d := newDeployer(t)
+	const service = `apiVersion: v1, kind: Service, metadata: {name: app}, spec: {%s ports: [{port: 80}]}`
+	d.applies(d.unawaited(), d.object(service, "ipFamilyPolicy: PreferDualStack,"))
+	d.converges(d.unawaited(), d.object(service, ""))
+	assert.Equal(t, "SingleStack", d.shows(d.object(service, ""), "{.spec.ipFamilyPolicy}"))
 }
 
 func TestApplyMendsRepeatsAndNulls(t *testing.T) {
@@ -170,6 +185,61 @@ func TestApplyMendsOnlyWhatACustomSchemaRefuses(t *testing.T) {
 	assert.Len(t, d.converges(d.unawaited(), object).Result.Warnings, 1)
 	assert.JSONEq(t, `{"limits": {}, "values": {"unset": null}, "plain": ["a", "a"],
 		"ports": [{"port": 1, "mode": "b"}, {"port": 1, "mode": "a", "note": "last"}]}`, d.shows(object, "{.spec}"))
+}
+
+func TestApplyEmptiesTheMapsOfACustomResource(t *testing.T) {
+	const before = "size: 1, limits: {cpu: a}, free: {nested: {a: b}}, ports: [{port: 1, limits: {cpu: a}}], more: [{port: 1}]"
+	for name, install := range map[string]func(deployer, *unstructured.Unstructured){
+		"ours": func(d deployer, object *unstructured.Unstructured) { d.applies(d.unawaited(), object) }, "Helm's": installers["Helm 4"],
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			const limits = "limits: {type: object, additionalProperties: {type: string}}"
+			const list = `{type: array, x-kubernetes-list-type: map, x-kubernetes-list-map-keys: [port],
+				items: {type: object, required: [port], properties: {port: {type: integer}, ` + limits + "}}}"
+			d.defines("v1: size: {type: integer}, free: {type: object, x-kubernetes-preserve-unknown-fields: true}, ports: " + list + ", more: " + list + ", " + limits)
+			install(d, d.gadgetIn("v1", before))
+			options := d.unawaited()
+			options.TakeOwnership = name != "ours"
+			if options.TakeOwnership {
+				d.applies(d.unawaited(), d.gadgetIn("v1", before))
+				assert.ErrorContains(t, d.refuses(d.unawaited(), d.gadgetIn("v1", strings.Replace(before, "cpu: a", "cpu: null", 1))), "also holds .spec.limits.cpu")
+			}
+			require.ErrorContains(t, d.refuses(options, d.gadgetIn("v1", "size: 1, limits: {}, unknown: 1")), "unknown")
+
+			emptied := annotated(d.gadgetIn("v1", "size: 2, limits: {cpu: null}, free: {nested: {}}, ports: [{port: 1, limits: {}}], more: []"), replaceKey, "if-needed")
+			assert.Equal(t, apply.Updated, d.converges(options, emptied).Action)
+			assert.JSONEq(t, `{"size": 2, "limits": {}, "free": {"nested": {}}, "ports": [{"port": 1, "limits": {}}], "more": []}`, d.shows(emptied, "{.spec}"))
+		})
+	}
+}
+
+func TestApplyMendsAReplacementToo(t *testing.T) {
+	d := newDeployer(t)
+	d.defines("v1: tags: {type: array, x-kubernetes-list-type: set, items: {type: string}}")
+	object := annotated(d.gadgetIn("v1", "tags: [a, a], unknown: null"), replaceKey, "always")
+	d.applies(d.unawaited(), object)
+	assert.Equal(t, []string{"app replaced"}, d.applies(d.unawaited(), object))
+}
+
+func TestApplyLeavesAPolicysPatterns(t *testing.T) {
+	d := newDeployer(t)
+	d.defines("v1: pattern: {type: object, x-kubernetes-preserve-unknown-fields: true}")
+	policy := d.gadgetIn("v1", `pattern: {spec: {containers: [{name: "*", image: a}, {name: "*", image: b}]}}`)
+	d.converges(d.unawaited(), policy)
+	assert.Equal(t, "a b", d.shows(policy, "{..containers[*].image}"))
+}
+
+func TestADryRunFindsAnObjectWhoseNewVersionIsNotServedYet(t *testing.T) {
+	d := newDeployer(t)
+	crd := d.defines("v1beta1: size: {type: integer}")
+	d.applies(d.unawaited(), d.gadgetIn("v1beta1", "size: 1"))
+	versions, _, _ := unstructured.NestedSlice(crd.Object, "spec", "versions")
+	added := map[string]any{"name": "v1", "served": true, "storage": false, "schema": versions[0].(map[string]any)["schema"]}
+	require.NoError(t, unstructured.SetNestedSlice(crd.Object, append(versions, added), "spec", "versions"))
+	dry := d.unawaited()
+	dry.DryRun = true
+	assert.Equal(t, "app updated", d.applies(dry, d.gadgetIn("v1", "size: 2"), crd)[0])
 }
 
 func TestApplyMovesAnObjectToANewerVersion(t *testing.T) {

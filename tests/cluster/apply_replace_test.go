@@ -1,6 +1,8 @@
 package cluster
 
 import (
+	"net/http"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -104,7 +106,15 @@ func TestAReplacementKnowsWhatTheOldServiceGivesBack(t *testing.T) {
 	unasked.SetAnnotations(nil)
 	assert.NotContains(t, d.refuses(d.options(""), unasked).Error(), replaceKey, "that would not help")
 	assert.Empty(t, writes())
-	assert.Equal(t, []string{"app replaced"}, d.applies(d.options(""), service("app", address, "nodePort: 30027")))
+
+	var freed atomic.Bool
+	slow := d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if r.Method == http.MethodPatch && !isDryRun(r) && !freed.Swap(true) {
+			return refusalOf(r, "provided IP is already allocated"), nil
+		}
+		return next.RoundTrip(r)
+	})
+	assert.Equal(t, []string{"app replaced"}, slow.applies(d.options(""), service("app", address, "nodePort: 30027")))
 }
 
 func TestAReplacementMustFitTheQuota(t *testing.T) {
@@ -114,7 +124,7 @@ func TestAReplacementMustFitTheQuota(t *testing.T) {
 			spec: {nodeSelector: {pool: none}, containers: [{name: a, image: a, resources: {requests: {memory: %s}}}]}`, replaceKey, memory)
 	}
 	d.applies(d.options(""), d.object(`apiVersion: v1, kind: ResourceQuota, metadata: {name: q}, spec: {hard: {pods: 1, count/pods: 1, requests.memory: 3Gi}}`))
-	d.applies(d.unawaited(), pod("2Gi"))
+	d.applies(d.unawaited(), pod("1Gi"))
 	writes()
 	_, err := d.Apply(d.ctx(), manifestList{pod("4Gi")}, d.unawaited())
 	require.ErrorContains(t, err, "exceeded quota")

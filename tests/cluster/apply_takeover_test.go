@@ -136,13 +136,39 @@ func TestTakeOwnership(t *testing.T) {
 }
 
 func TestTakeOwnershipKeepsAnAutoscalersCount(t *testing.T) {
+	for name, install := range installers {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			install(d, d.workload("Deployment", "replicas: 2,", "", ""))
+			d.writes(d.object(`apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: app},
+				spec: {maxReplicas: 3, minReplicas: 1, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: app}}`))
+			web := d.workload("Deployment", "", "", "")
+			d.converges(d.taking(), web)
+			assert.Equal(t, "2", d.shows(web, "{.spec.replicas}"))
+		})
+	}
+}
+
+func TestKeysThatAToolAppliedAsStringDataAreItsOwn(t *testing.T) {
 	d := newDeployer(t)
-	d.appliedBy("helm", d.workload("Deployment", "replicas: 2,", "", ""))
-	d.writes(d.object(`apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: app},
-		spec: {maxReplicas: 3, minReplicas: 2, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: app}}`))
-	web := d.workload("Deployment", "", "", "")
-	d.converges(d.taking(), web)
-	assert.Equal(t, "2", d.shows(web, "{.spec.replicas}"))
+	values := func(data string) *unstructured.Unstructured {
+		return d.object(`apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: %s`, data)
+	}
+	d.appliedBy("helm", values("{a: x, b: x}"))
+	assert.ErrorContains(t, d.refuses(d.unawaited(), values("{a: other}")), `"helm" owns .data.a`)
+	d.converges(d.unawaited(), values("{a: x}"))
+	d.converges(d.unawaited(), values("null"))
+	assert.Equal(t, `{"b":"eA=="}`, d.shows(values("{}"), "{.data}"))
+	d.converges(d.taking(), values("{c: x}"))
+	assert.Equal(t, `{"c":"eA=="}`, d.shows(values("{}"), "{.data}"))
+}
+
+func TestApplyRefusesToDropAnEmptySelectorThatAToolHolds(t *testing.T) {
+	d := newDeployer(t)
+	const budget = `apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: app}, spec: {%s minAvailable: 1}`
+	d.appliedBy("helm", d.object(budget, "selector: {},"))
+	d.applies(d.unawaited(), d.object(budget, "selector: {},"))
+	assert.ErrorContains(t, d.refuses(d.unawaited(), d.object(budget, "")), `"helm" also holds .spec.selector`)
 }
 
 func TestApplyNeedsNoForceForAValueThatStays(t *testing.T) {

@@ -73,6 +73,9 @@ func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (appl
 	if err == nil {
 		applied.Object, err = call.run(ctx)
 	}
+	if err == nil && !options.DryRun && in.Live != nil && lostEmpty(call.in.Manifest.Object, in.Live.Object, applied.Object.Object) {
+		applied.Object, err = call.send(ctx, false, call.options.Force)
+	}
 	if core.FailedValidation.Has(err) && !options.TakeOwnership && !options.LeaveShared && !options.comparing {
 		err = call.blameOtherTools(ctx, err)
 	}
@@ -164,7 +167,7 @@ func (w Writer) writeRequest(ctx context.Context, in core.Input, dryRun, preview
 			return elapsed < gracePeriod || !kube.IsAbsent(err) && !w.kindRemoved(ctx, in.Resource, err)
 		case in.Definer != nil && !preview && ViolatesSchema(err):
 			return elapsed < schemaLag
-		case in.Replaces && exceededQuota.MatchString(err.Error()): // its controller has yet to count the deletion
+		case in.Replaces && (exceededQuota.MatchString(err.Error()) || allocated.MatchString(err.Error())): // what it held is freed only after it has gone
 			return elapsed < gracePeriod
 		}
 		return transientForWrite(err, elapsed) && (!preview || !apierrors.IsForbidden(err))

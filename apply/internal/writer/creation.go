@@ -2,24 +2,17 @@ package writer
 
 import (
 	"context"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
-	"github.com/kubeawait/kubeawait/apply/internal/writer/mend"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
-
-// exceededQuota has the amounts of the resources that a creation would exceed, each as name=quantity,name=quantity.
-var exceededQuota = regexp.MustCompile(`exceeded quota: .*, requested: (\S+), used: (\S+), limited: (\S+)`)
 
 // Create creates an object, unless it exists. Unlike an apply, it takes no right to patch.
 func (w Writer) Create(ctx context.Context, in core.Input, dryRun bool) error {
@@ -32,19 +25,26 @@ func (w Writer) CheckCreation(ctx context.Context, in core.Input) error {
 	again := func(err error, elapsed time.Duration) bool {
 		return transientForWrite(err, elapsed) && !apierrors.IsForbidden(err)
 	}
-	manifest, _ := mend.Manifest(in.Manifest)
-	return w.request(ctx, in, again, func(ctx context.Context) error {
-		err := w.createOnce(ctx, in, withoutAllocated(manifest, in.Live), true)
-		if !apierrors.IsForbidden(err) || !exceededQuota.MatchString(err.Error()) {
+	call := w.newWrite(in, Options{DryRun: true})
+	check := func() error {
+		return w.request(ctx, in, again, func(ctx context.Context) error {
+			err := w.createOnce(ctx, in, withoutAllocated(call.in.Manifest, in.Live), true)
+			if err != nil && fitsOnceGone(in, err) {
+				return nil
+			}
 			return err
-		}
-		// The refusal of a second copy of the live object shows how much of the quota that one takes.
-		ofOld := w.createOnce(ctx, in, withoutAllocated(core.WithoutServerFields(in.Live), in.Live), true)
-		if fitsQuota(in, err, ofOld) {
-			return nil
-		}
+		})
+	}
+	err := check()
+	if ObstacleOf(err) != Schema {
 		return err
-	})
+	}
+	refused := call.in.Manifest
+	_, _ = call.send(ctx, true, true) // only the refusals of an apply say what to mend
+	if call.in.Manifest == refused {
+		return err
+	}
+	return check()
 }
 
 func (w Writer) createOnce(ctx context.Context, in core.Input, manifest *unstructured.Unstructured, dryRun bool) error {
@@ -67,15 +67,8 @@ func withoutAllocated(manifest, live *unstructured.Unstructured) *unstructured.U
 	}
 	rest := fields.Copy(manifest.Object).(map[string]any)
 	spec, had := status.Map(rest, "spec"), status.Map(live.Object, "spec")
-	ports := func(spec map[string]any) []any {
-		list, _ := spec["ports"].([]any)
-		return list
-	}
 	held, _ := had["clusterIPs"].([]any)
-	held = append(slices.Clone(held), had["healthCheckNodePort"])
-	for _, port := range ports(had) {
-		held = append(held, status.Field(port, "nodePort"))
-	}
+	held = slices.Concat(held, nodePorts(had), []any{had["healthCheckNodePort"]})
 	isHeld := func(value any) bool {
 		return value != "None" && slices.ContainsFunc(held, func(other any) bool { return fields.Equal(value, other) })
 	}
@@ -89,39 +82,20 @@ func withoutAllocated(manifest, live *unstructured.Unstructured) *unstructured.U
 	}
 	dropIfHeld(spec, "clusterIP")
 	dropIfHeld(spec, "healthCheckNodePort")
-	for _, port := range ports(spec) {
+	ports, _ := spec["ports"].([]any)
+	for _, port := range ports {
 		members, _ := port.(map[string]any)
 		dropIfHeld(members, "nodePort")
 	}
 	return &unstructured.Unstructured{Object: rest}
 }
 
-// fitsQuota reports whether the live object's going is known to make room for what a quota has refused.
-func fitsQuota(in core.Input, refusal, ofOld error) bool {
-	amounts := exceededQuota.FindStringSubmatch(refusal.Error())
-	used, limits, freed := quantities(amounts[2]), quantities(amounts[3]), map[string]resource.Quantity{}
-	if ofOld != nil && exceededQuota.MatchString(ofOld.Error()) {
-		freed = quantities(exceededQuota.FindStringSubmatch(ofOld.Error())[1])
-	}
-	if phase := status.Field(in.Live.Object, "status", "phase"); in.Ref.Kind == "Pod" && (phase == "Succeeded" || phase == "Failed") {
-		clear(freed) // it has given its share back already
-	}
-	freed["count/"+in.Resource.GroupResource().String()] = resource.MustParse("1")
-	for name, total := range quantities(amounts[1]) {
-		total.Add(used[name])
-		total.Sub(freed[name])
-		if total.Cmp(limits[name]) > 0 {
-			return false
+func nodePorts(spec map[string]any) (numbers []any) {
+	ports, _ := spec["ports"].([]any)
+	for _, port := range ports {
+		if number := status.Field(port, "nodePort"); number != nil {
+			numbers = append(numbers, number)
 		}
 	}
-	return true
-}
-
-func quantities(text string) map[string]resource.Quantity {
-	all := map[string]resource.Quantity{}
-	for pair := range strings.SplitSeq(text, ",") {
-		name, amount, _ := strings.Cut(pair, "=")
-		all[name], _ = resource.ParseQuantity(amount) // the server has formatted it
-	}
-	return all
+	return numbers
 }

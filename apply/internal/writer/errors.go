@@ -128,7 +128,7 @@ func (c connection) explain(ctx context.Context, in core.Input, err error, aband
 	case ended && retry.Transient(err):
 		e.Reason = await.ErrTimeout
 	case conflictsOf(err) != nil:
-		e = explainConflicts(ctx, err, conflictsOf(err))
+		e = explainConflicts(ctx, err.Error(), conflictsOf(err))
 	case status.Status().Code == http.StatusForbidden && (deniedByRBAC.MatchString(e.Message) || apierrors.IsUnexpectedServerError(err)):
 		e = core.Forbidden.New(await.ErrUnobservable, e.Message)
 	case retry.Transient(err) && !cannotHeal(e.Message):
@@ -162,14 +162,14 @@ func conflictsOf(err error) (conflicts []core.Conflict) {
 	return conflicts
 }
 
-// explainConflicts names only the given ones of an error's conflicts.
-func explainConflicts(ctx context.Context, err error, given []core.Conflict) *core.Error {
+// explainConflicts names only the given conflicts, of all that the server's message may have.
+func explainConflicts(ctx context.Context, fromServer string, given []core.Conflict) *core.Error {
 	var conflicts []core.Conflict
 	for _, conflict := range given {
 		conflicts = append(conflicts, core.Conflict{Manager: secret.Line(ctx, conflict.Manager), Field: secret.Line(ctx, conflict.Field)})
 	}
 	message := byManager("%q owns %s", conflicts)
-	match := conflictScaler.FindStringSubmatch(err.Error())
+	match := conflictScaler.FindStringSubmatch(fromServer)
 	if match != nil && !isKubectl(match[1]) {
 		message += "; an autoscaler seems to set the replicas, so leave them out of the manifest: forcing would undo its scaling"
 	}

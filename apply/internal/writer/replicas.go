@@ -75,7 +75,11 @@ func (w *write) keepReplicas(ctx context.Context) error {
 		return nil
 	}
 	ours := slices.Contains(managed.Appliers(w.in.Live, "spec", "replicas"), w.policy.Former)
-	if !isNull && !ours && (!w.policy.TakeAll || !w.plan(w.in.Live).Going.Has(managed.PathOf("spec", "replicas"))) {
+	mayTake := func() bool {
+		plan := w.plan(w.in.Live)
+		return plan.Going.Has(managed.PathOf("spec", "replicas")) || plan.Incomplete && status.Field(w.in.Live.Object, "spec", "replicas") != nil
+	}
+	if !isNull && !ours && (!w.policy.TakeAll || !mayTake()) {
 		return nil
 	}
 	keep, err := w.options.Autoscalers.scales(ctx, w.reader, w.in)

@@ -36,6 +36,9 @@ func (w *write) takeAndApply(ctx context.Context) (*unstructured.Unstructured, e
 		return object, nil
 	}
 	before, after, err := w.reassign(ctx, func(live *unstructured.Unstructured) []managed.Entry { return w.plan(live).Entries })
+	if err == nil && w.empties {
+		err = w.empty(ctx)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -69,10 +72,11 @@ func (w *write) rehearse(ctx context.Context) (*unstructured.Unstructured, error
 		object, err = w.send(ctx, true, true)
 	}
 
+	w.empties = w.in.MayBeCustom() && !fields.Equal(live.Object, plan.Emptied(live, w.in.Manifest).Object)
 	switch {
 	case err == nil && plan.Going != nil:
 		object, err = w.tryUpdate(ctx, plan.Finish(object, w.manifest(true)), plan.Entries)
-	case core.FailedValidation.Has(err) && plan.Going != nil: // it may be for a field that is going
+	case core.FailedValidation.Has(err) && (plan.Going != nil || w.empties): // it may be for a field that is going
 		object, err = w.tryUpdate(ctx, plan.Guess(live, w.manifest(true)), plan.Entries)
 	case w.options.DryRun && inOtherVersions(err) && owners.InOwnVersion(live) != nil:
 		w.unchecked = true // for conflicts
@@ -96,7 +100,7 @@ func (w *write) settle(ctx context.Context, conflict error, result *unstructured
 	if standing == nil {
 		return nil
 	}
-	e := explainConflicts(ctx, conflict, standing)
+	e := explainConflicts(ctx, conflict.Error(), standing)
 	e.Ref, e.Message = w.in.Ref, w.in.Redact(ctx, e.Message)
 	return e
 }
@@ -108,6 +112,8 @@ func (w *write) refusal(ctx context.Context, plan owners.Plan) error {
 	case plan.Held != nil:
 		const advice = ", which the manifest drops, so it would stay: apply with --take-ownership to take all fields from other tools"
 		e = &core.Error{Reason: core.ErrRefused, Message: byManager("%q also holds %s", plan.Held) + advice}
+	case plan.Conflicts != nil && !w.options.Force:
+		e = explainConflicts(ctx, "", plan.Conflicts)
 	case plan.StaysHeadless:
 		e = core.FailedValidation.New(core.ErrRefused,
 			"spec.clusterIP is immutable: the manifest drops clusterIP: None, but a headless Service cannot get an address in place")

@@ -23,6 +23,8 @@ type write struct {
 
 	warnings  []string
 	unchecked bool
+	// empties says that the apply removes the last member of a custom resource's map or list.
+	empties bool
 }
 
 func (w Writer) newWrite(in core.Input, options Options) *write {
@@ -31,6 +33,7 @@ func (w Writer) newWrite(in core.Input, options Options) *write {
 		Manager: in.Manager(options.FieldManager), Former: currentOwner(in, options), TakeAll: options.TakeOwnership,
 	}}
 	call.in.Manifest, call.warnings = mend.Manifest(in.Manifest)
+	owners.ResetIPFamilyPolicy(in.Live, call.in.Manifest, call.policy)
 	if options.LeaveShared {
 		call.policy.Shared = owners.Leave
 	} else if options.comparing {
@@ -54,7 +57,7 @@ func (w *write) run(ctx context.Context) (*unstructured.Unstructured, error) {
 	}
 	object, err := w.send(ctx, w.options.DryRun, w.options.Force)
 	var e *core.Error
-	if errors.As(err, &e) && !e.Uncertain && (errors.Is(err, core.ErrConflict) || inOtherVersions(err)) {
+	if errors.As(err, &e) && !e.Uncertain && (errors.Is(err, core.ErrConflict) || inOtherVersions(err) || refusesEmptied(err)) {
 		return w.takeAndApply(ctx)
 	}
 	return object, err

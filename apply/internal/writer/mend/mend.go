@@ -24,6 +24,10 @@ func Manifest(manifest *unstructured.Unstructured) (mended *unstructured.Unstruc
 		dropNulls(status.Map(object, "metadata"), nil)
 	}
 	warnings = dropKnownRepeats(object, kind.String())
+	// Without this, to drop our last key would remove the whole map, with the keys that have no owner on record.
+	if kind.String() == "Secret" && object["data"] == nil {
+		object["data"] = map[string]any{}
+	}
 	// A controller writes the rules of an aggregated role, whatever the manifest says.
 	if kind.String() == "ClusterRole.rbac.authorization.k8s.io" && object["aggregationRule"] != nil {
 		delete(object, "rules")

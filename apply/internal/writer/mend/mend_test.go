@@ -30,7 +30,7 @@ func TestManifest(t *testing.T) {
 	}{
 		"nulls":               {given: container("args: null, resources: {limits: {cpu: null}}"), want: container("resources: {limits: {}}")},
 		"a custom null":       {given: custom + "metadata: {labels: {a: null}}, spec: {a: null}", want: custom + "metadata: {labels: {}}, spec: {a: null}"},
-		"an empty setting":    {given: "apiVersion: v1, kind: ConfigMap, data: {a: null}"},
+		"an empty setting":    {given: "apiVersion: v1, kind: ConfigMap, data: {a: null}", want: `apiVersion: v1, kind: ConfigMap, data: {a: ""}`},
 		"a Job's labels":      {given: job + "spec: {template: {metadata: {labels: null}}}", want: job + "spec: {template: {metadata: {labels: {}}}}"},
 		"aggregated rules":    {given: role + "aggregationRule: {}, rules: []", want: role + "aggregationRule: {}"},
 		"other rules":         {given: role + "rules: []"},

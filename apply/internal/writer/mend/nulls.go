@@ -12,7 +12,13 @@ func dropBuiltInNulls(object map[string]any, kind string) {
 	var spared []string
 	switch kind {
 	case "ConfigMap", "Secret": // the key is stored with an empty value, and a pod that names it cannot start without it
-		spared = []string{"data", "binaryData"}
+		for _, values := range []map[string]any{status.Map(object, "data"), status.Map(object, "binaryData")} {
+			for key, value := range values {
+				if value == nil {
+					values[key] = ""
+				}
+			}
+		}
 	case "CustomResourceDefinition.apiextensions.k8s.io": // a default may be null
 		spared = []string{"schema"}
 	case "ControllerRevision.apps":

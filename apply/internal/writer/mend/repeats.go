@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
+
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -37,11 +39,18 @@ func dropKnownRepeats(object map[string]any, kind string) (warnings []string) {
 	}
 	visit(object, place{}, func(parent map[string]any, name string, at place) {
 		pod, _ := parent[name].(map[string]any)
-		if _, hasContainers := pod["containers"].([]any); name == "spec" && hasContainers {
+		containers, hasContainers := pod["containers"].([]any)
+		if name == "spec" && hasContainers && !slices.ContainsFunc(containers, isPattern) {
 			warnings = append(warnings, mendPod(pod, at.path)...)
 		}
 	})
 	return warnings
+}
+
+// isPattern tells a policy's rule for containers, with a name such as "*", from a container.
+func isPattern(container any) bool {
+	name, _ := status.Field(container, "name").(string)
+	return container != nil && len(validation.IsDNS1123Label(name)) > 0
 }
 
 func mendPod(pod map[string]any, path string) []string {

@@ -9,6 +9,7 @@ import (
 )
 
 // index finds the fields of a value by their paths in the managed fields. It remembers what it has found.
+// A null counts as absent, as it will be once the server has refused it.
 type index struct {
 	value any
 	// position is that of an item in its list.
@@ -53,8 +54,8 @@ func (x *index) child(key string) *index {
 	switch value := x.value.(type) {
 	case map[string]any:
 		name, isMember := strings.CutPrefix(key, "f:")
-		if member, given := value[name]; given && isMember {
-			return &index{value: member}
+		if isMember && value[name] != nil {
+			return &index{value: value[name]}
 		}
 	case []any:
 		if position, found := x.positionOf(value, key); found {

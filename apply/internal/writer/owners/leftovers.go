@@ -7,7 +7,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // podSpecs says where each built-in kind has its pod spec.
@@ -26,7 +28,7 @@ var strategies = map[string]string{"Deployment.apps": "strategy", "StatefulSet.a
 
 // Trim is [managed.Trim], and keeps what [Decide] needs to know of an object that one manager has written alone.
 func Trim(live *unstructured.Unstructured) {
-	paths := [][]string{{"spec", "replicas"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}}
+	paths := [][]string{{"spec", "replicas"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}, {"spec", "ipFamilyPolicy"}, {"stringData"}}
 	pod := podSpecs[kindOf(live)]
 	for _, name := range accountFields {
 		paths = append(paths, slices.Concat(pod, []string{name}))
@@ -102,5 +104,21 @@ func (d decision) staysHeadless(others managed.Set) bool {
 	givenList, _ := d.manifest.at(addresses).([]any)
 	isExternal := d.manifest.at(managed.PathOf("spec", "type")) == string(corev1.ServiceTypeExternalName)
 	return kindOf(d.object) == "Service" && d.live.at(address) == corev1.ClusterIPNone && given == "" && len(givenList) == 0 &&
-		!isExternal && !others.Has(address) && !others.Has(addresses)
+		!isExternal && (d.manifest.has(address) || !others.Has(address) && !others.Has(addresses))
+}
+
+// ResetIPFamilyPolicy gives a Service's manifest the default for a dual-stack policy that it drops, which the server would keep. live may be nil.
+func ResetIPFamilyPolicy(live, manifest *unstructured.Unstructured, policy Policy) {
+	if live == nil || kindOf(live) != "Service" {
+		return
+	}
+	spec, owners := status.Map(manifest.Object, "spec"), managed.Appliers(live, "spec", "ipFamilyPolicy")
+	families, _ := spec["ipFamilies"].([]any)
+	addresses, _ := spec["clusterIPs"].([]any)
+	hasOtherDefault := spec["type"] == string(corev1.ServiceTypeExternalName) || spec["clusterIP"] == corev1.ClusterIPNone && fields.IsEmpty(spec["selector"])
+	isDropped := spec != nil && spec["ipFamilyPolicy"] == nil && slices.Equal(owners, []string{policy.Former})
+	isDual := status.Field(live.Object, "spec", "ipFamilyPolicy") != string(corev1.IPFamilyPolicySingleStack)
+	if isDropped && isDual && !hasOtherDefault && len(families) < 2 && len(addresses) < 2 {
+		spec["ipFamilyPolicy"] = string(corev1.IPFamilyPolicySingleStack)
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Sharing says what becomes of a field that the manifest drops, and that a tool holds too.
@@ -47,6 +48,8 @@ type Plan struct {
 	Going managed.Set
 	// Held are the dropped fields that would stay, since a tool holds them too.
 	Held []core.Conflict
+	// Conflicts are those that need force, and that the server would not find.
+	Conflicts []core.Conflict
 	// StaysHeadless says that the manifest of a headless Service asks for an address.
 	StaysHeadless bool
 	// Incomplete says that there may be fields to take that the object does not show, as after [Trim].
@@ -93,7 +96,12 @@ func Decide(live, manifest *unstructured.Unstructured, policy Policy) Plan {
 
 	var taken, going []managed.Path
 	for i, entry := range others {
+		var unseen []core.Conflict
+		entry.Fields, unseen = d.foldStringData(entry)
 		role := d.roleOf(entry, entries)
+		if !d.TakeAll || role == controller {
+			plan.Conflicts = append(plan.Conflicts, unseen...)
+		}
 		takes := d.takesFrom(entry, role)
 		lost, kept := core.Partition(entry.Fields.Paths(), takes)
 		for _, path := range kept {
@@ -169,7 +177,10 @@ func (d decision) drops(path managed.Path) bool {
 func (d decision) matters(path managed.Path) bool {
 	isMap := path.Name() != "" && d.all.HasWithin(path) // its members count, each for itself
 	isBookkeeping := strings.HasPrefix(path.Name(), annotations.Release) || path.Name() == annotations.Hash
-	return !isMap && !isBookkeeping && !path.IsKey() && !fields.IsEmpty(d.live.at(path))
+	// An empty selector selects all, and in a custom resource an empty map may turn a feature on.
+	emptyCounts := !resources.BuiltIn(d.object.GroupVersionKind().Group) || strings.HasSuffix(strings.ToLower(path.Name()), "selector")
+	value := d.live.at(path)
+	return !isMap && !isBookkeeping && !path.IsKey() && value != nil && (emptyCounts || !fields.IsEmpty(value))
 }
 
 // entries returns the new managed fields, in which we have one entry at most.

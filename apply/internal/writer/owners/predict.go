@@ -28,6 +28,19 @@ func (p Plan) Guess(live, manifest *unstructured.Unstructured) *unstructured.Uns
 	return &unstructured.Unstructured{Object: merge(fields.Copy(manifest.Object), rest, managed.All(live)).(map[string]any)}
 }
 
+// Emptied returns a copy of the live object without those of the going and dropped fields that leave an empty map or list behind.
+func (p Plan) Emptied(live, manifest *unstructured.Unstructured) *unstructured.Unstructured {
+	paths := slices.Concat(p.Going.Paths(), p.dropped.Paths())
+	rest := newIndex(p.without(live, manifest, paths))
+	last := slices.DeleteFunc(paths, func(path managed.Path) bool {
+		for !rest.has(path) {
+			path = path[:len(path)-1]
+		}
+		return !fields.IsEmpty(rest.at(path))
+	})
+	return &unstructured.Unstructured{Object: p.without(live, manifest, last)}
+}
+
 // removed stands for an item until its list is swept, so that the positions of the others hold.
 type removed struct{}
 
