@@ -2,12 +2,17 @@ package apply
 
 import (
 	"context"
+	"time"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // reasonToKeep says why the live object must not be deleted as a hook or for a replacement, if it must not.
@@ -41,6 +46,7 @@ func (s sender) isStranger(in core.Input) bool {
 // changed meanwhile is judged again, and another object of its name is left alone. show may be nil.
 func (s sender) delete(ctx context.Context, in core.Input, show func(await.Progress)) (keep.Reason, error) {
 	const tries = 100
+	s.letJobStart(ctx, in)
 	for range tries {
 		if s.run != nil {
 			if err := s.run.CheckCurrent(ctx, 0); err != nil {
@@ -69,4 +75,21 @@ func (s sender) delete(ctx context.Context, in core.Input, show func(await.Progr
 		}
 	}
 	return keep.Reason{}, &Error{Ref: in.Ref, Reason: ErrRefused, Message: "it changed before each try to delete it; try again"}
+}
+
+// letJobStart gives the Job controller a moment to start a Job that is about to be deleted. That of Kubernetes 1.34 may otherwise
+// go on expecting the old Job's pod, and never start the next Job of the same name.
+func (s sender) letJobStart(ctx context.Context, in core.Input) {
+	const limit, interval = 5 * time.Second, 100 * time.Millisecond
+	isNew := func(job *unstructured.Unstructured) bool {
+		return job != nil && status.Field(job.Object, "status", "startTime") == nil && !status.Stopped(job)
+	}
+	if in.Kind().String() != "Job.batch" || !isNew(in.Live) {
+		return
+	}
+	ctx, cancel := clock.WithTimeout(ctx, s.client.waiter.Clock(), limit)
+	defer cancel()
+	for isNew(in.Live) && clock.Sleep(ctx, s.client.waiter.Clock(), interval) == nil {
+		in, _ = s.client.reader.Read(ctx, in, false) // an error comes again with the deletion
+	}
 }

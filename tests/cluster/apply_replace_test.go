@@ -1,7 +1,10 @@
 package cluster
 
 import (
+	"bytes"
+	"io"
 	"net/http"
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -162,6 +165,26 @@ func TestAReleaseReplacesNothingThatItFinds(t *testing.T) {
 	options.TakeOwnership = true
 	assert.Equal(t, []string{"app replaced"}, d.applies(options, ours))
 	assert.Equal(t, []string{"app replaced"}, d.applies(d.options("r"), ours))
+}
+
+func TestAJobIsReplacedOnlyOnceItsControllerHasStartedIt(t *testing.T) {
+	const unstartedReads = 3
+	d, again := newDeployer(t), annotated(job(sandbox.ImageHealthy), replaceKey, "always")
+	d.applies(d.options(""), again)
+	var reads atomic.Int32
+	lagging := d.tapped(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {
+		if r.Method == http.MethodDelete {
+			assert.Greater(t, int(reads.Load()), unstartedReads)
+		}
+		response, err := next.RoundTrip(r)
+		if err == nil && r.Method == http.MethodGet && strings.HasSuffix(r.URL.Path, "/jobs/job") && reads.Add(1) <= unstartedReads {
+			body, _ := io.ReadAll(response.Body)
+			assert.NoError(t, response.Body.Close())
+			response.Body = io.NopCloser(bytes.NewReader(bytes.ReplaceAll(body, []byte(`"startTime"`), []byte(`"otherTime"`))))
+		}
+		return response, err
+	})
+	assert.Equal(t, []string{"job replaced"}, lagging.applies(d.options(""), again))
 }
 
 func TestAJobThatItsTTLRemoved(t *testing.T) {
