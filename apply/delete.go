@@ -103,8 +103,12 @@ func ownsHook(inputs []core.Input, going []int) func(*unstructured.Unstructured)
 
 func warnOfKeepMarks(inputs []core.Input, tasks []*batch.Task, going []int) {
 	for _, i := range going {
-		if live := inputs[i].Live; live != nil && keep.Describe(live).DeletionMark() != "" {
-			tasks[i].Warn("its mark " + keep.Describe(live).DeletionMark() + " keeps it only from a prune and from the deletion of a release")
+		if inputs[i].Live == nil {
+			continue
+		}
+		mark := keep.Describe(inputs[i].Live).DeletionMark()
+		if mark != "" {
+			tasks[i].Warn("its mark " + mark + " keeps it only from a prune and from the deletion of a release")
 		}
 	}
 }

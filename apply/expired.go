@@ -13,6 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
@@ -69,7 +70,7 @@ func (c *Client) judgeUnlistedJob(ctx context.Context, in core.Input, missing aw
 func (c *Client) lastEndOf(ctx context.Context, job await.Ref) (reason string, _ error) {
 	about := fields.Set{"involvedObject.kind": job.Kind, "involvedObject.name": job.Name}.AsSelector().String()
 	var newest time.Time
-	err := c.reader.List(ctx, core.Listing{Resource: core.V1("", "events", "Event"), Namespace: job.Namespace, Fields: about}, func(u *unstructured.Unstructured) {
+	err := c.reader.List(ctx, core.Listing{Resource: kube.V1("", "events", "Event"), Namespace: job.Namespace, Fields: about}, func(u *unstructured.Unstructured) {
 		event, ok := resources.Typed(resources.Events, u).(*corev1.Event)
 		if ok && (event.Reason == jobCompleted || slices.Contains(jobFailures, event.Reason)) && !resources.LastSeen(event).Before(newest) {
 			reason, newest = event.Reason, resources.LastSeen(event)

@@ -27,7 +27,7 @@ type helmRelease struct{ namespace, name string }
 // warnings is called after each successful write, or in a dry run after each answer. Calls may overlap.
 // It warns once of each Helm release that still has its record.
 func (h *helmRecords) warnings(ctx context.Context, in core.Input) []string {
-	rel := helmRelease{annotations.Get(in.Live, "meta.helm.sh/release-namespace"), annotations.Get(in.Live, "meta.helm.sh/release-name")}
+	rel := helmRelease{annotations.Get(in.Live, annotations.HelmNamespace), annotations.Get(in.Live, annotations.HelmRelease)}
 	if len(validation.IsDNS1123Label(rel.namespace))+len(validation.IsDNS1123Subdomain(rel.name)) > 0 {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (r helmRelease) selector() string { return "owner=helm,name=" + r.name }
 
 // find returns where Helm stores a release. If the Secrets cannot be listed, it takes the record to be among them.
 func (h *helmRecords) find(ctx context.Context, rel helmRelease) (storage kube.Resource, found bool) {
-	secrets, configMaps := core.V1("", "secrets", "Secret"), core.V1("", "configmaps", "ConfigMap")
+	secrets, configMaps := kube.V1("", "secrets", "Secret"), kube.V1("", "configmaps", "ConfigMap")
 	holdsRecord := func(storage kube.Resource) (found bool, err error) {
 		listing := core.Listing{Resource: storage, Namespace: rel.namespace, Labels: rel.selector(), MetadataOnly: true}
 		err = h.client.reader.List(ctx, listing, func(*unstructured.Unstructured) { found = true })

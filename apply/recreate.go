@@ -12,7 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-const howToReplace = "to delete it and create it anew, annotate it with kubeawait.io/replace: if-needed"
+const howToReplace = "to delete it and create it anew, annotate it with " + settings.ReplaceKey + ": if-needed"
 
 // applyOrReplace writes an object that has been read, or deletes it and creates it anew. With no task, it is a dry run.
 func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.Task) (sent, error) {
@@ -72,7 +72,7 @@ func (s sender) replace(ctx context.Context, in core.Input, task *batch.Task, as
 		return sent{in: in}, asNew
 	}
 	if task == nil {
-		return sent{in: in, replaced: true, Applied: writer.Applied{Object: in.Manifest, Unchecked: true}}, nil
+		return sent{in: in, replaced: true, Applied: writer.Applied{Object: in.Manifest}}, nil
 	}
 	core.RetryHookOf(ctx)("deleting it, to create it anew") // that frees its slot for the wait
 	kept, err := s.delete(ctx, in, task.Show)

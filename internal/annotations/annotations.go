@@ -21,6 +21,11 @@ const (
 	PulumiClaim = "pulumi.kubeawait.io/claim"
 	// PulumiHolders lists the Pulumi resources that hold it, once there has been more than one.
 	PulumiHolders = PulumiClaim + "-holders"
+
+	// HelmRelease names the Helm release that installed the object.
+	HelmRelease = "meta.helm.sh/release-name"
+	// HelmNamespace is that release's namespace.
+	HelmNamespace = "meta.helm.sh/release-namespace"
 )
 
 // Get returns one annotation of an object, which may be nil.

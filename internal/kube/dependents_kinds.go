@@ -24,17 +24,13 @@ const (
 	maxKindredVersions = 12
 )
 
-func builtIn(group, resource, kind string) Resource {
-	return Resource{GroupVersionResource: schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}, Kind: kind}
-}
-
 // ownedKinds are the built-in kinds that run pods, or on which controllers commonly put a finalizer.
 var ownedKinds = []Resource{
-	builtIn("", "pods", "Pod"), builtIn("apps", "replicasets", "ReplicaSet"), builtIn("apps", "deployments", "Deployment"),
-	builtIn("apps", "statefulsets", "StatefulSet"), builtIn("apps", "daemonsets", "DaemonSet"),
-	builtIn("batch", "jobs", "Job"), builtIn("batch", "cronjobs", "CronJob"),
-	builtIn("", "services", "Service"), builtIn("networking.k8s.io", "ingresses", "Ingress"),
-	builtIn("", "persistentvolumeclaims", "PersistentVolumeClaim"), builtIn("", "configmaps", "ConfigMap"), builtIn("", "secrets", "Secret"),
+	V1("", "pods", "Pod"), V1("apps", "replicasets", "ReplicaSet"), V1("apps", "deployments", "Deployment"),
+	V1("apps", "statefulsets", "StatefulSet"), V1("apps", "daemonsets", "DaemonSet"),
+	V1("batch", "jobs", "Job"), V1("batch", "cronjobs", "CronJob"),
+	V1("", "services", "Service"), V1("networking.k8s.io", "ingresses", "Ingress"),
+	V1("", "persistentvolumeclaims", "PersistentVolumeClaim"), V1("", "configmaps", "ConfigMap"), V1("", "secrets", "Secret"),
 }
 
 // kindsIn returns the ownedKinds, and the custom kinds that the same operator is likely to have.

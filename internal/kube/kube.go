@@ -29,6 +29,11 @@ type Resource struct {
 	HasStatus *bool
 }
 
+// V1 returns a built-in resource, which needs no discovery.
+func V1(group, resource, kind string) Resource {
+	return Resource{GroupVersionResource: schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}, Kind: kind}
+}
+
 // Resolver finds the resource for a kind.
 type Resolver interface {
 	// Resolve returns a *meta.NoKindMatchError only if the cluster itself has just

@@ -16,8 +16,11 @@ import (
 // DependsOnKey is the annotation of kpt and cli-utils that names the objects to come first.
 const DependsOnKey = "config.kubernetes.io/depends-on"
 
+// WaveKey is our own annotation for a wave.
+const WaveKey = "kubeawait.io/wave"
+
 // waveKeys are the annotations that give a wave. The first that is set counts.
-var waveKeys = []string{"kubeawait.io/wave", "argocd.argoproj.io/sync-wave"}
+var waveKeys = []string{WaveKey, "argocd.argoproj.io/sync-wave"}
 
 // Order is what an object's annotations declare about its turn.
 type Order struct {

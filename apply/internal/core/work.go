@@ -7,8 +7,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
@@ -39,11 +37,6 @@ type Listing struct {
 	Labels, Fields string
 	// MetadataOnly leaves the rest on the server: for a Secret, its values.
 	MetadataOnly bool
-}
-
-// V1 returns a built-in resource, which needs no discovery.
-func V1(group, resource, kind string) kube.Resource {
-	return kube.Resource{GroupVersionResource: schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}, Kind: kind}
 }
 
 // RetryHook is told why a request about one object is to be retried, and may return false to give up.

@@ -55,9 +55,9 @@ func New(reader Reader, name, namespace string) (Release, error) {
 // Newest returns the revision with the highest number. Of the others it reads only the metadata.
 func (r Release) Newest(ctx context.Context) (Revision, error) {
 	ctx = withoutLogs(ctx)
-	h, err := r.list(ctx, core.V1("", "secrets", "Secret"))
+	h, err := r.list(ctx, kube.V1("", "secrets", "Secret"))
 	if len(h.stored) == 0 && (err == nil || core.Forbidden.Has(err)) {
-		inConfigMaps, otherErr := r.list(ctx, core.V1("", "configmaps", "ConfigMap"))
+		inConfigMaps, otherErr := r.list(ctx, kube.V1("", "configmaps", "ConfigMap"))
 		if len(inConfigMaps.stored) > 0 || otherErr != nil && !core.Forbidden.Has(otherErr) {
 			h, err = inConfigMaps, otherErr
 		}

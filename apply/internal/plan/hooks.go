@@ -17,7 +17,7 @@ func Hooks(inputs []core.Input, chosen []int, events ...hooks.Event) []int {
 		switch {
 		case in.Hook.Weight != nil:
 			return *in.Hook.Weight
-		case strings.HasPrefix(in.Hook.Mark, "helm.sh/") && annotations.Get(in.Manifest, "kubeawait.io/wave") == "": // Helm ignores Argo CD's wave
+		case strings.HasPrefix(in.Hook.Mark, "helm.sh/") && annotations.Get(in.Manifest, core.WaveKey) == "": // Helm ignores Argo CD's wave
 			return 0
 		}
 		return in.Order.Wave

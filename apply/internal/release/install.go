@@ -55,7 +55,7 @@ func takesOver(inputs []core.Input, takeOwnership bool) bool {
 		case in.Hook.IsHook(), keep.Describe(in.Manifest).OutlastsUninstall():
 		case in.Live == nil || in.Live.GetDeletionTimestamp() != nil:
 			all = false
-		case takeOwnership, annotations.Get(in.Live, "meta.helm.sh/release-name") != "", status.Field(in.Live.Object, "spec", "template") != nil:
+		case takeOwnership, annotations.Get(in.Live, annotations.HelmRelease) != "", status.Field(in.Live.Object, "spec", "template") != nil:
 			return true
 		default:
 			some = true

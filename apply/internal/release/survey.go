@@ -18,13 +18,13 @@ import (
 )
 
 var (
-	pods, configMaps = core.V1("", "pods", "Pod"), core.V1("", "configmaps", "ConfigMap")
+	pods, configMaps = kube.V1("", "pods", "Pod"), kube.V1("", "configmaps", "ConfigMap")
 	// workloads are the resources whose objects may need a ConfigMap or the like to start. Owners come before their pods.
 	workloads = []kube.Resource{
-		core.V1("apps", "deployments", "Deployment"), core.V1("apps", "statefulsets", "StatefulSet"), core.V1("apps", "daemonsets", "DaemonSet"),
-		core.V1("batch", "cronjobs", "CronJob"), core.V1("batch", "jobs", "Job"), core.V1("apps", "replicasets", "ReplicaSet"), pods,
+		kube.V1("apps", "deployments", "Deployment"), kube.V1("apps", "statefulsets", "StatefulSet"), kube.V1("apps", "daemonsets", "DaemonSet"),
+		kube.V1("batch", "cronjobs", "CronJob"), kube.V1("batch", "jobs", "Job"), kube.V1("apps", "replicasets", "ReplicaSet"), pods,
 	}
-	dataHolders = []kube.Resource{configMaps, core.V1("", "secrets", "Secret"), core.V1("", "persistentvolumeclaims", "PersistentVolumeClaim")}
+	dataHolders = []kube.Resource{configMaps, kube.V1("", "secrets", "Secret"), kube.V1("", "persistentvolumeclaims", "PersistentVolumeClaim")}
 )
 
 // describeAll runs the listings at once. It returns what they found in their order, and their errors.

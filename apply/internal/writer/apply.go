@@ -56,8 +56,6 @@ type Applied struct {
 	Object, Previous *unstructured.Unstructured
 	// Paths are the fields that differ between the two.
 	Paths []string
-	// Unchecked says that the server could not answer a dry run in full, so that Object is a guess.
-	Unchecked bool
 	// Warnings may be set with an error too.
 	Warnings []string
 }
@@ -79,7 +77,6 @@ func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (appl
 	if core.FailedValidation.Has(err) && !options.TakeOwnership && !options.LeaveShared && !options.comparing {
 		err = call.blameOtherTools(ctx, err)
 	}
-	applied.Unchecked = call.unchecked && options.DryRun
 	for _, warning := range call.warnings {
 		applied.Warnings = append(applied.Warnings, in.Redact(ctx, warning))
 	}

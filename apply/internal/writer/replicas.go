@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -56,7 +57,7 @@ func (a *Autoscalers) scales(ctx context.Context, reader Reader, in core.Input) 
 	defer a.mu.Unlock()
 	key := core.KeyOf(in.Ref)
 	if _, listed := a.listings[key.Namespace]; !listed && !a.scaled[key] && key.Namespace != "" {
-		listing := core.Listing{Resource: core.V1("autoscaling", "horizontalpodautoscalers", "HorizontalPodAutoscaler"), Namespace: key.Namespace}
+		listing := core.Listing{Resource: kube.V1("autoscaling", "horizontalpodautoscalers", "HorizontalPodAutoscaler"), Namespace: key.Namespace}
 		a.listings[key.Namespace] = reader.List(ctx, listing, func(autoscaler *unstructured.Unstructured) {
 			a.scaled[scaledBy(autoscaler, key.Namespace)] = true
 		})

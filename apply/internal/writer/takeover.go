@@ -78,8 +78,7 @@ func (w *write) rehearse(ctx context.Context) (*unstructured.Unstructured, error
 		object, err = w.tryUpdate(ctx, plan.Finish(object, w.manifest(true)), plan.Entries)
 	case core.FailedValidation.Has(err) && (plan.Going != nil || w.empties): // it may be for a field that is going
 		object, err = w.tryUpdate(ctx, plan.Guess(live, w.manifest(true)), plan.Entries)
-	case w.options.DryRun && inOtherVersions(err) && owners.InOwnVersion(live) != nil:
-		w.unchecked = true // for conflicts
+	case w.options.DryRun && inOtherVersions(err) && owners.InOwnVersion(live) != nil: // this finds no conflicts
 		object, err = w.tryUpdate(ctx, plan.Guess(live, w.manifest(true)), owners.InOwnVersion(live))
 	}
 	if !inConflict {

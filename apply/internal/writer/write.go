@@ -21,8 +21,7 @@ type write struct {
 	options Options
 	policy  owners.Policy
 
-	warnings  []string
-	unchecked bool
+	warnings []string
 	// empties says that the apply removes the last member of a custom resource's map or list.
 	empties bool
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // filter is one reason to keep an object.
@@ -67,12 +68,12 @@ func marked(s *scene, o *Object) Reason {
 	return because(OnPurpose, mark != "", "it is marked "+mark)
 }
 
-const dataCouldBeLost = "data could be lost with it; annotate it with " + keepKey + `: "false" to allow that`
+const dataCouldBeLost = "data could be lost with it; annotate it with " + settings.KeepKey + `: "false" to allow that`
 
 // holdsData also keeps such a hook when its release is deleted: charts count on Helm to leave it.
 func holdsData(s *scene, o *Object) Reason {
 	risky := o.kind() == core.Namespace || o.kind() == core.CRD || o.kind() == pvcKind
-	return because(OnPurpose, (s.Prune || o.hook) && risky && o.annotations[keepKey] == "", dataCouldBeLost)
+	return because(OnPurpose, (s.Prune || o.hook) && risky && o.annotations[settings.KeepKey] == "", dataCouldBeLost)
 }
 
 func needed(s *scene, o *Object) Reason {

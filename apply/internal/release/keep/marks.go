@@ -8,8 +8,6 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-const keepKey = "kubeawait.io/keep"
-
 // mark is how another tool is told to keep an object.
 type mark struct {
 	key, value string
@@ -44,12 +42,12 @@ var marks = []mark{
 // keepMark returns the mark that keeps the object, if one does. Our own annotation
 // overrides the others, and a value of it that makes no sense keeps the object.
 func (o *Object) keepMark(pruning bool) string {
-	if o.annotations[keepKey] != "" {
-		values, err := settings.Parse(settings.Layers{Annotations: map[string]string{keepKey: o.annotations[keepKey]}})
+	if o.annotations[settings.KeepKey] != "" {
+		values, err := settings.Parse(settings.Layers{Annotations: map[string]string{settings.KeepKey: o.annotations[settings.KeepKey]}})
 		if err == nil && values.Keep != nil && !*values.Keep {
 			return ""
 		}
-		return keepKey
+		return settings.KeepKey
 	}
 	for _, m := range marks {
 		applies := m.only == 0 || (m.only == prune) == pruning
@@ -73,5 +71,5 @@ func (o Object) DeletionMark() string { return o.keepMark(false) }
 
 // OutlastsUninstall reports whether the object is of a kind, or has a mark, that is often left when its application is removed.
 func (o Object) OutlastsUninstall() bool {
-	return o.kind() == core.Namespace || o.kind() == core.CRD || o.HoldsVolume() || o.keepMark(false) != ""
+	return o.kind() == core.Namespace || o.kind() == core.CRD || o.HoldsVolume() || o.DeletionMark() != ""
 }

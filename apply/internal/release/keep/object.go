@@ -91,8 +91,8 @@ func (o *Object) otherOwner(ours string) string {
 		return ""
 	case release != "":
 		return "the release " + release
-	case o.annotations["meta.helm.sh/release-name"] != "":
-		return "the Helm release " + o.annotations["meta.helm.sh/release-name"]
+	case o.annotations[annotations.HelmRelease] != "":
+		return "the Helm release " + o.annotations[annotations.HelmRelease]
 	case o.Kind == "Secret" && o.labels["owner"] == "helm":
 		return "the Helm release " + o.labels["name"]
 	case o.annotations[annotations.PulumiClaim] != "":

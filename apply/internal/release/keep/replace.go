@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 // Replacement is the deletion of a hook, or of an object that is to be made anew. The input names
@@ -41,7 +42,7 @@ func markedForEither(_ *scene, o *Object) Reason {
 }
 
 func holdsVolume(_ *scene, o *Object) Reason {
-	return because(OnPurpose, (o.HoldsVolume() || o.deletesClaims) && o.annotations[keepKey] == "", dataCouldBeLost)
+	return because(OnPurpose, (o.HoldsVolume() || o.deletesClaims) && o.annotations[settings.KeepKey] == "", dataCouldBeLost)
 }
 
 func ownsData(s *scene, o *Object) Reason {
@@ -50,7 +51,7 @@ func ownsData(s *scene, o *Object) Reason {
 		if marked := markedForEither(s, dependent); marked.Stays() {
 			return because(OnPurpose, true, dependent.String()+" would go with it, and "+marked.Why)
 		}
-		if holdsVolume(s, dependent).Stays() && o.annotations[keepKey] == "" {
+		if holdsVolume(s, dependent).Stays() && o.annotations[settings.KeepKey] == "" {
 			return because(OnPurpose, true, "it owns "+dependent.String()+", so "+dataCouldBeLost)
 		}
 	}
