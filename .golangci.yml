@@ -106,7 +106,6 @@ linters:
             - ${config-path}/apply/internal/**
           allow:
             - github.com/kubeawait/kubeawait/apply/internal/core
-            - github.com/kubeawait/kubeawait/apply/internal/fields
             - github.com/kubeawait/kubeawait/apply/internal/release/
             - github.com/kubeawait/kubeawait/apply/internal/writer/
           deny:

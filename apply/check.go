@@ -11,9 +11,9 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
+	"github.com/kubeawait/kubeawait/internal/fields"
 )
 
 // maxBlamed bounds the refusals for which the objects to be pruned are read, in search of the cause.

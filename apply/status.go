@@ -9,11 +9,11 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
 	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/apply/internal/writer"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"regexp"
 
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )

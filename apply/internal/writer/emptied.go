@@ -7,7 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/fields"
 )
 
 // An apply that removes the last member of a map or a list leaves a null in its place, even if the manifest

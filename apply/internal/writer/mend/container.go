@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 

@@ -3,7 +3,7 @@ package mend
 import (
 	"slices"
 
-	"github.com/kubeawait/kubeawait/apply/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
