@@ -65,7 +65,7 @@ func (c *Client) planDeploy(ctx context.Context, inputs []core.Input, options Op
 	var run *release.Run
 	if rel != nil {
 		run, err = rel.Begin(ctx, inputs, release.Options{
-			Version: options.ReleaseVersion, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
+			Version: options.ReleaseVersion, Holder: options.ReleaseHolder, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
 			Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
 		})
 		if err != nil {

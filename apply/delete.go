@@ -11,7 +11,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/apply/internal/release"
 	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
@@ -19,14 +18,14 @@ import (
 // Delete deletes either the objects or, given none, all that the release owns and
 // then its inventory. It waits until they are gone. What is absent is no error.
 //
-// Among objects, a chart's hooks for a deletion run before and after the rest are deleted. A release
-// has no manifests to run them from, so they are reported as [Skipped], with a warning.
+// Among objects, a chart's hooks for a deletion run before and after the rest are deleted. A release runs
+// those of Options.ReleaseManifests. Without these, its hooks are reported as [Skipped], with a warning.
 //
 // A release's objects that are marked to be kept, that others created, or that are still in use stay,
 // and are reported as [Kept]. If a later call may be able to delete some of them, the inventory stays too.
 func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	rel, err := c.newRelease(options)
-	ctx, options = redacting(ctx, c.waiter, options, objects...)
+	ctx, options = redacting(ctx, c.waiter, options, slices.Concat(objects, options.ReleaseManifests)...)
 	switch {
 	case err != nil:
 		return Report{}, err
@@ -121,37 +120,5 @@ func (d deletions) noteUninstall(ctx context.Context, inputs []core.Input, tasks
 	}
 	if err := release.NoteUninstall(ctx, d.client.cluster(), inputs); err != nil {
 		tasks[i].Warn("the next apply of its release will count as an upgrade, unless you delete the release too: " + err.Error())
-	}
-}
-
-func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, options Options) (Report, error) {
-	if err := c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...); err != nil {
-		return Report{}, err
-	}
-	removal, err := rel.Delete(ctx, options.DryRun)
-	if err != nil {
-		return Report{}, err
-	}
-	if removal != nil {
-		ctx, options = redacting(ctx, c.waiter, options, liveObjects(removal.Inputs())...)
-		d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-		if !options.NoHooks {
-			warnOfDeleteHooks(d.batch, removal.DeleteHooks())
-		}
-		return finish(ctx, d.batch, d.remove(ctx, removal))
-	}
-	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	terminating, err := rel.TerminatingNamespace(ctx)
-	for i, task := range addTasks(ctx, d.batch, terminating) {
-		task.Record(d.deleted(withLiveSettings(ctx, terminating[i], task)))
-	}
-	return finish(ctx, d.batch, err)
-}
-
-func warnOfDeleteHooks(b *batch.Batch, refs []await.Ref) {
-	for _, ref := range refs {
-		task := b.Add(ref)
-		task.Warn("this hook for a deletion is not run, since a release keeps no manifests; to run it, give its manifest alone to a deletion")
-		task.Skip(Skipped, "it is a hook for a deletion")
 	}
 }

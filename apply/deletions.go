@@ -47,8 +47,9 @@ func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*
 	})
 }
 
-// remove carries out a prune or the deletion of a release, and reports on each candidate.
-func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
+// remove carries out a prune or the deletion of a release, and reports on each candidate. Before each round of
+// deletions it calls next with the objects of the round, and at the end with none.
+func (d deletions) remove(ctx context.Context, removal *release.Removal, next func([]core.Input) error) error {
 	inputs := removal.Inputs()
 	tasks := addTasks(ctx, d.batch, inputs)
 	order := plan.Removal{Inputs: inputs}
@@ -81,7 +82,14 @@ func (d deletions) remove(ctx context.Context, removal *release.Removal) error {
 	}
 	for !d.batch.Failed() {
 		round, pending, err := removal.Next(ctx, order.Before)
-		if err != nil {
+		if err == nil {
+			going := make([]core.Input, len(round))
+			for n, i := range round {
+				going[n] = inputs[i]
+			}
+			err = next(going)
+		}
+		if err != nil || d.batch.Failed() {
 			return err
 		}
 		if len(round) == 0 {

@@ -135,5 +135,5 @@ func (d deploy) prune(ctx context.Context) error {
 	if err != nil || removal == nil {
 		return err
 	}
-	return deletions{d.client, d.options, d.batch, Pruned}.remove(ctx, removal)
+	return deletions{d.client, d.options, d.batch, Pruned}.remove(ctx, removal, func([]core.Input) error { return nil })
 }

@@ -15,6 +15,14 @@ var (
 	ErrConflict = core.ErrConflict
 	// ErrExists means that [WriteOptions.Create] found an object that someone else created. It is an [ErrRefused].
 	ErrExists = core.ErrExists
+	// ErrSchema means that [Client.Apply] found a manifest that does not fit its kind, as with a misspelt
+	// field. A change that only the live object rules out is no such error. It is an [ErrRefused].
+	ErrSchema = core.ErrSchema
+	// ErrDenied means that a quota, a policy or a webhook forbids the write, or that it
+	// lacks another object, such as a service account. It is an [ErrRefused].
+	ErrDenied = core.ErrDenied
+	// ErrNoNamespace means that the object's namespace does not exist. It is an [ErrRefused].
+	ErrNoNamespace = core.ErrNoNamespace
 	// ErrUnknownKind means that the cluster does not serve the kind. It is an [await.ErrInvalid].
 	ErrUnknownKind = core.ErrUnknownKind
 	// ErrOutdated means that the cluster does not hold what was asked for. It is an [await.ErrNotReady].

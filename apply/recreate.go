@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"errors"
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
@@ -40,13 +41,13 @@ func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.T
 		result.Warnings = append(result.Warnings, secret.Line(ctx, "this hook does not run again, since it may not be deleted: "+kept.Why))
 	}
 	if in.Live == nil || !core.FailedValidation.Has(err) || writer.ObstacleOf(err) == writer.Taken {
-		return result, err
+		return result, blameManifest(in, err)
 	}
 	// If the server would take the same manifest as a new object, then it is the change that it refuses.
 	asNew := s.client.writer.CheckCreation(ctx, in)
 	switch {
 	case writer.ObstacleOf(asNew) == writer.Schema:
-		return result, err
+		return result, blameManifest(in, err)
 	case in.Settings.Replace == 0 && !in.Hook.IsHook():
 		return result, withAdvice(ctx, err, howToReplace)
 	}
@@ -60,6 +61,17 @@ func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.T
 	return s.replace(ctx, in, task, asNew)
 }
 
+// blameManifest takes a refusal that the live object has no part in, and gives it the reason [ErrSchema] if that fits.
+func blameManifest(in core.Input, err error) error {
+	var e *Error
+	if in.Unreadable || writer.ObstacleOf(err) != writer.Schema || !errors.As(err, &e) {
+		return err
+	}
+	blamed := *e
+	blamed.Reason = ErrSchema
+	return &blamed
+}
+
 func cannotReplace(ctx context.Context, in core.Input, kept keep.Reason) error {
 	return &Error{Ref: in.Ref, Reason: ErrRefused, Message: secret.Line(ctx, "it is to be deleted and created anew, but "+kept.Why)}
 }
@@ -69,7 +81,7 @@ func (s sender) replace(ctx context.Context, in core.Input, task *batch.Task, as
 	// What cannot be checked is deleted only if it is made to run again.
 	mayRisk := task != nil && writer.RefusesDryRuns(asNew) && (in.Hook.IsHook() || in.RunsToAnEnd())
 	if asNew != nil && !mayRisk {
-		return sent{in: in}, asNew
+		return sent{in: in}, blameManifest(in, asNew)
 	}
 	if task == nil {
 		return sent{in: in, replaced: true, Applied: writer.Applied{Object: in.Manifest}}, nil

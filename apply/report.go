@@ -24,6 +24,12 @@ type Options struct {
 	// ReleaseVersion is the caller's label for what is deployed, such as a commit.
 	// Apply records it. For Status, if it is set, any other version is outdated.
 	ReleaseVersion string
+	// ReleaseHolder (Apply) says who manages the release, in the caller's own words. It is recorded
+	// with the inventory, and stays until an apply gives another. It keeps no one else from applying.
+	ReleaseHolder string
+	// ReleaseManifests (Delete) are those that the release was last applied from, if the caller has them. Its
+	// hooks for a deletion are run from them, and its objects are found by them if the inventory is lost.
+	ReleaseManifests []*unstructured.Unstructured
 	// Prune (Apply) deletes what the release owns and the manifests no longer hold,
 	// once all of them are ready.
 	Prune bool
@@ -33,6 +39,9 @@ type Options struct {
 	// TakeOwnership (Apply) takes all fields from the tools that wrote the objects before, such as
 	// Helm or kubectl, and lets the release delete those objects later on. Without it they are written, but never deleted.
 	TakeOwnership bool
+	// Repair (Apply) names objects in which [Client.Status] has found drift. Their fields are taken back from
+	// kubectl and other tools with no conflict. A conflict with a controller still takes Force.
+	Repair []await.Ref
 	// CreateNamespace (Apply) creates Namespace if it does not exist. It is no part of the release.
 	CreateNamespace bool
 	// NoHooks (Apply, Delete) runs none of a chart's hooks.

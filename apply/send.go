@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
@@ -32,6 +33,7 @@ type sender struct {
 	// ordinary has the objects that are no hooks. A hook of the same name never deletes one.
 	ordinary   map[core.Key]bool
 	awaitsKind func(core.Input) bool
+	toRepair   sets.Set[core.Key]
 	// ownsHook is set for a deletion, which has no release. It tells the live objects that its hooks may replace.
 	ownsHook func(live *unstructured.Unstructured) bool
 }
@@ -41,7 +43,10 @@ func (c *Client) newSender(inputs []core.Input, options Options, rel *release.Re
 	s := sender{
 		client: c, options: options, run: run, guard: release.NewGuard(c.cluster(), rel),
 		autoscalers: writer.AutoscalersAmong(inputs...), helmRecords: &helmRecords{client: c},
-		ordinary: map[core.Key]bool{}, awaitsKind: plan.AwaitsKind(inputs),
+		ordinary: map[core.Key]bool{}, awaitsKind: plan.AwaitsKind(inputs), toRepair: sets.New[core.Key](),
+	}
+	for _, ref := range options.Repair {
+		s.toRepair.Insert(core.KeyOf(ref))
 	}
 	for _, in := range inputs {
 		if !in.Hook.IsHook() {
@@ -111,6 +116,7 @@ func (s sender) record(ctx context.Context, result *sent) {
 func (s sender) apply(ctx context.Context, in core.Input, dryRun bool) (result sent, err error) {
 	request := writer.Options{
 		FieldManager: s.options.FieldManager, Force: s.options.Force, TakeOwnership: s.options.TakeOwnership, DryRun: dryRun, Autoscalers: s.autoscalers,
+		Repair: s.toRepair.Has(core.KeyOf(in.Ref)),
 	}
 	var warnings []string
 	if s.run != nil {

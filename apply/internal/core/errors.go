@@ -15,6 +15,9 @@ var (
 	ErrRefused     error = &reason{"was refused", await.ErrFailed}
 	ErrConflict    error = &reason{"has a field conflict", ErrRefused}
 	ErrExists      error = &reason{"already exists", ErrRefused}
+	ErrSchema      error = &reason{"was refused", ErrRefused}
+	ErrDenied      error = &reason{"was refused", ErrRefused}
+	ErrNoNamespace error = &reason{"was refused", ErrRefused}
 	ErrUnknownKind error = &reason{"has an unknown kind", await.ErrInvalid}
 	ErrOutdated    error = &reason{"is outdated", await.ErrNotReady}
 )

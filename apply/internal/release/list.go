@@ -18,6 +18,8 @@ type Summary struct {
 	Name, Namespace string
 	// Version is what the last apply recorded, if anything. It is not redacted.
 	Version string
+	// Holder is the last one that an apply named, if any. It is not redacted either.
+	Holder string
 	// Size is the number of objects that the last apply listed.
 	Size int
 	// Created and Updated are the times of the inventory's first and last write.
@@ -26,7 +28,7 @@ type Summary struct {
 	Age time.Duration
 	// Deleted says that the release was deleted, but for objects that had to stay.
 	Deleted bool
-	// Err says why the inventory cannot be read. Version, Size and Deleted are then unknown.
+	// Err says why the inventory cannot be read. Version, Holder, Size and Deleted are then unknown.
 	Err error
 }
 
@@ -47,6 +49,21 @@ func List(ctx context.Context, cluster Cluster, namespace string) (found []Summa
 	return found, nil
 }
 
+// Summary returns nil if the release has no inventory.
+func (r *Release) Summary(ctx context.Context) (*Summary, error) {
+	stored, err := r.readStored(ctx)
+	if stored == nil {
+		return nil, err
+	}
+	s := summarize(r.name, stored, r.cluster.Now())
+	return &s, s.Err
+}
+
+// SetHolder changes the holder of a release that exists.
+func (r *Release) SetHolder(ctx context.Context, holder string) error {
+	return r.edit(ctx, false, func(inv *inventory.Inventory) { inv.Holder = holder })
+}
+
 func summarize(name string, stored *unstructured.Unstructured, now time.Time) Summary {
 	created := stored.GetCreationTimestamp().Time
 	s := Summary{Name: name, Namespace: stored.GetNamespace(), Created: created, Updated: created, Age: max(now.Sub(created), 0)}
@@ -60,7 +77,7 @@ func summarize(name string, stored *unstructured.Unstructured, now time.Time) Su
 		s.Err = err
 		return s
 	}
-	s.Version, s.Deleted = inv.Version, inv.Deleted()
+	s.Version, s.Holder, s.Deleted = inv.Version, inv.Holder, inv.Deleted()
 	for _, entry := range inv.Entries {
 		if !entry.Retired {
 			s.Size++

@@ -70,14 +70,23 @@ func (r *Release) IsOwnNamespace(in core.Input) bool {
 
 // load returns nil if the release has no inventory.
 func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
+	stored, err := r.readStored(ctx)
+	if stored == nil {
+		return nil, err
+	}
+	return open(stored)
+}
+
+// readStored returns the inventory's ConfigMap, or nil.
+func (r *Release) readStored(ctx context.Context) (*unstructured.Unstructured, error) {
 	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
 	if err == nil {
 		store, err = r.cluster.Reader.Read(ctx, store, false)
 	}
-	if err != nil || store.Live == nil {
+	if err != nil {
 		return nil, err
 	}
-	return open(store.Live)
+	return store.Live, nil
 }
 
 func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
@@ -126,6 +135,24 @@ func (r *Release) read(ctx context.Context, entries []inventory.Entry) ([]core.I
 		return nil, err
 	}
 	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+}
+
+// inventoryOf lists those of some objects that are annotated as the release's. It returns nil if there are none.
+func (r *Release) inventoryOf(ctx context.Context, refs []await.Ref) (*inventory.Inventory, error) {
+	entries := make([]inventory.Entry, len(refs))
+	for i, ref := range refs {
+		entries[i].Ref = ref
+	}
+	inputs, err := r.read(ctx, entries)
+	ours, _ := core.Partition(inputs, func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id })
+	if err != nil || ours == nil {
+		return nil, err
+	}
+	inv := &inventory.Inventory{}
+	for _, same := range core.GroupBy(ours, func(in core.Input) core.Key { return core.KeyOf(in.Ref) }) {
+		inv.Entries = append(inv.Entries, inventory.Entry{Ref: same[0].Ref})
+	}
+	return inv, nil
 }
 
 // Secrets reads the Secrets of the inventory that are chosen, as far as RBAC lets it.

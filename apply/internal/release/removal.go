@@ -71,9 +71,13 @@ func (r *Release) newCandidate(in core.Input, entry inventory.Entry, prune bool)
 	return c
 }
 
-// Delete returns the removal of the whole release, or nil if it has no inventory.
-func (r *Release) Delete(ctx context.Context, dryRun bool) (*Removal, error) {
+// Delete returns the removal of the whole release, or nil if there is none. If its inventory is
+// lost, as with the Namespace that held it, the release is what still belongs to it of the known objects.
+func (r *Release) Delete(ctx context.Context, known []await.Ref, dryRun bool) (*Removal, error) {
 	inv, err := r.load(ctx)
+	if err == nil && inv == nil {
+		inv, err = r.inventoryOf(ctx, known)
+	}
 	if err != nil || inv == nil {
 		return nil, err
 	}

@@ -21,9 +21,9 @@ import (
 
 // Options are those of package apply that affect a Run.
 type Options struct {
-	Version, FieldManager        string
-	Prune, TakeOwnership, DryRun bool
-	EmptySources                 []string
+	Version, Holder, FieldManager string
+	Prune, TakeOwnership, DryRun  bool
+	EmptySources                  []string
 }
 
 // orderedLease is how long an apply with no deadline is taken to go on writing, if its writes follow waits.
@@ -144,11 +144,14 @@ func (r *Run) Register(ctx context.Context, ordered bool) error {
 		r.entries[i].Until = until
 	}
 	err := r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
+		if inv.Deleted() {
+			inv.Holder = ""
+		}
 		if inv.Deleted() || inv.Uninstalled {
 			inv.Installing, inv.Uninstalled = r.installs, false
 		}
 		inv.Register(r.options.Version, r.entries)
-		inv.Pruning, inv.DeleteHooks = "", r.deleteHooks
+		inv.Pruning, inv.DeleteHooks, inv.Holder = "", r.deleteHooks, cmp.Or(r.options.Holder, inv.Holder)
 		if r.options.Prune && len(inv.Entries) > len(r.entries) {
 			inv.Pruning = r.id
 		}

@@ -41,6 +41,8 @@ type Options struct {
 	Force, DryRun  bool
 	// TakeOwnership takes all fields from the tools that wrote the object before.
 	TakeOwnership bool
+	// Repair takes from those tools only the fields that the manifest gives another value.
+	Repair bool
 	// LeaveShared is for a caller that cannot offer TakeOwnership. A dropped field that another tool
 	// holds too is then left to that tool, where it would be refused.
 	LeaveShared bool

@@ -41,7 +41,8 @@ var (
 	conflictManager = regexp.MustCompile(`^conflict with "((?:[^"\\]|\\.)*)"`)
 	conflictScaler  = regexp.MustCompile(`with "([^"]*)" with subresource "scale"`)
 	// A NotFound that is about an object, such as the namespace, and not about the resource.
-	notFound = regexp.MustCompile(`"([^"]*)" not found`)
+	notFound    = regexp.MustCompile(`"([^"]*)" not found`)
+	noNamespace = regexp.MustCompile(`^namespaces "[^"]*" not found`)
 	// A whole structure, as JSON or as Go prints it, that would crowd out why it is refused.
 	echoedValue = regexp.MustCompile(`Invalid value: \S*[{\[].{80,}?[}\]]: `)
 )
@@ -133,6 +134,10 @@ func (c connection) explain(ctx context.Context, in core.Input, err error, aband
 		e = core.Forbidden.New(await.ErrUnobservable, e.Message)
 	case retry.Transient(err) && !cannotHeal(e.Message):
 		e.Reason = await.ErrUnobservable
+	case apierrors.IsNotFound(err) && noNamespace.MatchString(e.Message):
+		e.Reason = core.ErrNoNamespace
+	case denied.MatchString(e.Message):
+		e.Reason = core.ErrDenied
 	}
 	e.Ref, e.Message = in.Ref, in.Redact(ctx, e.Message)
 	return e
@@ -187,16 +192,6 @@ func byManager(format string, conflicts []core.Conflict) string {
 		parts = append(parts, fmt.Sprintf(format, group[0].Manager, core.FirstFew(owned)))
 	}
 	return strings.Join(parts, "; ")
-}
-
-// MissingNames returns the names of the missing objects, such as a namespace, that a refusal mentions.
-func MissingNames(err error) (names []string) {
-	if errors.Is(err, core.ErrRefused) {
-		for _, match := range notFound.FindAllStringSubmatch(err.Error(), -1) {
-			names = append(names, match[1])
-		}
-	}
-	return names
 }
 
 // ViolatesSchema reports whether a write was refused because the object does not fit the schema of its kind.

@@ -29,7 +29,7 @@ type write struct {
 func (w Writer) newWrite(in core.Input, options Options) *write {
 	options.Force = options.Force || in.Settings.Force != nil && *in.Settings.Force
 	call := &write{Writer: w, in: in, options: options, policy: owners.Policy{
-		Manager: in.Manager(options.FieldManager), Former: currentOwner(in, options), TakeAll: options.TakeOwnership,
+		Manager: in.Manager(options.FieldManager), Former: currentOwner(in, options), TakeAll: options.TakeOwnership, Repair: options.Repair,
 	}}
 	call.in.Manifest, call.warnings = mend.Manifest(in.Manifest)
 	owners.ResetIPFamilyPolicy(in.Live, call.in.Manifest, call.policy)

@@ -10,6 +10,8 @@ import (
 	"io"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
 const (
@@ -48,6 +50,10 @@ func (inv *Inventory) Store(configMap *unstructured.Unstructured) error {
 	if size > maxStored {
 		return fmt.Errorf("the list of %d objects takes %d KiB, over the limit of 1 MiB: split the release", len(inv.Entries), size>>10)
 	}
+	annotations.Remove(configMap, annotations.ReleaseHolder)
+	if inv.Holder != "" {
+		annotations.Set(configMap, annotations.ReleaseHolder, inv.Holder)
+	}
 	configMap.Object["data"] = map[string]any{"format": format}
 	configMap.Object["binaryData"] = map[string]any{contentKey: base64.StdEncoding.EncodeToString(stored.Bytes())}
 	return nil
@@ -67,6 +73,7 @@ func Load(configMap *unstructured.Unstructured) (*Inventory, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the inventory is damaged: %w", err)
 	}
+	inv.Holder = annotations.Get(configMap, annotations.ReleaseHolder)
 	return inv, nil
 }
 

@@ -14,6 +14,8 @@ import (
 type Inventory struct {
 	// Version is the caller's label for what the last apply deployed.
 	Version string `json:"version,omitempty"`
+	// Holder says who manages the release. It is stored in an annotation, which kubeawait 0.1.0 leaves as it is.
+	Holder string `json:"-"`
 	// Pruning is the Run of the last apply, if it was to prune and has not done so.
 	Pruning string `json:"pruning,omitempty"`
 	// Installing says that no apply has succeeded yet, and that the first took over no running application.

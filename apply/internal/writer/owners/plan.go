@@ -32,7 +32,9 @@ type Policy struct {
 	Manager, Former string
 	// TakeAll takes all fields from tools, but for those that are protected.
 	TakeAll bool
-	Shared  Sharing
+	// Repair settles each conflict with a tool in our favour.
+	Repair bool
+	Shared Sharing
 	// KeepReplicas leaves spec.replicas as it is, and gives it up.
 	KeepReplicas bool
 	// Yielded are the conflicts that their managers must give way in.
@@ -99,7 +101,7 @@ func Decide(live, manifest *unstructured.Unstructured, policy Policy) Plan {
 		var unseen []core.Conflict
 		entry.Fields, unseen = d.foldStringData(entry)
 		role := d.roleOf(entry, entries)
-		if !d.TakeAll || role == controller {
+		if !d.TakeAll && !d.Repair || role == controller {
 			plan.Conflicts = append(plan.Conflicts, unseen...)
 		}
 		takes := d.takesFrom(entry, role)
@@ -218,7 +220,7 @@ func Settle(live, manifest, result *unstructured.Unstructured, policy Policy, co
 	d, entries, after := newDecision(live, manifest, policy), managed.Entries(live), newIndex(result.Object)
 	yields := map[core.Conflict]bool{}
 	for _, entry := range entries {
-		givesWay := d.isOurs(entry) || entry.Manager == clientSideApply || d.TakeAll && d.roleOf(entry, entries) != controller
+		givesWay := d.isOurs(entry) || entry.Manager == clientSideApply || (d.TakeAll || d.Repair) && d.roleOf(entry, entries) != controller
 		for _, path := range entry.Fields.Paths() {
 			same := entry.APIVersion == live.GetAPIVersion() && fields.Equal(d.live.at(path), after.at(path))
 			if givesWay || same {
