@@ -1,0 +1,180 @@
+// Package contents reads the texts of a release resource, and says how two versions of them differ.
+// It needs no cluster, so a plan comes out the same each time that the host asks for it.
+package contents
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/manifest"
+)
+
+// Text is one item of the input manifests.
+type Text struct {
+	// Index is its place in that list.
+	Index   int
+	Content string
+	// Unknown says that the host does not know it yet, and Secret that the program has marked it.
+	Unknown, Secret bool
+}
+
+func (t Text) name() string { return fmt.Sprintf("manifests[%d]", t.Index) }
+
+// Object is one manifest.
+type Object struct {
+	manifest.Object
+	Hook hooks.Hook
+	// secret says that its text is marked.
+	secret bool
+	id     identity
+}
+
+// identity tells a manifest from the others. Hooks may share a name, and so may objects whose names are generated.
+type identity struct {
+	schema.GroupKind
+	namespace, name, hook string
+	repeat                int
+}
+
+// Lasts reports whether the object has the same name from one apply to the next, and is no hook.
+func (o *Object) Lasts() bool { return o.GetName() != "" && !o.Hook.IsHook() }
+
+// String names the object as its manifest does.
+func (o *Object) String() string {
+	ref := await.RefOf(o.Unstructured)
+	ref.Name = cmp.Or(ref.Name, o.GetGenerateName()+"*")
+	return ref.String()
+}
+
+// Contents are the objects in some texts, in order and without repeats.
+type Contents struct {
+	Objects []*Object
+	// Unknown counts the texts that are not known yet.
+	Unknown int
+
+	namespace string
+	texts     int
+	empty     []Text
+	byID      map[identity]*Object
+	// byRef has each name with its namespace, and without.
+	byRef map[identity]*Object
+}
+
+// Read parses the known texts. The namespace is the release's. An error names the text and the line, and quotes no value.
+func Read(texts []Text, namespace string) (Contents, error) {
+	c := Contents{namespace: namespace, texts: len(texts), byID: map[identity]*Object{}, byRef: map[identity]*Object{}}
+	var all []manifest.Object
+	secret := map[string]bool{}
+	for _, text := range texts {
+		if text.Unknown {
+			c.Unknown++
+			continue
+		}
+		objects, err := manifest.Read(strings.NewReader(text.Content), text.name())
+		if err != nil {
+			return Contents{}, err
+		}
+		if len(objects) == 0 {
+			c.empty = append(c.empty, text)
+		}
+		all, secret[text.name()] = append(all, objects...), text.Secret
+		if len(all) > manifest.MaxObjects {
+			return Contents{}, fmt.Errorf("the manifests hold more than %d objects: split the release", manifest.MaxObjects)
+		}
+	}
+	all, err := manifest.Writable(all, namespace)
+	repeats := map[identity]int{}
+	for _, parsed := range all {
+		o := &Object{Object: parsed, Hook: hooks.Of(parsed.Unstructured), secret: secret[parsed.File]}
+		id := identity{o.GroupVersionKind().GroupKind(), cmp.Or(o.GetNamespace(), namespace), cmp.Or(o.GetName(), o.GetGenerateName()+"*"), o.Hook.Mark, 0}
+		o.id = id
+		o.id.repeat, repeats[id] = repeats[id], repeats[id]+1
+		c.Objects, c.byID[o.id] = append(c.Objects, o), o
+		for _, place := range []string{id.namespace, ""} {
+			name := identity{GroupKind: id.GroupKind, namespace: place, name: id.name}
+			if c.byRef[name] == nil || !c.byRef[name].Lasts() {
+				c.byRef[name] = o
+			}
+		}
+	}
+	return c, err
+}
+
+// generatedLength is that of the suffix which follows a generateName, and maxPrefix the most of it that is used.
+const generatedLength, maxPrefix = 5, 58
+
+// Find returns the manifest of an object in the cluster, or nil. An ordinary one wins over a hook of its name.
+func (c Contents) Find(ref await.Ref) *Object {
+	name := identity{GroupKind: ref.GroupVersionKind().GroupKind(), namespace: ref.Namespace, name: ref.Name}
+	found := c.byRef[name]
+	if found != nil || len(ref.Name) <= generatedLength {
+		return found
+	}
+	prefix := ref.Name[:len(ref.Name)-generatedLength]
+	name.name = prefix + "*"
+	if len(prefix) < maxPrefix {
+		return c.byRef[name]
+	}
+	i := slices.IndexFunc(c.Objects, func(o *Object) bool {
+		return o.GetName() == "" && o.id.GroupKind == name.GroupKind && strings.HasPrefix(o.GetGenerateName(), prefix)
+	})
+	if i < 0 {
+		return nil
+	}
+	return c.Objects[i]
+}
+
+// Manifests returns those of the objects that are chosen, or all for nil.
+func (c Contents) Manifests(chosen func(*Object) bool) (manifests []*unstructured.Unstructured) {
+	for _, o := range c.Objects {
+		if chosen == nil || chosen(o) {
+			manifests = append(manifests, o.Unstructured)
+		}
+	}
+	return manifests
+}
+
+// Key names an object in a resource's outputs: Service/web, Service/other-namespace/web, Certificate.cert-manager.io/tls.
+func Key(ref await.Ref, ownNamespace string) string {
+	kind := ref.GroupVersionKind().GroupKind()
+	if resources.BuiltIn(kind.Group) {
+		kind.Group = ""
+	}
+	if ref.Namespace == "" || ref.Namespace == ownNamespace {
+		return kind.String() + "/" + ref.Name
+	}
+	return kind.String() + "/" + ref.Namespace + "/" + ref.Name
+}
+
+// Key is that of a manifest.
+func (c Contents) Key(o *Object) string { return Key(await.RefOf(o.Unstructured), c.namespace) }
+
+// NewlyEmpty names the texts that hold no objects, as after a failed download, unless they held none before either.
+func (c Contents) NewlyEmpty(before Contents) (names []string) {
+	sameLayout := c.texts == before.texts
+	earlier := map[Text]int{}
+	compared := func(text Text) Text {
+		if sameLayout {
+			return Text{Index: text.Index}
+		}
+		return Text{Content: text.Content}
+	}
+	for _, text := range before.empty {
+		earlier[compared(text)]++
+	}
+	for _, text := range c.empty {
+		earlier[compared(text)]--
+		if earlier[compared(text)] < 0 {
+			names = append(names, text.name())
+		}
+	}
+	return names
+}
