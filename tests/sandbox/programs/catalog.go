@@ -19,6 +19,7 @@ const (
 	Pulumi            = "pulumi" // comes with PulumiYAML beside it
 	PulumiYAML        = "pulumi-language-yaml"
 	Tofu              = "tofu"
+	Terraform         = "terraform" // its licence is not open source, so only `make test-terraform` fetches it
 )
 
 // VersionEnv names the environment variable that chooses the Kubernetes version, such as 1.30.3.
@@ -31,9 +32,10 @@ const (
 
 // A bundle is a set of programs that are fetched together, into one folder.
 type bundle struct {
-	name    string   // the folder's name, which changes with every pinned version
-	conda   string   // the conda-forge package, if it has this version
-	modules []module // how to build it with Go alone
+	name      string   // the folder's name, which changes with every pinned version
+	conda     string   // the conda-forge package, if it has this version
+	modules   []module // how to build it with Go alone
+	condaOnly []string // the programs of a bundle that has no modules
 }
 
 // A module is a Go module that holds programs.
@@ -120,5 +122,6 @@ func catalog() ([]bundle, error) {
 			variables: map[string]string{"github.com/opentofu/opentofu/version.dev": "no"},
 			replaces:  true,
 		}}},
+		{name: "terraform-1.15.5", conda: "terraform=1.15.5", condaOnly: []string{Terraform}},
 	}, operators()...), nil
 }

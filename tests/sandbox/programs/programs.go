@@ -2,6 +2,7 @@
 //
 // Each is fetched once, into kubeawait/programs in the user's cache folder: from conda-forge if
 // micromamba is on PATH and conda-forge has the version, and otherwise built from its Go module.
+// Terraform alone is never built, and needs micromamba.
 // Any number of processes may ask at once. An interrupted fetch leaves nothing half-installed.
 package programs
 
@@ -58,7 +59,7 @@ func SearchPath() (string, error) {
 }
 
 func (b bundle) programs() []string {
-	var names []string
+	names := slices.Clone(b.condaOnly)
 	for _, m := range b.modules {
 		names = append(names, slices.Sorted(maps.Keys(m.programs))...)
 	}
@@ -83,6 +84,9 @@ func (b bundle) fetch(ctx context.Context) (string, error) {
 		if b.conda != "" && haveConda() {
 			logf("downloading %s from conda-forge. This happens once; it is kept in %s", b.conda, dir)
 			return b.download(ctx, draft)
+		}
+		if len(b.condaOnly) > 0 {
+			return errors.New("it comes only from conda-forge, which takes Linux and micromamba on the PATH")
 		}
 		for _, m := range b.modules {
 			logf("building %s %s, which can take minutes. This happens once; it is kept in %s", m.path, m.version, dir)

@@ -70,3 +70,11 @@ func TestKubernetesVersion(t *testing.T) {
 	_, err := Path(t.Context(), APIServer)
 	require.ErrorContains(t, err, `KUBEAWAIT_KUBERNETES is "latest"`)
 }
+
+func TestTerraformNeedsMicromamba(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	_, err := Path(t.Context(), Terraform)
+	require.ErrorContains(t, err, "micromamba on the PATH")
+}
