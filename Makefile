@@ -37,7 +37,7 @@ each = @failed=; for module in $(1); do echo "$$module:" $(2); (cd $$module && $
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform programs test test-unit test-versions \
-	test-operators soak bench lint tidy api api-release install-providers dist
+	test-operators test-terraform soak bench lint tidy api api-release install-providers dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
@@ -67,7 +67,7 @@ demo-terraform: ## The same through OpenTofu
 programs: ## Fetch the programs that the tests run
 	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu
 
-test: programs test-unit ## Run every test but those of test-operators
+test: programs test-unit ## Run every test but those of test-operators and test-terraform
 	go test -vet=off ./await -run TestSimulation
 	$(call each,$(filter-out . ./tests,$(MODULES)),$(TEST) ./...)
 	cd tests && $(CLUSTER_TEST) ./...
@@ -84,6 +84,10 @@ test-versions: ## Run the cluster tests on each of KUBERNETES_VERSIONS
 test-operators: ## Run the tests against cert-manager, JobSet and prometheus-operator, which it builds first
 	$(FETCH) etcd kube-apiserver kwok cert-manager jobset prometheus-operator
 	cd tests && $(CLUSTER_TEST) -parallel 10 -tags operators ./operators
+
+test-terraform: ## Run the Terraform provider's tests on Terraform, which is not open source; needs micromamba
+	$(FETCH) terraform etcd kube-apiserver kwok
+	cd tests && KUBEAWAIT_TERRAFORM_HOST=terraform $(CLUSTER_TEST) ./terraform
 
 soak: ## Run the engine's simulation 200,000 times
 	go test ./await -run TestSimulation -rapid.checks=200000 -timeout 0

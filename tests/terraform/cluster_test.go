@@ -28,7 +28,7 @@ var (
 // stranger is the field manager of what the tests write themselves.
 const stranger = "someone-else"
 
-// A namespaceClient reads and edits a stack's objects in the cluster, without tofu.
+// A namespaceClient reads and edits a stack's objects in the cluster, without the host.
 type namespaceClient struct {
 	t         *testing.T
 	namespace string

@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"flag"
@@ -19,7 +20,15 @@ import (
 	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
+// hostEnv names the environment variable that chooses the host: tofu, which is the default, or terraform.
+const hostEnv = "KUBEAWAIT_TERRAFORM_HOST"
+
+// registries has the registry in which each host looks for a provider whose source names none.
+var registries = map[string]string{programs.Tofu: "registry.opentofu.org", programs.Terraform: "registry.terraform.io"}
+
 var (
+	// host is the program that runs the provider.
+	host    = cmp.Or(os.Getenv(hostEnv), programs.Tofu)
 	cluster *sandbox.Cluster
 	// plugins holds our provider.
 	plugins string
@@ -29,6 +38,10 @@ func TestMain(m *testing.M) { os.Exit(run(m)) }
 
 func run(m *testing.M) int {
 	_ = flag.Set("test.parallel", "4") // the tests mostly wait; the command line still overrides this
+	if registries[host] == "" {
+		fmt.Fprintf(os.Stderr, "%s is %q: want %s or %s\n", hostEnv, host, programs.Tofu, programs.Terraform)
+		return 1
+	}
 	var err error
 	plugins, err = os.MkdirTemp("", "kubeawait-plugins-")
 	if err == nil {
@@ -39,7 +52,7 @@ func run(m *testing.M) int {
 		fmt.Fprintln(os.Stderr, err)
 		return 1
 	}
-	return sandbox.Main(m, &cluster, programs.Tofu)
+	return sandbox.Main(m, &cluster, host)
 }
 
 // A stack is a configuration with a state and a namespace of its own.
@@ -68,10 +81,11 @@ func (s *stack) install(source, folder string) {
 	s.write("tofurc", fmt.Appendf(nil, "provider_installation {\n  dev_overrides {\n    %q = %q\n  }\n}\n", source, folder))
 }
 
+// copy takes a file from testdata. A kept state names the provider by OpenTofu's registry, which becomes the host's.
 func (s *stack) copy(from, to string) {
 	data, err := os.ReadFile(filepath.Join("testdata", from))
 	require.NoError(s.t, err)
-	s.write(to, data)
+	s.write(to, bytes.ReplaceAll(data, []byte(registries[programs.Tofu]), []byte(registries[host])))
 }
 
 func (s *stack) write(name string, data []byte) {
@@ -95,7 +109,7 @@ func (s *stack) set(name string, value any) *stack {
 	return s
 }
 
-// A process is a tofu under way.
+// A process is a run of the host that is under way.
 type process struct {
 	t      *testing.T
 	cmd    *exec.Cmd
@@ -108,7 +122,7 @@ func (s *stack) start(command string, args ...string) *process {
 	require.NoError(s.t, err)
 	s.write("terraform.tfvars.json", vars)
 	ctx, cancel := context.WithCancel(context.Background())
-	p := &process{t: s.t, cmd: exec.CommandContext(ctx, programs.Tofu, append([]string{command, "-no-color"}, args...)...)}
+	p := &process{t: s.t, cmd: exec.CommandContext(ctx, host, append([]string{command, "-no-color"}, args...)...)}
 	p.cmd.Cancel = func() error { return p.cmd.Process.Signal(os.Interrupt) } // so that it stops its plugin
 	p.cmd.Dir, p.cmd.Stdout, p.cmd.Stderr = s.dir, &p.output, &p.output
 	p.cmd.Env = cluster.Env(append([]string{
