@@ -37,7 +37,7 @@ each = @failed=; for module in $(1); do echo "$$module:" $(2); (cd $$module && $
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform programs test test-unit test-versions \
-	test-operators test-terraform soak bench lint tidy api api-release install-providers dist
+	test-operators test-terraform soak bench lint tidy api api-release registry-docs install-providers dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
@@ -112,6 +112,10 @@ api: ## Rewrite api/current.txt, the listing of the public API
 
 api-release: ## Freeze the API in api/VERSION/, as one that later changes must not break
 	$(APICHECK) -freeze $(VERSION) $(PUBLIC_MODULES)
+
+registry-docs: ## Rewrite provider/terraform/docs/, the provider's pages for the registries
+	cd provider/terraform && $(BUILD) ./cmd/terraform-provider-kubeawait
+	scripts/registry-docs.sh $(BIN) provider/terraform
 
 install-providers: plugins ## Install both plugins for this user's Pulumi, Terraform and OpenTofu
 	mkdir -p '$(PULUMI_HOME)/plugins/resource-kubeawait-v$(VERSION)'

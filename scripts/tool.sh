@@ -1,14 +1,16 @@
 #!/bin/sh
-# Runs a linter at its pinned version: tool.sh golangci-lint|actionlint [ARG...]
-# The first run installs it in the user's cache: from conda-forge if micromamba is on PATH, else with Go.
+# Runs a tool at its pinned version: tool.sh golangci-lint|actionlint|tfplugindocs [ARG...]
+# The first run installs it in the user's cache: from conda-forge if that has it and micromamba is on PATH, else with Go.
 set -eu
 
-name=${1:?golangci-lint or actionlint}
+name=${1:?golangci-lint, actionlint or tfplugindocs}
 shift
+on_conda=true
 case $name in
 golangci-lint) version=2.12.2 package=github.com/golangci/golangci-lint/v2/cmd/golangci-lint ;;
 actionlint) version=1.7.12 package=github.com/rhysd/actionlint/cmd/actionlint ;;
-*) echo "tool.sh: unknown tool $name: want golangci-lint or actionlint" >&2; exit 2 ;;
+tfplugindocs) version=0.25.0 package=github.com/hashicorp/terraform-plugin-docs/cmd/tfplugindocs on_conda=false ;;
+*) echo "tool.sh: unknown tool $name: want golangci-lint, actionlint or tfplugindocs" >&2; exit 2 ;;
 esac
 
 # golangci-lint cannot read the standard library of a Go newer than the one that built it.
@@ -28,7 +30,7 @@ if [ ! -x "$dir/$name" ]; then
   draft=$(mktemp -d "$dir/partial.XXXXXX")
   trap 'rm -rf "$draft"' EXIT
   trap 'exit 130' INT TERM
-  if [ "$go" = $conda_go ] && command -v micromamba >/dev/null; then
+  if $on_conda && [ "$go" = $conda_go ] && command -v micromamba >/dev/null; then
     micromamba create --yes --quiet --prefix "$draft/env" --override-channels --channel conda-forge "$name=$version" >&2
   else
     GOBIN=$draft/env/bin GOOS='' GOARCH='' go install "$package@v$version"
