@@ -59,11 +59,13 @@ func parseForDeletion(object *unstructured.Unstructured, namespace string) (core
 	return in, err
 }
 
+const whyHooksNeedless = ", and the objects are gone or going already"
+
 // deleteObjects deletes the inputs, between the hooks among them that are for a deletion.
 func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options Options) (Report, error) {
 	p := plan.DeleteWithHooks(inputs, options.NoHooks)
 	for _, i := range p.Needless {
-		inputs[i] = inputs[i].Skip(", and the objects are gone or going already")
+		inputs[i] = inputs[i].Skip(whyHooksNeedless)
 	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 	tasks := addTasks(ctx, d.batch, inputs)

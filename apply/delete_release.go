@@ -75,9 +75,12 @@ func (d deletions) removeBetweenHooks(ctx context.Context, removal *release.Remo
 			inputs = append(inputs, in)
 		}
 	}
-	p := plan.DeleteWithHooks(inputs, false)
+	p, whyNeedless := plan.DeleteWithHooks(inputs, false), whyHooksNeedless
+	if removal.HasMoved() { // the application lives on, and such a hook may wipe its data
+		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks)}, ", and another release has taken over objects of this one"
+	}
 	for _, i := range p.Needless {
-		inputs[i] = inputs[i].Skip(", and the objects are gone or going already")
+		inputs[i] = inputs[i].Skip(whyNeedless)
 	}
 	deleteHooks = inputs[:len(deleteHooks)]
 	s := d.client.newSender(deleteHooks, d.options, nil, nil)

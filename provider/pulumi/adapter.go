@@ -95,6 +95,14 @@ func (op *Operation) Options() []await.Option {
 // Warn adds a warning, without the operation's secrets, to the run's diagnostics.
 func (op *Operation) Warn(message string) { op.display.log(diag.Warning, op.Redact(message)) }
 
+// Info is [Operation.Warn] for a message that is no warning.
+func (op *Operation) Info(message string) { op.display.log(diag.Info, op.Redact(message)) }
+
+// Status replaces the resource's live status line, for work that is more than one wait. It does not block.
+func (op *Operation) Status(line string) {
+	op.display.progress(await.Progress{Message: op.Redact(line)})
+}
+
 // End cancels the operation's context, and returns once Pulumi has its last message.
 func (op *Operation) End() {
 	op.cancel()

@@ -113,6 +113,15 @@ func (r *Removal) Inputs() (inputs []core.Input) {
 // DeleteHooks returns the hooks for a deletion that the last apply was given.
 func (r *Removal) DeleteHooks() []await.Ref { return r.inventory.DeleteHooks }
 
+// HasMoved reports whether another release has taken over one of the objects that the last apply listed. A Namespace
+// does not count, since several releases often list the same.
+func (r *Removal) HasMoved() bool {
+	return slices.ContainsFunc(r.candidates, func(c candidate) bool {
+		owner := annotations.Get(c.input.Live, annotations.Release)
+		return owner != "" && owner != r.release.id && !c.entry.Retired && c.input.Kind() != core.Namespace
+	})
+}
+
 // WhyKept says why a candidate stays. It is empty if no reason is known so far.
 func (r *Removal) WhyKept(i int) string { return r.candidates[i].kept.Why }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -24,6 +25,13 @@ type Host struct {
 	// Unmask is for Terraform, which cannot hide part of a manifest, and so stores a placeholder for a
 	// Secret's drifted value. It puts the live values back. live may be nil.
 	Unmask func(manifest, live *unstructured.Unstructured)
+	// TakeOwnership and NoCheck are how a program sets these, and HowToRename what renames a resource, for messages.
+	TakeOwnership, NoCheck, HowToRename string
+}
+
+// reword puts the host's inputs in the place of the command's flags.
+func (h Host) reword(message string) string {
+	return strings.NewReplacer("--take-ownership", h.TakeOwnership, "--no-check", h.NoCheck).Replace(message)
 }
 
 // Client is a provider's connection to its cluster. It is safe for concurrent use.
@@ -32,8 +40,11 @@ type Client struct {
 	Cluster *apply.Client
 	// Namespace is that of objects that name none.
 	Namespace string
+	// Settings are the provider's. The Cluster has them as its defaults.
+	Settings Settings
 
-	handovers sync.Map // a *handover for each UID
+	handovers sync.Map // a *handover for each UID of an object, and each ID of a release
+	checks    checks
 }
 
 // Operation is one request of the host.
@@ -44,6 +55,8 @@ type Operation struct {
 	// Options report progress and name the secrets to redact.
 	Options []await.Option
 	Warn    func(summary, detail string)
+	// Status shows where an operation on many objects stands. It may be nil, and must not block.
+	Status func(line string)
 }
 
 func (op Operation) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {

@@ -8,9 +8,6 @@ import (
 	"github.com/kubeawait/kubeawait/internal/text"
 )
 
-// RulesHelp describes a provider's setting rules.
-const RulesHelp = "Rules for whole kinds, as the text of a rules file (not its path): a YAML list of {group, kind, ready-when, fail-when}."
-
 // Defaults returns what a provider's configuration gives to all its waits. rules is empty if it is unset.
 func Defaults(settings Settings, rules string) (await.ClientOption, error) {
 	options := settings.Options()

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -33,6 +34,15 @@ func (s Settings) Options() (options []await.Option) {
 		options = append(options, await.Set(name, value))
 	}
 	return options
+}
+
+// timeout returns that setting, or zero if it is unset.
+func (s Settings) timeout() time.Duration {
+	if s["timeout"] == "" {
+		return 0
+	}
+	values, _ := settings.Parse(settings.Layers{Call: map[string]string{"timeout": s["timeout"]}}) // Problems has checked it
+	return values.Timeout
 }
 
 // Problems returns what is wrong with each setting. Field is its name.

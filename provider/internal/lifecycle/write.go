@@ -30,7 +30,11 @@ type Outcome struct {
 func (op Operation) Create(ctx context.Context, r Resource) (Outcome, error) {
 	ctx, cancel := op.withTimeout(ctx)
 	defer cancel()
-	written, err := op.writeNew(ctx, r)
+	var written apply.Written
+	err := op.Client.whileNamespaceIsMissing(ctx, func() (_ bool, err error) {
+		written, err = op.writeNew(ctx, r)
+		return true, err
+	})
 	if err == nil && op.Client.Host.RecordsHolders {
 		err = op.Client.addHolder(ctx, written.Previous, r.Holder)
 	}

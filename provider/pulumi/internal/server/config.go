@@ -17,7 +17,9 @@ import (
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
-var host = lifecycle.Host{RecordsHolders: true, ValidatesStored: true}
+var host = lifecycle.Host{
+	RecordsHolders: true, ValidatesStored: true, TakeOwnership: "takeOwnership: true", NoCheck: "noCheck: true", HowToRename: "the option aliases",
+}
 
 // config is the provider's configuration.
 type config struct {
@@ -54,8 +56,20 @@ func (c *config) connect() (*lifecycle.Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.client = &lifecycle.Client{Host: host, Cluster: cluster, Namespace: cmp.Or(text(c.properties["namespace"]), namespace, "default")}
+	c.client = &lifecycle.Client{
+		Host: host, Cluster: cluster, Namespace: cmp.Or(text(c.properties["namespace"]), namespace, "default"), Settings: settingsIn(c.properties),
+	}
 	return c.client, nil
+}
+
+// either returns a resource's input, or else the provider's.
+func (c *config) either(inputs resource.PropertyMap, key resource.PropertyKey) string {
+	return cmp.Or(text(inputs[key]), text(c.properties[key]))
+}
+
+// skipsCheck also holds while the input is not known.
+func (c *config) skipsCheck(inputs resource.PropertyMap) bool {
+	return c.either(inputs, "noCheck") == "true" || inputs["noCheck"].ContainsUnknowns()
 }
 
 // namespaceAfter returns where a stored object belongs if its new inputs name no

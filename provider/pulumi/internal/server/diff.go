@@ -37,7 +37,7 @@ var diffKinds = map[plugin.DiffKind]rpc.PropertyDiff_Kind{
 
 func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	h, err := s.handler(req.GetUrn())
-	old, stateErr := decodeState(req.GetId(), req.GetOlds())
+	old, stateErr := decodeState(req.GetUrn(), req.GetId(), req.GetOlds())
 	news, decodeErr := pulumi.Decode(req.GetNews())
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
@@ -56,7 +56,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	}
 	if len(replace.undecided) > 0 && len(replace.paths) == 0 {
 		_, op := s.adapter.Begin(ctx, req.GetUrn(), 0, news)
-		op.Warn("not known yet: " + strings.Join(replace.undecided, ", ") + "; a new value there replaces the object")
+		op.Warn("not known yet: " + strings.Join(replace.undecided, ", ") + "; a new value there replaces the resource")
 		op.End()
 	}
 
@@ -68,7 +68,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if changes != nil || len(replace.paths) > 0 || old.waitFailed || exposed || inRelease {
 		response.Changes = rpc.DiffResponse_DIFF_SOME
 	} else {
-		s.program.noteUnchanged(req.GetUrn(), old)
+		h.noteUnchanged(req.GetUrn(), old)
 	}
 	for _, key := range changes.ChangedKeys() {
 		response.Diffs = append(response.Diffs, string(key))

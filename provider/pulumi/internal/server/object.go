@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -14,7 +13,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -25,14 +23,11 @@ type objects struct {
 }
 
 func (o objects) resource(s state) lifecycle.Resource {
-	either := func(key resource.PropertyKey) string {
-		return cmp.Or(text(s.inputs[key]), text(o.config.properties[key]))
-	}
 	manifest, ref := manifestOf(s.inputs), s.ref
 	ref.APIVersion = cmp.Or(manifest.GetAPIVersion(), ref.APIVersion) // an Update cannot change the one in the ID
 	return lifecycle.Resource{
 		Manifest: manifest, Settings: settingsIn(s.inputs),
-		FieldManager: either("fieldManager"), Force: either("forceConflicts") == "true",
+		FieldManager: o.config.either(s.inputs, "fieldManager"), Force: o.config.either(s.inputs, "forceConflicts") == "true",
 		Holder: s.holder, Ref: ref, UID: toObject(s.object).GetUID(), Imported: s.imported, WaitFailed: s.waitFailed,
 	}
 }
@@ -102,28 +97,19 @@ func (o objects) withAdvice(urn resource.URN, err error) error {
 	var taken *lifecycle.TakenError
 	switch {
 	case errors.Is(err, apply.ErrExists) && errors.As(err, &refusal):
-		return fmt.Errorf("%w; to manage it here, run: %s", err, importCommand(o.config.urn, urn, refusal.Ref))
+		return fmt.Errorf("%w; to manage it here, run: %s", err, o.importCommand(urn, refusal.Ref))
 	case errors.Is(err, apply.ErrConflict):
-		return fmt.Errorf("%w; set forceConflicts: true to take over, or leave the field out of the manifest", err)
+		return adviseForce(err)
 	case errors.As(err, &taken):
-		forget := shell.Command("pulumi state delete", []string{string(urn)}, "--stack", string(urn.Stack()))
 		return fmt.Errorf("%w; to leave it there, remove this resource; to take it back, run: %s && %s",
-			err, forget, importCommand(o.config.urn, urn, taken.Ref))
+			err, forgetCommand(urn), o.importCommand(urn, taken.Ref))
 	}
 	return err
 }
 
-// defaultProvider matches the names that Pulumi gives the providers that it makes itself.
-var defaultProvider = regexp.MustCompile(`^default(_|$)`)
-
-// importCommand names the stack and the provider, or it could read another cluster.
-func importCommand(provider, urn resource.URN, ref await.Ref) string {
-	flags := []string{"--stack", string(urn.Stack())}
-	if provider.IsValid() && !defaultProvider.MatchString(provider.Name()) {
-		flags = append(flags, "--provider", "provider="+string(provider))
+func (o objects) importCommand(urn resource.URN, ref await.Ref) string {
+	if secret.Is(ref) { // the code would spell out its values
+		return importCommand(o.config.urn, urn, apply.ID(ref), "--generate-code=false")
 	}
-	if secret.Is(ref) {
-		flags = append(flags, "--generate-code=false") // the code would spell out its values
-	}
-	return shell.Command("pulumi import", []string{objectType, urn.Name(), apply.ID(ref)}, flags...)
+	return importCommand(o.config.urn, urn, apply.ID(ref))
 }

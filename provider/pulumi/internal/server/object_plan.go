@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -64,4 +65,27 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	// deleteFirst also holds for a replacement that the program asks for with replaceOnChanges.
 	generated := after.GetName() == "" && after.GetGenerateName() != ""
 	return replacement{paths: inManifest(found.Paths), undecided: inManifest(found.Undecided), deleteFirst: !found.Identity && !generated}
+}
+
+func (o objects) preview(ctx context.Context, op operation) (resource.PropertyMap, error) {
+	var err error
+	planned := o.resource(state{ref: op.old.ref, inputs: op.inputs, imported: op.old.imported})
+	if op.cluster.Client != nil {
+		op.cluster.Client.NotePlanned(true, planned.Manifest)
+	}
+	if op.cluster.Client != nil && !o.config.skipsCheck(op.inputs) {
+		err = op.cluster.Check(ctx, planned, unknown)
+	}
+	return previewed(op.inputs), op.Failed(adviseNoCheck(err))
+}
+
+func (o objects) noteUnchanged(urn string, stored state) {
+	o.program.noteUnchanged(urn, stored)
+	manifest := toObject(stored.inputs["manifest"])
+	if !lifecycle.IsCRD(manifest) {
+		return
+	}
+	if client, err := o.config.connect(); err == nil {
+		client.NotePlanned(false, manifest)
+	}
 }

@@ -2,11 +2,15 @@ package server
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/structpb"
 
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
@@ -21,27 +25,69 @@ type operation struct {
 	inputs  resource.PropertyMap
 	ignored ignoredPaths
 
-	// These are set by [run].
+	// These are set by [begin].
 	*pulumi.Operation
 	cluster lifecycle.Operation
 }
 
 // run connects to the cluster, and has a handler answer the RPC.
 func run[R any](ctx context.Context, s *server, op operation, handle func(context.Context, operation) (*R, error)) (*R, error) {
-	// A Wait's triggers never reach the cluster, so a secret among them is no reason to make its object secret.
-	sent := op.inputs.Copy()
-	delete(sent, "triggers")
-	ctx, op.Operation = s.adapter.Begin(ctx, op.urn, 0, sent)
+	ctx, op, err := begin(ctx, s, op)
 	defer op.End()
-	client, err := s.config.Load().connect()
 	if err != nil {
 		return nil, op.Failed(err)
 	}
+	return handle(ctx, op)
+}
+
+// preview is [run] for a Create or an Update that has yet to happen, and can do without a cluster.
+func preview(ctx context.Context, s *server, op operation, h handler) (*structpb.Struct, error) {
+	ctx, op, _ = begin(ctx, s, op)
+	defer op.End()
+	outputs, err := h.preview(ctx, op)
+	if err != nil {
+		return nil, err
+	}
+	return pulumi.Encode(outputs)
+}
+
+// begin returns an operation that must be ended, also beside the error that there is no cluster.
+func begin(ctx context.Context, s *server, op operation) (context.Context, operation, error) {
+	ctx, op.Operation = s.adapter.Begin(ctx, op.urn, 0, toRedact(op.inputs))
+	client, err := s.config.Load().connect()
 	op.cluster = lifecycle.Operation{
 		Client: client, Timeout: time.Duration(op.timeout * float64(time.Second)), Options: op.Options(),
-		Warn: func(summary, detail string) { op.Warn(summary + ": " + detail) },
+		Warn: func(summary, detail string) { op.Warn(summary + ": " + detail) }, Status: op.Status,
 	}
-	return handle(ctx, op)
+	return ctx, op, err
+}
+
+// toRedact returns the inputs whose secrets an operation hides as they are. A Wait's triggers never reach the cluster,
+// so a secret among them is no reason to make its object secret. Package lifecycle finds the secrets within a release's texts.
+func toRedact(inputs resource.PropertyMap) resource.PropertyMap {
+	inputs = inputs.Copy()
+	delete(inputs, "triggers")
+	delete(inputs, keyManifests)
+	return inputs
+}
+
+// firstFailure shows all but the first failure of an operation on many objects, and returns that one for the RPC's answer.
+func (op operation) firstFailure(err error) error {
+	for i, failure := range lifecycle.Each(err) {
+		if errors.Is(failure, apply.ErrConflict) {
+			failure = adviseForce(failure)
+		}
+		var explained *await.Error
+		switch {
+		case i == 0:
+			err = failure
+		case errors.As(failure, &explained):
+			op.Warn(explained.Explain())
+		default:
+			op.Warn(failure.Error())
+		}
+	}
+	return err
 }
 
 // found answers a Read of an object that exists. In a refresh, Pulumi warns of an unready one and stores it as failed.

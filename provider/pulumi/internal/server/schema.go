@@ -2,6 +2,7 @@ package server
 
 import (
 	"context"
+	"embed"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -17,6 +18,7 @@ type property struct {
 	Type        string                       `json:"type,omitempty"`
 	Ref         string                       `json:"$ref,omitempty"`
 	Members     *property                    `json:"additionalProperties,omitempty"`
+	Items       *property                    `json:"items,omitempty"`
 	Description string                       `json:"description,omitempty"`
 	Secret      bool                         `json:"secret,omitempty"`
 	Language    map[string]map[string]string `json:"language,omitempty"`
@@ -46,7 +48,7 @@ func with(all, more map[string]property) map[string]property {
 func settingProperties() map[string]property {
 	properties := map[string]property{}
 	for _, s := range await.Settings() {
-		description := fmt.Sprintf("The setting `kubeawait.io/%s`: %s\n\nValues: %s", s.Name, s.Help, s.Values)
+		description := fmt.Sprintf("The setting `kubeawait.io/%s`: %s\n\nValues: %s", s.Name, s.Help, lifecycle.ValuesHelp(s))
 		if s.Default != "" {
 			description += "\n\nDefault: " + s.Default
 		}
@@ -63,6 +65,7 @@ func writeProperties() map[string]property {
 	return with(settingProperties(), map[string]property{
 		"fieldManager":   {Type: "string", Description: "The manager that owns the written fields. The default is `kubeawait`."},
 		"forceConflicts": {Type: "boolean", Description: "Whether to take over fields that another manager owns."},
+		"noCheck":        {Type: "boolean", Description: lifecycle.NoCheckHelp},
 	})
 }
 
@@ -82,28 +85,93 @@ func objectProperties() map[string]property {
 	})
 }
 
-func waitProperties() map[string]property {
-	return with(settingProperties(), map[string]property{
-		"apiVersion": {Type: "string", Description: "The object's API version, such as `apps/v1`."},
-		"kind":       {Type: "string", Description: "The object's kind, such as `Deployment`."},
-		"namespace":  {Type: "string", Description: "The object's namespace. The default is the provider's."},
-		"name":       {Type: "string", Description: "The object's name."},
-		"triggers":   {Ref: anyType, Description: "Any value. When it changes, the object is awaited again."},
+// releaseProperties does not call manifests secret: Check marks them, and so can tell which texts the program has marked.
+func releaseProperties() map[string]property {
+	return with(writeProperties(), map[string]property{
+		"name":            {Type: "string", Description: lifecycle.ReleaseNameHelp},
+		"namespace":       {Type: "string", Description: lifecycle.ReleaseNamespaceHelp},
+		keyManifests:      {Type: "array", Items: &property{Type: "string"}, Description: lifecycle.ManifestsHelp},
+		"takeOwnership":   {Type: "boolean", Description: lifecycle.TakeOwnershipHelp},
+		"createNamespace": {Type: "boolean", Description: lifecycle.CreateNamespaceHelp},
+		"noHooks":         {Type: "boolean", Description: lifecycle.NoHooksHelp},
 	})
 }
 
-func describe(description string, inputs map[string]property, required ...string) resourceSchema {
-	return resourceSchema{
-		Description: description, InputProperties: inputs, RequiredInputs: required,
-		Required: append([]string{keyObject, keyConfirmed}, required...),
-		Properties: with(maps.Clone(inputs), map[string]property{
-			keySecretData: secretDataProperty,
-			keyConfirmed:  {Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."},
-			keyObject: {
-				Ref: anyType, Description: "The live object, with its status: after a wait, the version that met the rule.",
-				Language: map[string]map[string]string{"csharp": {"name": "LiveObject"}}, // C# forbids a member with its class's name
-			},
-		}),
+func waitProperties() map[string]property {
+	return with(settingProperties(), map[string]property{
+		"apiVersion":  {Type: "string", Description: lifecycle.APIVersionHelp},
+		"kind":        {Type: "string", Description: lifecycle.KindHelp},
+		"namespace":   {Type: "string", Description: lifecycle.WaitNamespaceHelp},
+		"name":        {Type: "string", Description: "The name of one object."},
+		"selector":    {Type: "string", Description: lifecycle.SelectorHelp},
+		"helmRelease": {Type: "string", Description: lifecycle.HelmReleaseHelp},
+		"triggers":    {Ref: anyType, Description: "Any value. When it changes, the wait runs again."},
+	})
+}
+
+var (
+	confirmedProperty = property{Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."}
+	addressesProperty = property{Type: "object", Members: &property{Type: "array", Items: &property{Type: "string"}}, Description: lifecycle.AddressesHelp}
+)
+
+// objectOutputs returns the inputs, with the outputs of a resource for one object.
+func objectOutputs(inputs map[string]property) map[string]property {
+	return with(inputs, map[string]property{
+		keySecretData: secretDataProperty,
+		keyConfirmed:  confirmedProperty,
+		keyObject: {
+			Ref: anyType, Description: "The live object, with its status: after a wait, the version that met the rule. It is empty after a wait on many.",
+			Language: map[string]map[string]string{"csharp": {"name": "LiveObject"}}, // C# forbids a member with its class's name
+		},
+	})
+}
+
+func resourceSchemas() map[string]resourceSchema {
+	return map[string]resourceSchema{
+		objectType: {
+			Description:     "Writes an object by server-side apply, and waits until it is ready." + example("object"),
+			InputProperties: objectProperties(), RequiredInputs: []string{"manifest"},
+			Properties: objectOutputs(objectProperties()), Required: []string{keyObject, keyConfirmed, "manifest"},
+		},
+		releaseType: {
+			Description:     lifecycle.ReleaseHelp + example("release"),
+			InputProperties: releaseProperties(), RequiredInputs: []string{"name", keyManifests},
+			Properties: with(releaseProperties(), map[string]property{
+				keyObjects:   {Type: "object", Members: &property{Ref: "#/types/" + memberType}, Description: lifecycle.ObjectsHelp},
+				keyAddresses: addressesProperty, keyConfirmed: confirmedProperty,
+			}),
+			Required: []string{keyObjects, keyAddresses, keyConfirmed, "name", keyManifests},
+		},
+		waitType: {
+			Description:     lifecycle.WaitHelp + example("wait"),
+			InputProperties: waitProperties(),
+			Properties:      with(objectOutputs(waitProperties()), map[string]property{keyAddresses: addressesProperty}),
+			Required:        []string{keyObject, keyConfirmed, "apiVersion", "kind", "name"},
+		},
+	}
+}
+
+//go:embed examples
+var examples embed.FS
+
+// example returns the part of a resource's description that Pulumi's registry shows as its usage.
+func example(name string) string {
+	text, _ := examples.ReadFile("examples/" + name + ".md") // it is embedded
+	return "\n\n" + string(text)
+}
+
+const memberType = "kubeawait:index:ReleaseObject"
+
+func memberSchema() map[string]any {
+	return map[string]any{
+		"type": "object", "description": "One object of a release.", "required": []string{"apiVersion", "kind", "namespace", "name", "state"},
+		"properties": map[string]property{
+			"apiVersion": {Type: "string", Description: "Its API version."},
+			"kind":       {Type: "string", Description: "Its kind."},
+			"namespace":  {Type: "string", Description: "Its namespace, which is empty for a cluster-wide kind."},
+			"name":       {Type: "string", Description: "Its name."},
+			"state":      {Type: "string", Description: lifecycle.StateHelp},
+		},
 	}
 }
 
@@ -116,10 +184,8 @@ func (s *server) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSche
 		"repository":  "https://github.com/kubeawait/kubeawait",
 		"config":      map[string]any{"variables": configProperties()},
 		"provider":    resourceSchema{Description: "A connection to one cluster, with defaults for its resources.", InputProperties: configProperties()},
-		"resources": map[string]resourceSchema{
-			objectType: describe("Writes an object by server-side apply, and waits until it is ready.", objectProperties(), "manifest"),
-			waitType:   describe("Waits until an object that something else writes exists and is ready.", waitProperties(), "apiVersion", "kind", "name"),
-		},
+		"types":       map[string]any{memberType: memberSchema()},
+		"resources":   resourceSchemas(),
 	})
 	return &rpc.GetSchemaResponse{Schema: string(schema)}, err
 }

@@ -1,4 +1,4 @@
-// Package server is the Pulumi provider kubeawait, with its resources Object and Wait.
+// Package server is the Pulumi provider kubeawait, with its resources Object, Release and Wait.
 // It converts values and stores state, and leaves the work on the cluster to package lifecycle.
 package server
 
@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	objectType = "kubeawait:index:Object"
-	waitType   = "kubeawait:index:Wait"
+	objectType  = "kubeawait:index:Object"
+	releaseType = "kubeawait:index:Release"
+	waitType    = "kubeawait:index:Wait"
 )
 
 type server struct {
@@ -39,9 +40,18 @@ func New(host pulumi.Host, version string) rpc.ResourceProviderServer {
 type handler interface {
 	check(news resource.PropertyMap) failures
 	replaces(old state, news resource.PropertyMap) replacement
+	// noteUnchanged is told of a resource for which a diff finds nothing to do.
+	noteUnchanged(urn string, stored state)
+	// preview returns the outputs of a create or an update that has yet to happen. The operation may have no cluster.
+	preview(ctx context.Context, op operation) (resource.PropertyMap, error)
 	create(ctx context.Context, op operation) (*rpc.CreateResponse, error)
 	update(ctx context.Context, op operation) (*rpc.UpdateResponse, error)
 	read(ctx context.Context, op operation) (*rpc.ReadResponse, error)
+}
+
+// deleter is a handler whose resources own something in the cluster.
+type deleter interface {
+	delete(ctx context.Context, op operation) (*emptypb.Empty, error)
 }
 
 func (s *server) handler(urn string) (handler, error) {
@@ -53,11 +63,13 @@ func (s *server) handler(urn string) (handler, error) {
 		switch resource.URN(urn).Type() {
 		case objectType:
 			return objects{config, &s.program}, nil
+		case releaseType:
+			return releases{config}, nil
 		case waitType:
 			return waits{config}, nil
 		}
 	}
-	return nil, fmt.Errorf("%s has an unknown type: want %s or %s", urn, objectType, waitType)
+	return nil, fmt.Errorf("%s has an unknown type: want %s, %s or %s", urn, objectType, releaseType, waitType)
 }
 
 func (s *server) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
@@ -82,7 +94,7 @@ func (s *server) Check(ctx context.Context, req *rpc.CheckRequest) (*rpc.CheckRe
 
 // checked answers a Check or a CheckConfig.
 func (s *server) checked(ctx context.Context, urn string, news resource.PropertyMap, found failures) (*rpc.CheckResponse, error) {
-	_, op := s.adapter.Begin(ctx, urn, 0, news)
+	_, op := s.adapter.Begin(ctx, urn, 0, toRedact(news))
 	defer op.End()
 	for _, failure := range found {
 		failure.Reason = op.Redact(failure.GetReason())
@@ -98,7 +110,7 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 		return nil, err
 	}
 	if req.GetPreview() {
-		outputs, err := pulumi.Encode(previewed(news))
+		outputs, err := preview(ctx, s, operation{urn: req.GetUrn(), inputs: news}, h)
 		return &rpc.CreateResponse{Properties: outputs}, err
 	}
 	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), inputs: news}, h.create)
@@ -106,7 +118,7 @@ func (s *server) Create(ctx context.Context, req *rpc.CreateRequest) (*rpc.Creat
 
 func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
 	h, err := s.handler(req.GetUrn())
-	old, stateErr := decodeState(req.GetId(), req.GetOlds())
+	old, stateErr := decodeState(req.GetUrn(), req.GetId(), req.GetOlds())
 	news, decodeErr := pulumi.Decode(req.GetNews())
 	if err := errors.Join(err, stateErr, decodeErr); err != nil {
 		return nil, err
@@ -120,7 +132,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 		return nil, op.Failed(refusal)
 	}
 	if req.GetPreview() {
-		outputs, err := pulumi.Encode(previewed(news))
+		outputs, err := preview(ctx, s, operation{urn: req.GetUrn(), old: old, inputs: news}, h)
 		return &rpc.UpdateResponse{Properties: outputs}, err
 	}
 	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: news, ignored: ignored}, h.update)
@@ -128,7 +140,7 @@ func (s *server) Update(ctx context.Context, req *rpc.UpdateRequest) (*rpc.Updat
 
 func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadResponse, error) {
 	h, err := s.handler(req.GetUrn())
-	old, stateErr := decodeState(req.GetId(), req.GetProperties())
+	old, stateErr := decodeState(req.GetUrn(), req.GetId(), req.GetProperties())
 	if err := errors.Join(err, stateErr); err != nil {
 		return nil, err
 	}
@@ -141,13 +153,13 @@ func (s *server) Read(ctx context.Context, req *rpc.ReadRequest) (*rpc.ReadRespo
 
 func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.Empty, error) {
 	h, err := s.handler(req.GetUrn())
-	old, stateErr := decodeState(req.GetId(), req.GetProperties())
+	old, stateErr := decodeState(req.GetUrn(), req.GetId(), req.GetProperties())
 	if err := errors.Join(err, stateErr); err != nil {
 		return nil, err
 	}
-	object, writes := h.(objects)
-	if !writes {
+	owner, owns := h.(deleter)
+	if !owns {
 		return &emptypb.Empty{}, nil
 	}
-	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: old.inputs}, object.delete)
+	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: old.inputs}, owner.delete)
 }

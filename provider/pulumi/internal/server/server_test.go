@@ -61,7 +61,7 @@ func TestID(t *testing.T) {
 }
 
 func TestStateOfALaterReleaseIsRefused(t *testing.T) {
-	_, err := decodeState("apiVersion=v1,kind=Namespace,name=shop", properties(t, `{"__stateVersion": 2}`))
+	_, err := decodeState(objectURN, "apiVersion=v1,kind=Namespace,name=shop", properties(t, `{"__stateVersion": 2}`))
 	assert.ErrorContains(t, err, "upgrade the plugin")
 }
 

@@ -2,14 +2,17 @@ package server
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"maps"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/tokens"
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -21,6 +24,9 @@ const stateVersion = 1
 const (
 	keyObject     = "object"
 	keyConfirmed  = "confirmed"
+	keyObjects    = "objects"
+	keyAddresses  = "addresses"
+	keyRecord     = "__record"
 	keyVersion    = "__stateVersion"
 	keyHolder     = "__claim"
 	keyWaitFailed = "__waitFailed"
@@ -33,6 +39,11 @@ const (
 type state struct {
 	// ref comes from the ID. It has no namespace if the kind is cluster-wide.
 	ref await.Ref
+	// manyID is the ID of a release, or of a wait on many objects. These have no ref and no object.
+	manyID    string
+	addresses resource.PropertyValue
+	// record is that of a release.
+	record *lifecycle.Record
 	// inputs are those that last reached the cluster. Pulumi's own copy is not: it
 	// stays behind when an Update fails.
 	inputs    resource.PropertyMap
@@ -50,8 +61,8 @@ type state struct {
 	stored bool
 }
 
-func decodeState(id string, stored *structpb.Struct) (state, error) {
-	ref, err := apply.ParseID(id)
+func decodeState(urn, id string, stored *structpb.Struct) (state, error) {
+	s, err := stateOfID(urn, id)
 	if err != nil {
 		return state{}, err
 	}
@@ -60,27 +71,68 @@ func decodeState(id string, stored *structpb.Struct) (state, error) {
 		return state{}, err
 	}
 	if version, _ := pulumi.Plain(outputs[keyVersion]).(float64); version > stateVersion {
-		return state{}, fmt.Errorf("the state of %s has version %v, and this plugin reads up to %d: upgrade the plugin", ref, version, stateVersion)
+		return state{}, fmt.Errorf("the state of %s has version %v, and this plugin reads up to %d: upgrade the plugin", id, version, stateVersion)
 	}
-	s := state{
-		ref: ref, inputs: outputs, object: outputs[keyObject], holder: text(outputs[keyHolder]),
-		confirmed: text(outputs[keyConfirmed]) == "true", waitFailed: text(outputs[keyWaitFailed]) == "true",
-		imported: text(outputs[keyImported]) == "true", stored: outputs.HasValue(keyVersion),
+	s.inputs, s.object, s.addresses, s.holder = outputs, outputs[keyObject], outputs[keyAddresses], text(outputs[keyHolder])
+	s.confirmed, s.waitFailed = text(outputs[keyConfirmed]) == "true", text(outputs[keyWaitFailed]) == "true"
+	s.imported, s.stored = text(outputs[keyImported]) == "true", outputs.HasValue(keyVersion)
+	if s.record != nil && outputs.HasValue(keyRecord) {
+		if err := json.Unmarshal([]byte(text(outputs[keyRecord])), s.record); err != nil {
+			return state{}, fmt.Errorf("the state of %s is damaged: %w", id, err)
+		}
 	}
 	if outputs.HasValue(keyReadSecretData) {
 		delete(outputs, keySecretData)
 	}
-	for _, key := range []resource.PropertyKey{keyReadSecretData, keyObject, keyConfirmed, keyVersion, keyHolder, keyWaitFailed, keyImported} {
+	for _, key := range waitIdentity {
+		if s.manyID != "" && text(outputs[key]) == "" {
+			delete(outputs, key)
+		}
+	}
+	for _, key := range []resource.PropertyKey{
+		keyReadSecretData, keyObject, keyObjects, keyAddresses, keyRecord, keyConfirmed, keyVersion, keyHolder, keyWaitFailed, keyImported,
+	} {
 		delete(outputs, key)
 	}
 	return s, nil
 }
+
+func stateOfID(urn, id string) (s state, err error) {
+	var typ tokens.Type
+	if resource.URN(urn).IsValid() {
+		typ = resource.URN(urn).Type()
+	}
+	switch {
+	case typ == releaseType:
+		_, err = lifecycle.ParseReleaseID(id)
+		s.manyID, s.record = id, &lifecycle.Record{}
+	case typ == waitType && lifecycle.NamespaceOfMany(id) != "":
+		s.manyID = id
+	default:
+		s.ref, err = apply.ParseID(id)
+	}
+	return s, err
+}
+
+// waitIdentity has the outputs that a Wait always has. One on many objects leaves empty those that it is not given.
+var waitIdentity = []resource.PropertyKey{"apiVersion", "kind", "name"}
 
 func (s state) outputs() resource.PropertyMap {
 	outputs := resource.NewPropertyMapFromMap(map[string]any{
 		keyConfirmed: s.confirmed, keyVersion: stateVersion, keyWaitFailed: s.waitFailed, keyImported: s.imported,
 	})
 	maps.Copy(outputs, s.inputs)
+	switch {
+	case s.record != nil:
+		record, _ := json.Marshal(s.record) // bools and strings always marshal
+		outputs[keyRecord], outputs[keyObjects] = resource.NewStringProperty(string(record)), objectsValue(s.record.Members)
+		outputs[keyAddresses] = resource.NewPropertyValue(lifecycle.Addresses(s.record.Members))
+		return outputs
+	case s.manyID != "":
+		outputs[keyObject], outputs[keyAddresses] = resource.NewObjectProperty(resource.PropertyMap{}), s.addresses
+		fillWaitIdentity(outputs)
+		return outputs
+	}
 	outputs[keyObject] = s.object
 	if !s.inputs.HasValue(keySecretData) {
 		data := secretDataOf(s.object)
@@ -92,6 +144,22 @@ func (s state) outputs() resource.PropertyMap {
 		outputs[keyHolder] = resource.NewStringProperty(s.holder)
 	}
 	return outputs
+}
+
+func fillWaitIdentity(outputs resource.PropertyMap) {
+	for _, key := range waitIdentity {
+		if !outputs.HasValue(key) {
+			outputs[key] = resource.NewStringProperty("")
+		}
+	}
+}
+
+func objectsValue(members []lifecycle.Member) resource.PropertyValue {
+	objects := map[string]any{}
+	for _, m := range members {
+		objects[m.Key] = map[string]any{"apiVersion": m.APIVersion, "kind": m.Kind, "namespace": m.Namespace, "name": m.Name, "state": m.State}
+	}
+	return resource.NewPropertyValue(objects)
 }
 
 // previewed returns the outputs of a write or wait that has yet to happen.
@@ -106,4 +174,4 @@ func previewed(news resource.PropertyMap) resource.PropertyMap {
 }
 
 // id holds the whole reference, because an import is given nothing else.
-func (s state) id() string { return apply.ID(s.ref) }
+func (s state) id() string { return cmp.Or(s.manyID, apply.ID(s.ref)) }

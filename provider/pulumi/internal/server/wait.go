@@ -16,18 +16,23 @@ import (
 type waits struct{ config *config }
 
 func (waits) check(news resource.PropertyMap) failures {
-	f := checkProperties(news, waitProperties(), "apiVersion", "kind", "name")
-	for _, problem := range lifecycle.RefProblems(target(news, "")) {
+	f := checkProperties(news, waitProperties())
+	given := func(field string) (set, known bool) {
+		value := revealed(news[resource.PropertyKey(field)])
+		return value.HasValue(), !value.ContainsUnknowns()
+	}
+	for _, problem := range target(news, "").Problems(given, func(field string) string { return field }) {
 		f.add(problem.Field, problem.Reason)
 	}
 	return f
 }
 
-func target(inputs resource.PropertyMap, namespace string) await.Ref {
-	return await.Ref{
+func target(inputs resource.PropertyMap, namespace string) lifecycle.Target {
+	ref := await.Ref{
 		APIVersion: text(inputs["apiVersion"]), Kind: text(inputs["kind"]),
 		Namespace: cmp.Or(text(inputs["namespace"]), namespace), Name: text(inputs["name"]),
 	}
+	return lifecycle.Target{Ref: ref, Selector: text(inputs["selector"]), HelmRelease: text(inputs["helmRelease"])}
 }
 
 // inputsOf undoes [target]. A cluster-wide object has no namespace.
@@ -41,7 +46,10 @@ func inputsOf(ref await.Ref) resource.PropertyMap {
 
 // replaces replaces the wait when its target changes, since an Update cannot change the ID.
 func (w waits) replaces(old state, news resource.PropertyMap) (r replacement) {
-	before, after := inputsOf(old.ref), inputsOf(target(news, w.config.namespaceAfter(old.ref, old.inputs.HasValue("namespace"))))
+	if old.manyID != "" || news.HasValue("selector") || news.HasValue("helmRelease") {
+		return w.replacesMany(old, news)
+	}
+	before, after := inputsOf(old.ref), inputsOf(target(news, w.config.namespaceAfter(old.ref, old.inputs.HasValue("namespace"))).Ref)
 	for _, key := range before.StableKeys() {
 		if !before[key].DeepEquals(after[key]) && !news[key].ContainsUnknowns() {
 			r.paths = append(r.paths, string(key))
@@ -50,8 +58,24 @@ func (w waits) replaces(old state, news resource.PropertyMap) (r replacement) {
 	return r
 }
 
+func (waits) noteUnchanged(string, state) {}
+
+func (waits) preview(_ context.Context, op operation) (resource.PropertyMap, error) {
+	outputs := previewed(op.inputs)
+	if op.inputs.HasValue("selector") || op.inputs.HasValue("helmRelease") {
+		outputs[keyAddresses] = computed
+		fillWaitIdentity(outputs)
+		delete(outputs, keySecretData)
+	}
+	return outputs, nil
+}
+
 func (waits) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
-	result, err := op.cluster.Wait(ctx, target(op.inputs, op.cluster.Client.Namespace), settingsIn(op.inputs))
+	awaited := target(op.inputs, op.cluster.Client.Namespace)
+	if awaited.IsMany() {
+		return createMany(ctx, op, awaited)
+	}
+	result, err := op.cluster.Wait(ctx, awaited.Ref, settingsIn(op.inputs))
 	if err != nil {
 		return nil, op.Failed(err) // there is nothing to store, and the next run creates again
 	}
@@ -60,6 +84,9 @@ func (waits) create(ctx context.Context, op operation) (*rpc.CreateResponse, err
 }
 
 func (waits) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
+	if op.old.manyID != "" {
+		return updateMany(ctx, op)
+	}
 	result, err := op.cluster.Wait(ctx, op.old.ref, settingsIn(op.inputs))
 	now := state{ref: op.old.ref, inputs: op.inputs, object: hideOthersValues(op.old.object)}
 	now.confirmed, now.waitFailed = result.Confirmed, err != nil
@@ -71,6 +98,9 @@ func (waits) update(ctx context.Context, op operation) (*rpc.UpdateResponse, err
 
 // read forgets a wait whose object is gone, so that the next run waits for a new one.
 func (waits) read(ctx context.Context, op operation) (*rpc.ReadResponse, error) {
+	if op.old.manyID != "" {
+		return readMany(ctx, op)
+	}
 	now := op.old
 	result, err := op.cluster.RefreshWait(ctx, now.ref, settingsIn(now.inputs))
 	if err != nil || result.State == awaiters.Missing || result.State == awaiters.Gone {

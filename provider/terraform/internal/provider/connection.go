@@ -50,7 +50,7 @@ var connectionSettings = []struct {
 func connectionAttributes() map[string]schema.Attribute {
 	all := map[string]schema.Attribute{}
 	for _, s := range connectionSettings {
-		help := s.help + " Default: " + s.env + "."
+		help := s.help + " Default: the environment variable `" + s.env + "`."
 		switch s.name {
 		case "insecure":
 			all[s.name] = schema.BoolAttribute{Optional: true, Description: help}
@@ -67,7 +67,7 @@ func execBlock() schema.Block {
 	return schema.ListNestedBlock{
 		Description: "A program that prints credentials. At most one.",
 		NestedObject: schema.NestedBlockObject{Attributes: map[string]schema.Attribute{
-			"api_version": schema.StringAttribute{Required: true, Description: "Such as client.authentication.k8s.io/v1."},
+			"api_version": schema.StringAttribute{Required: true, Description: "The API version of the credentials, such as `client.authentication.k8s.io/v1`."},
 			"command":     schema.StringAttribute{Required: true, Description: "The program."},
 			"args":        schema.ListAttribute{ElementType: types.StringType, Optional: true, Description: "Its arguments."},
 			"env":         schema.MapAttribute{ElementType: types.StringType, Optional: true, Description: "Additions to its environment."},

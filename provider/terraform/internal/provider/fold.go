@@ -71,28 +71,42 @@ func (s foldingServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.
 // value is the pair of its type and its content, unless it is null or unknown.
 func rewrite(change func(pair []byte) ([]byte, error), resources ...*tfprotov6.DynamicValue) error {
 	for _, resource := range resources {
-		if resource == nil || len(resource.MsgPack) == 0 || resource.MsgPack[0] == msgpcode.Nil {
-			continue
-		}
-		var members map[string]msgpack.RawMessage
-		err := msgpack.Unmarshal(resource.MsgPack, &members)
-		for name, member := range members {
-			if len(member) == 0 { // the decoder leaves nothing of a null
-				members[name] = []byte{msgpcode.Nil}
+		err := editWire(resource, func(members map[string]msgpack.RawMessage) (err error) {
+			for _, name := range foldedAttributes {
+				pair := members[name]
+				if err == nil && len(pair) > 0 && msgpcode.IsFixedArray(pair[0]) {
+					members[name], err = change(pair)
+				}
 			}
-		}
-		for _, name := range foldedAttributes {
-			pair := members[name]
-			if err == nil && len(pair) > 0 && msgpcode.IsFixedArray(pair[0]) {
-				members[name], err = change(pair)
-			}
-		}
-		if err == nil {
-			resource.MsgPack, err = msgpack.Marshal(members)
-		}
+			return err
+		})
 		if err != nil {
-			return fmt.Errorf("recoding a resource: %w", err)
+			return err
 		}
+	}
+	return nil
+}
+
+// editWire changes a resource's attributes in their wire form, unless the resource is null.
+func editWire(resource *tfprotov6.DynamicValue, edit func(members map[string]msgpack.RawMessage) error) error {
+	if resource == nil || len(resource.MsgPack) == 0 || resource.MsgPack[0] == msgpcode.Nil {
+		return nil
+	}
+	var members map[string]msgpack.RawMessage
+	err := msgpack.Unmarshal(resource.MsgPack, &members)
+	for name, member := range members {
+		if len(member) == 0 { // the decoder leaves nothing of a null
+			members[name] = []byte{msgpcode.Nil}
+		}
+	}
+	if err == nil {
+		err = edit(members)
+	}
+	if err == nil {
+		resource.MsgPack, err = msgpack.Marshal(members)
+	}
+	if err != nil {
+		return fmt.Errorf("recoding a resource: %w", err)
 	}
 	return nil
 }

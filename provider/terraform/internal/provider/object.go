@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -40,8 +39,9 @@ func (objectResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 			},
 			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
 			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
+			"no_check":        schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
 		}),
-		Blocks: map[string]schema.Block{"timeouts": timeouts.Block(ctx, timeouts.Opts{Create: true, Update: true, Delete: true})},
+		Blocks: map[string]schema.Block{"timeouts": timeoutsBlock(ctx, true)},
 	}
 }
 
@@ -70,9 +70,9 @@ func toWrite(config attributes) *unstructured.Unstructured {
 
 // planned converts a configuration.
 func (r objectResource) planned(config attributes) lifecycle.Resource {
-	either := func(name string) string { return cmp.Or(config.text(name), r.provider.config.text(name)) }
 	return lifecycle.Resource{
-		Manifest: toWrite(config), Settings: settingsIn(config), FieldManager: either("field_manager"), Force: either("force_conflicts") == "true",
+		Manifest: toWrite(config), Settings: settingsIn(config),
+		FieldManager: r.provider.either(config, "field_manager"), Force: r.provider.either(config, "force_conflicts") == "true",
 	}
 }
 

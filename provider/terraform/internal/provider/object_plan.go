@@ -16,35 +16,50 @@ import (
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-// ModifyPlan never contacts the cluster, so neither it nor a CRD has to exist yet.
+// ModifyPlan needs neither a cluster nor a CRD. Where both are there, it makes a dry run.
 func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
 	if req.Plan.Raw.IsNull() {
 		return
 	}
 	terraform.AwaitAgain(ctx, req, resp)
 	config, plan := resourceOf(req.Config.Raw), resourceOf(resp.Plan.Raw)
-	manifest := toWrite(config)
+	planned := r.planned(config)
+	manifest := planned.Manifest
+	op, hasCluster := r.provider.beginCheck(&resp.Diagnostics)
 
 	if !req.State.Raw.IsNull() {
 		state, from := resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
 		replace := r.planReplacement(config, state, from, resp)
 		if !replace && resp.Plan.Raw.Equal(req.State.Raw) && !r.needsWrite(config, state, from) {
+			if hasCluster {
+				op.Client.NotePlanned(false, manifest)
+			}
 			return
+		}
+		if !replace {
+			planned.Ref, planned.Imported = storedRef(state), from.Imported
 		}
 		plan["id"] = state["id"]
 		if replace || manifest.GetAPIVersion() != storedRef(state).APIVersion {
-			plan["id"] = tftypes.NewValue(tftypes.String, tftypes.UnknownValue)
+			plan["id"] = notKnown(tftypes.String)
 		}
 	}
 
-	plan["object"] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
-	plan["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, tftypes.UnknownValue)
-	plan["confirmed"] = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
-	plan[terraform.Ready] = tftypes.NewValue(tftypes.Bool, tftypes.UnknownValue)
+	plan["object"] = notKnown(tftypes.DynamicPseudoType)
+	plan["live"] = notKnown(tftypes.DynamicPseudoType)
+	plan["confirmed"] = notKnown(tftypes.Bool)
+	plan[terraform.Ready] = notKnown(tftypes.Bool)
 	if !config.has("secret_data") {
 		plan["secret_data"] = plannedSecretData(manifest.GetKind())
 	}
 	resp.Plan.Raw = plan.as(resp.Plan.Raw)
+
+	if hasCluster {
+		op.Client.NotePlanned(true, manifest)
+	}
+	if hasCluster && !r.provider.skipsCheck(config) && !resp.Diagnostics.HasError() {
+		reportCheck(op.Check(ctx, planned, unknown), &resp.Diagnostics)
+	}
 }
 
 // needsWrite reports whether there is a change to make that the host cannot see.
@@ -59,7 +74,7 @@ func (r objectResource) needsWrite(config, state attributes, from origin) bool {
 // plannedSecretData keeps the output out of the plans of other kinds.
 func plannedSecretData(kind string) tftypes.Value {
 	if kind == "Secret" || kind == unknown || kind == "" {
-		return tftypes.NewValue(secretDataType, tftypes.UnknownValue)
+		return notKnown(secretDataType)
 	}
 	return tftypes.NewValue(secretDataType, nil)
 }

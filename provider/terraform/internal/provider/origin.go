@@ -2,7 +2,6 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
@@ -29,23 +28,10 @@ func writtenOrigin(written lifecycle.Resource, secretDataIsInput bool, outcome l
 
 const originKey = "origin"
 
-type privateState interface {
-	GetKey(ctx context.Context, key string) ([]byte, diag.Diagnostics)
-	SetKey(ctx context.Context, key string, value []byte) diag.Diagnostics
-}
-
-func originOf(ctx context.Context, private privateState, diags *diag.Diagnostics) (o origin) {
-	data, more := private.GetKey(ctx, originKey)
-	diags.Append(more...)
-	if len(data) > 0 {
-		if err := json.Unmarshal(data, &o); err != nil {
-			diags.AddError("Damaged private state", err.Error())
-		}
-	}
-	return o
+func originOf(ctx context.Context, private privateState, diags *diag.Diagnostics) origin {
+	return loadPrivate[origin](ctx, private, originKey, diags)
 }
 
 func (o origin) save(ctx context.Context, private privateState, diags *diag.Diagnostics) {
-	data, _ := json.Marshal(o) // bools and strings always marshal
-	diags.Append(private.SetKey(ctx, originKey, data)...)
+	savePrivate(ctx, private, originKey, o, diags)
 }

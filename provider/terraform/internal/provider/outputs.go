@@ -14,13 +14,15 @@ import (
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-// withCommonAttributes adds the settings and the outputs that both resources have.
+const confirmedHelp = "Whether `ready` rests on a controller's word, and not on silence or on `skip`."
+
+// withCommonAttributes adds the settings and the outputs of the resources for one object.
 func withCommonAttributes(own map[string]schema.Attribute) map[string]schema.Attribute {
 	maps.Copy(own, settingAttributes())
-	own["id"] = schema.StringAttribute{Computed: true, Description: "The object's apiVersion, kind, namespace and name."}
+	own["id"] = schema.StringAttribute{Computed: true, Description: "The object's reference, as in `apiVersion=apps/v1,kind=Deployment,namespace=shop,name=web`."}
 	own["object"] = schema.DynamicAttribute{Computed: true, Description: "The identity, labels and status of the object in the cluster."}
 	own["live"] = schema.DynamicAttribute{Computed: true, Sensitive: true, Description: "The whole object in the cluster."}
-	own["confirmed"] = schema.BoolAttribute{Computed: true, Description: "Whether ready rests on a controller's word, and not on silence or on skip."}
+	own["confirmed"] = schema.BoolAttribute{Computed: true, Description: confirmedHelp}
 	own[terraform.Ready] = terraform.ReadyAttribute()
 	return own
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/providerserver"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
+	"github.com/hashicorp/terraform-plugin-log/tflog"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/rest"
 
@@ -28,18 +29,18 @@ import (
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-var host = lifecycle.Host{Unmask: unmask}
+var host = lifecycle.Host{Unmask: unmask, TakeOwnership: "take_ownership = true", NoCheck: "no_check = true", HowToRename: "a moved block"}
 
 // New returns the server of a provider of this version.
 func New(version string) tfprotov6.ProviderServer {
-	return foldingServer{providerserver.NewProtocol6(&kubeawait{version: version})()}
+	return foldingServer{changesClearer{providerserver.NewProtocol6(&kubeawait{version: version})()}}
 }
 
 // kubeawait is one provider block. Its resources read it only after Configure.
 type kubeawait struct {
 	version string
 	config  attributes
-	// connect is first called when a resource needs the cluster, which a plan may not.
+	// connect is first called when a resource needs the cluster, which a plan can do without.
 	connect func() (*lifecycle.Client, error)
 }
 
@@ -55,6 +56,7 @@ func (*kubeawait) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
 			"rules":           schema.StringAttribute{Optional: true, Description: lifecycle.RulesHelp},
 			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
+			"no_check":        schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
 		},
 		Blocks: map[string]schema.Block{"exec": execBlock()},
 	}
@@ -86,19 +88,20 @@ func (p *kubeawait) Configure(ctx context.Context, req provider.ConfigureRequest
 			return nil, err
 		}
 		cluster, err := apply.New(config, await.WithLogger(terraform.Logger(ctx)), await.WithConnection(p.connection()), defaults)
-		return &lifecycle.Client{Host: host, Cluster: cluster, Namespace: p.namespace()}, err
+		return &lifecycle.Client{Host: host, Cluster: cluster, Namespace: p.namespace(), Settings: settingsIn(p.config)}, err
 	})
 }
 
 // connection returns how the cluster was chosen, for the commands that a failure suggests.
 func (p *kubeawait) connection() await.Connection { return givenConnection(p.config, os.LookupEnv) }
 
-// anyResource is what both resources have.
+// anyResource is what all resources have.
 type anyResource struct{ provider *kubeawait }
 
 func (p *kubeawait) Resources(context.Context) []func() resource.Resource {
 	return []func() resource.Resource{
 		func() resource.Resource { return objectResource{anyResource{p}} },
+		func() resource.Resource { return releaseResource{anyResource{p}} },
 		func() resource.Resource { return waitResource{anyResource{p}} },
 	}
 }
@@ -111,7 +114,29 @@ func (p *kubeawait) begin(ctx context.Context, timeout time.Duration, diags *dia
 	if err != nil {
 		diags.AddError("No cluster to connect to", err.Error())
 	}
-	return lifecycle.Operation{Client: client, Timeout: timeout, Options: terraform.Options(ctx, 0), Warn: diags.AddWarning}, err == nil
+	return lifecycle.Operation{
+		Client: client, Timeout: timeout, Options: terraform.Options(ctx, 0), Warn: diags.AddWarning,
+		Status: func(line string) { tflog.Info(ctx, line) },
+	}, err == nil
+}
+
+// beginCheck starts the dry run of a plan, unless there is no cluster for it yet.
+func (p *kubeawait) beginCheck(diags *diag.Diagnostics) (lifecycle.Operation, bool) {
+	if p.connect == nil || !p.config.known("namespace") {
+		return lifecycle.Operation{}, false
+	}
+	client, err := p.connect()
+	return lifecycle.Operation{Client: client, Warn: diags.AddWarning}, err == nil
+}
+
+// either returns a resource's attribute, or else the provider's.
+func (p *kubeawait) either(config attributes, name string) string {
+	return cmp.Or(config.text(name), p.config.text(name))
+}
+
+// skipsCheck also holds while the attribute is not known.
+func (p *kubeawait) skipsCheck(config attributes) bool {
+	return p.either(config, "no_check") == "true" || !config.known("no_check") || !p.config.known("no_check")
 }
 
 // beginRefresh keeps the state as it is while the connection is unknown: the cluster itself may be part of the plan.

@@ -1,10 +1,13 @@
 package provider
 
 import (
+	"context"
 	"encoding/json"
+	"fmt"
 	"strings"
 	"time"
 
+	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
@@ -26,7 +29,7 @@ func attributeName(setting string) string { return strings.ReplaceAll(setting, "
 func settingAttributes() map[string]schema.Attribute {
 	all := map[string]schema.Attribute{}
 	for _, setting := range await.Settings() {
-		help := strings.TrimSuffix(setting.Help, ".") + ". Values: " + setting.Values + "."
+		help := strings.TrimSuffix(setting.Help, ".") + ". Values: " + lifecycle.ValuesHelp(setting) + "."
 		if setting.Default != "" {
 			help += " Default: " + setting.Default + "."
 		}
@@ -85,6 +88,18 @@ func refuseEmpty(a attributes, diags *diag.Diagnostics, names ...string) {
 			diags.AddAttributeError(path.Root(name), "Invalid "+name, name+" must not be empty.")
 		}
 	}
+}
+
+// timeoutsBlock has an entry for a deletion only if the resource writes.
+func timeoutsBlock(ctx context.Context, writes bool) schema.Block {
+	const help = "How long %s may take as a whole, such as `5m`. It overrides `timeout`."
+	block := timeouts.Block(ctx, timeouts.Opts{
+		Create: true, CreateDescription: fmt.Sprintf(help, "the creation"),
+		Update: true, UpdateDescription: fmt.Sprintf(help, "an update"),
+		Delete: writes, DeleteDescription: fmt.Sprintf(help, "the deletion"),
+	}).(schema.SingleNestedBlock)
+	block.Description = "A limit for each operation, which covers its writes and its waits together."
+	return block
 }
 
 // timeout returns an operation's entry in the timeouts block, or zero.

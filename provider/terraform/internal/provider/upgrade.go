@@ -9,15 +9,18 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// schemaVersion is that of both resources' states. Raise it only with an upgrader
+// schemaVersion is that of every resource's state. Raise it only with an upgrader
 // from each earlier one: tests/terraform/testdata keeps states that must still open.
 const schemaVersion = 2
 
 var _ resource.ResourceWithUpgradeState = objectResource{}
 
-// UpgradeState serves both resources.
-func (anyResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
+func (objectResource) UpgradeState(context.Context) map[int64]resource.StateUpgrader {
 	return map[int64]resource.StateUpgrader{1: {StateUpgrader: upgradeFrom1}}
+}
+
+func (waitResource) UpgradeState(ctx context.Context) map[int64]resource.StateUpgrader {
+	return objectResource{}.UpgradeState(ctx)
 }
 
 // upgradeFrom1 moves the whole object from object to live, which version 1 lacks. The host

@@ -5,20 +5,20 @@ import (
 	"context"
 	"strings"
 
-	"github.com/hashicorp/terraform-plugin-framework-timeouts/resource/timeouts"
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/tfsdk"
 	"github.com/hashicorp/terraform-plugin-framework/types"
+	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-// waitResource is kubeawait_wait, which awaits an object that something else writes.
+// waitResource is kubeawait_wait, which awaits objects that something else writes.
 // It owns nothing, so a failure can safely taint it.
 type waitResource struct{ anyResource }
 
@@ -34,45 +34,64 @@ func (waitResource) Metadata(_ context.Context, req resource.MetadataRequest, re
 func (waitResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Version:     schemaVersion,
-		Description: "Waits until an object that something else writes exists and is ready. It never changes the cluster.",
+		Description: lifecycle.WaitHelp,
 		Attributes: withCommonAttributes(map[string]schema.Attribute{
-			"api_version": schema.StringAttribute{Required: true, Description: "Such as apps/v1."},
-			"kind":        schema.StringAttribute{Required: true, Description: "Such as Deployment."},
-			"namespace":   schema.StringAttribute{Optional: true, Description: "Default: the provider's namespace."},
-			"name":        schema.StringAttribute{Required: true, Description: "The object's name."},
-			"triggers":    schema.DynamicAttribute{Optional: true, Description: "Any value. When it changes, the object is awaited again."},
+			"api_version":  schema.StringAttribute{Optional: true, Description: lifecycle.APIVersionHelp},
+			"kind":         schema.StringAttribute{Optional: true, Description: lifecycle.KindHelp},
+			"namespace":    schema.StringAttribute{Optional: true, Description: lifecycle.WaitNamespaceHelp},
+			"name":         schema.StringAttribute{Optional: true, Description: "The name of one object."},
+			"selector":     schema.StringAttribute{Optional: true, Description: lifecycle.SelectorHelp},
+			"helm_release": schema.StringAttribute{Optional: true, Description: lifecycle.HelmReleaseHelp},
+			"triggers":     schema.DynamicAttribute{Optional: true, Description: "Any value. When it changes, the wait runs again."},
+			"addresses":    addressesAttribute(),
 			"secret_data": schema.MapAttribute{
 				ElementType: types.StringType, Computed: true, Sensitive: true, Description: "A Secret's values, as plain text.",
 			},
 		}),
-		Blocks: map[string]schema.Block{"timeouts": timeouts.Block(ctx, timeouts.Opts{Create: true, Update: true})},
+		Blocks: map[string]schema.Block{"timeouts": timeoutsBlock(ctx, false)},
 	}
 }
 
 func (waitResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
 	config := resourceOf(req.Config.Raw)
 	validateSettings(config, &resp.Diagnostics)
-	refuseEmpty(config, &resp.Diagnostics, "api_version", "kind", "namespace", "name")
-	for _, problem := range lifecycle.RefProblems(target(config, "")) {
-		name := strings.Replace(problem.Field, "apiVersion", "api_version", 1)
+	refuseEmpty(config, &resp.Diagnostics, "api_version", "kind", "namespace", "name", "selector", "helm_release")
+	rename := strings.NewReplacer("apiVersion", "api_version", "helmRelease", "helm_release").Replace
+	given := func(field string) (set, known bool) { return config.has(rename(field)), config.known(rename(field)) }
+	for _, problem := range target(config, "").Problems(given, rename) {
+		name := rename(problem.Field)
 		resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, name+" "+problem.Reason)
 	}
 }
 
-func target(a attributes, namespace string) await.Ref {
-	return await.Ref{
-		APIVersion: a.text("api_version"), Kind: a.text("kind"), Namespace: cmp.Or(a.text("namespace"), namespace), Name: a.text("name"),
+func target(a attributes, namespace string) lifecycle.Target {
+	return lifecycle.Target{
+		Ref:      await.Ref{APIVersion: a.text("api_version"), Kind: a.text("kind"), Namespace: cmp.Or(a.text("namespace"), namespace), Name: a.text("name")},
+		Selector: a.text("selector"), HelmRelease: a.text("helm_release"),
 	}
 }
 
-// ModifyPlan leaves every change an update in place, which awaits again.
+// ModifyPlan leaves every change an update in place, which awaits again. The outputs that the target cannot have stay out of the plan.
 func (waitResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanRequest, resp *resource.ModifyPlanResponse) {
-	terraform.AwaitAgain(ctx, req, resp, "id", "object", "live", "confirmed", "secret_data")
+	terraform.AwaitAgain(ctx, req, resp, "id", "object", "live", "confirmed", "secret_data", "addresses")
 	plan := resourceOf(resp.Plan.Raw)
-	if !plan.known("secret_data") {
-		plan["secret_data"] = plannedSecretData(plan.text("kind"))
-		resp.Plan.Raw = plan.as(resp.Plan.Raw)
+	if plan.known("confirmed") {
+		return
 	}
+	plan["secret_data"] = plannedSecretData(plan.text("kind"))
+	if !plan.has("name") {
+		clearObject(plan)
+	}
+	if !plan.has("selector") && !plan.has("helm_release") {
+		plan["addresses"] = tftypes.NewValue(addressesType, nil)
+	}
+	resp.Plan.Raw = plan.as(resp.Plan.Raw)
+}
+
+// clearObject is for a wait on many objects.
+func clearObject(a attributes) {
+	a["object"], a["live"] = tftypes.NewValue(tftypes.DynamicPseudoType, nil), tftypes.NewValue(tftypes.DynamicPseudoType, nil)
+	a["secret_data"] = secretDataOf(nil)
 }
 
 func (r waitResource) Create(ctx context.Context, req resource.CreateRequest, resp *resource.CreateResponse) {
@@ -89,9 +108,20 @@ func (r waitResource) wait(ctx context.Context, operation string, plan tfsdk.Pla
 	if !ok {
 		return
 	}
-	result, err := op.Wait(ctx, target(inputs, r.provider.namespace()), settingsIn(inputs))
-	saved.Raw = stateAfterWait(plan.Raw, result, err)
-	diags.Append(terraform.Diagnostics(result, err)...)
+	awaited := target(inputs, r.provider.namespace())
+	if !awaited.IsMany() {
+		result, err := op.Wait(ctx, awaited.Ref, settingsIn(inputs))
+		saved.Raw = stateAfterWait(plan.Raw, result, err)
+		diags.Append(terraform.Diagnostics(result, err)...)
+		return
+	}
+	found, err := op.WaitForMany(ctx, awaited, settingsIn(inputs))
+	inputs.set("id", awaited.ID())
+	inputs.set(terraform.Ready, err == nil)
+	inputs.set("confirmed", found.Confirmed)
+	inputs["addresses"] = addressesValue(found.Addresses)
+	saved.Raw = inputs.as(plan.Raw)
+	reportFailures(err, "", diags)
 }
 
 // Read follows the object while it meets the rule, so that a new address reaches
@@ -103,6 +133,18 @@ func (r waitResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 		return
 	}
 	state := resourceOf(req.State.Raw)
+	awaited := target(state, lifecycle.NamespaceOfMany(state.text("id")))
+	if awaited.IsMany() {
+		found, err := op.RefreshMany(ctx, awaited, settingsIn(state))
+		switch {
+		case err != nil:
+			resp.Diagnostics.AddWarning("Not refreshed", err.Error())
+		case !found.Gone && found.Unready == nil:
+			state["addresses"] = addressesValue(found.Addresses)
+			resp.State.Raw = state.as(req.State.Raw)
+		}
+		return
+	}
 	result, err := op.RefreshWait(ctx, storedRef(state), settingsIn(state))
 	if err != nil {
 		resp.Diagnostics.AddWarning("Not refreshed", err.Error())

@@ -1,0 +1,148 @@
+package lifecycle
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+)
+
+// ReleasePlan is what a Create or an Update will do. It rests on the state and the inputs alone.
+type ReleasePlan struct {
+	// Changes has a line for each object that is created, changed, pruned, run or awaited. It is safe to print.
+	Changes []string
+	// Partial says that some texts are not known yet. Changes then lacks their objects, and all prunes, and Members is nil.
+	Partial bool
+	// Members are the objects after a run that succeeds.
+	Members []PlannedMember
+
+	stored, planned Release
+	before, after   contents.Contents
+	writes          bool
+	// mentioned has the manifests that Changes names, and pruned the objects that it says will go.
+	mentioned map[*contents.Object]bool
+	pruned    map[await.Ref]bool
+}
+
+// PlannedMember is a [Member], as far as a plan can tell.
+type PlannedMember struct {
+	Member
+	// New says that only Key, Ref.APIVersion and Ref.Kind are known, and MayMove that the Addresses are not.
+	New, MayMove bool
+}
+
+// PlanRelease compares a planned release with the stored one, which is zero for a Create.
+func PlanRelease(stored, planned Release) (ReleasePlan, error) {
+	after, err := planned.contents()
+	if err == nil && len(after.Objects)+after.Unknown == 0 {
+		err = errors.New("the manifests hold no objects; to delete the release, remove the resource")
+	}
+	if err != nil {
+		return ReleasePlan{}, err
+	}
+	p := ReleasePlan{
+		Partial: after.Unknown > 0, stored: stored, planned: planned, before: stored.earlierContents(), after: after,
+		mentioned: map[*contents.Object]bool{}, pruned: map[await.Ref]bool{},
+	}
+	p.writes = needsApply(stored, planned, p.before, after)
+
+	members := map[*contents.Object]Member{}
+	var prunes []string
+	for _, m := range stored.Record.Members {
+		o := after.Find(m.Ref)
+		if o == nil && !p.Partial {
+			prunes, p.pruned[objectKey(m.Ref)] = append(prunes, "prune "+p.nameOf(m)), true
+		}
+		members[o] = m
+	}
+	for _, o := range after.Objects {
+		var line string
+		if o.Lasts() {
+			line = p.addMember(o, members[o])
+		} else if p.writes {
+			line = p.describeTransient(o)
+		}
+		if line != "" {
+			p.Changes, p.mentioned[o] = append(p.Changes, line), true
+		}
+	}
+	p.Changes = append(p.Changes, prunes...)
+	if p.Partial {
+		p.Members = nil
+	}
+	switch {
+	case stored.Record.Imported && len(stored.Texts) == 0:
+		p.Changes = append(p.Changes, "apply the imported objects from their manifests, and await them")
+	case p.Changes == nil && p.writes && !p.Partial:
+		p.Changes = []string{"apply all objects again, and await them"}
+	case p.Changes == nil && !p.Partial:
+		p.Changes = []string{"await all objects again"}
+	}
+	p.Changes = redactorOf(p.before, after).Lines(p.Changes)
+	return p, nil
+}
+
+// nameOf names a stored object as its manifest did.
+func (p *ReleasePlan) nameOf(m Member) string {
+	o := p.before.Find(m.Ref)
+	if o == nil {
+		return m.String()
+	}
+	return o.String()
+}
+
+// addMember notes an object that lasts, and returns what happens to it, or "". stored is zero if the release lacks it.
+func (p *ReleasePlan) addMember(o *contents.Object, stored Member) string {
+	var difference contents.Difference
+	earlier := p.before.Earlier(o)
+	if earlier != nil {
+		difference = contents.Compare(earlier, o)
+	}
+	m := PlannedMember{Member: stored, New: stored.Key == "" || stored.State == missing}
+	m.Key, m.APIVersion, m.Kind, m.State = p.after.Key(o), o.GetAPIVersion(), o.GetKind(), Ready
+	m.MayMove = m.New || earlier == nil || !difference.OnlyLabels() || stored.State != Ready || stored.Addresses == nil && isBalanced(o.Unstructured)
+	p.Members = append(p.Members, m)
+
+	switch {
+	case m.New:
+		return "create " + o.String()
+	case difference != nil && stored.Drift != "":
+		return fmt.Sprintf("update %s: %s; also, %s", o, difference, stored.Drift)
+	case difference != nil:
+		return fmt.Sprintf("update %s: %s", o, difference)
+	case stored.Drift != "":
+		return fmt.Sprintf("update %s: %s", o, stored.Drift)
+	case stored.State != Ready:
+		return fmt.Sprintf("await %s: it was last seen as %s", o, stored.State)
+	}
+	return ""
+}
+
+// describeTransient is for a hook, or an object whose name is generated. The many hooks that only give a Job its rights are left out, unless they change.
+func (p *ReleasePlan) describeTransient(o *contents.Object) string {
+	if !o.Hook.IsHook() {
+		return "create " + o.String()
+	}
+	record := p.stored.Record
+	installs := record.Manager == "" && !record.Imported
+	var events []string
+	for _, event := range o.Hook.Events {
+		forInstall, forUpgrade := event == hooks.PreInstall || event == hooks.PostInstall, event == hooks.PreUpgrade || event == hooks.PostUpgrade
+		if forInstall && installs || forUpgrade && (!installs || p.planned.TakeOwnership) {
+			events = append(events, string(event))
+		}
+	}
+	earlier := p.before.Earlier(o)
+	line := fmt.Sprintf("run the %s hook %s", strings.Join(events, ","), o)
+	switch {
+	case events == nil || p.planned.NoHooks:
+	case earlier != nil && contents.Compare(earlier, o) != nil:
+		return line + ": " + contents.Compare(earlier, o).String()
+	case earlier == nil || o.GetKind() == "Job" || o.GetKind() == "Pod":
+		return line
+	}
+	return ""
+}

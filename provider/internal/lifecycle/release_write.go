@@ -1,0 +1,215 @@
+package lifecycle
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+)
+
+// afterFailureLimit bounds the one read that follows a failed Create, which may have been cancelled.
+const afterFailureLimit = 5 * time.Second
+
+// ReleaseOutcome tells the host what to store after a Create or an Update, also one that returned an error.
+type ReleaseOutcome struct {
+	// Record is nil if the state stays as it is.
+	Record *Record
+	// Written says that the cluster has some or all of the planned manifests, so that the host stores the planned inputs.
+	Written bool
+}
+
+// CreateRelease applies a new release, and refuses one that exists with a [HeldError]. Only Pulumi has a URN.
+// After an error the outcome has a Record if the inventory may be the resource's. Terraform must not store it.
+func (op Operation) CreateRelease(ctx context.Context, r Release, urn string) (ReleaseOutcome, error) {
+	limited, cancel := op.withTimeout(ctx)
+	defer cancel()
+	host, cluster := op.Client.Host, op.Client.Cluster
+	holder := host.newReleaseHolder(urn)
+	held, err := r.contents()
+	if err == nil {
+		err = op.refuseExisting(limited, r.ReleaseID, holder)
+	}
+	if err != nil {
+		return ReleaseOutcome{}, err
+	}
+	stored := Release{Record: Record{Holder: holder}}
+	if !host.RecordsHolders {
+		stored.Record.Holder = notStored
+	}
+	outcome, err := op.applyRelease(limited, stored, r, contents.Contents{}, held)
+	if err == nil && !host.RecordsHolders {
+		outcome.Record.Holder = holder
+		err = cluster.SetReleaseHolder(ctx, r.Namespace, r.Name, holder)
+	}
+	if err == nil || outcome.Written {
+		return outcome, err
+	}
+
+	ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), afterFailureLimit)
+	defer cancel()
+	found, readErr := cluster.GetRelease(ctx, r.Namespace, r.Name)
+	if readErr == nil && (found == nil || !stored.Record.holds(found)) {
+		return ReleaseOutcome{}, err
+	}
+	stored.Record.Failed = true
+	return ReleaseOutcome{Record: &stored.Record}, err
+}
+
+func (op Operation) refuseExisting(ctx context.Context, id ReleaseID, holder string) error {
+	handover := op.Client.lock(types.UID(id.String()))
+	defer handover.Unlock()
+	found, err := op.Client.Cluster.GetRelease(ctx, id.Namespace, id.Name)
+	if err == nil && found != nil && !found.Deleted && !op.Client.Host.mayAdopt(found, holder) {
+		handover.refused = true
+		return &HeldError{ID: id, holder: found.Holder}
+	}
+	return err
+}
+
+// UpdateRelease applies the planned release over the stored one, or only awaits it if there is nothing to write.
+func (op Operation) UpdateRelease(ctx context.Context, stored, planned Release) (ReleaseOutcome, error) {
+	ctx, cancel := op.withTimeout(ctx)
+	defer cancel()
+	before := stored.earlierContents()
+	held, err := planned.contents()
+	if err != nil {
+		return ReleaseOutcome{}, err
+	}
+	found, err := op.Client.Cluster.GetRelease(ctx, stored.Namespace, stored.Name)
+	exists := found != nil && !found.Deleted
+	switch {
+	case err != nil:
+		return ReleaseOutcome{}, err
+	case exists && !stored.Record.holds(found):
+		return ReleaseOutcome{}, &HeldError{ID: stored.ReleaseID, Stored: true, holder: found.Holder}
+	case !exists || needsApply(stored, planned, before, held):
+		return op.applyRelease(ctx, stored, planned, before, held)
+	}
+	options := op.releaseOptions(planned, held)
+	options.OnProgress = op.progress()
+	report, err := op.Client.Cluster.Wait(ctx, nil, options)
+	op.warnOf(report, nil)
+	return ReleaseOutcome{Record: recordAfter(stored.Record, planned, held, report, err), Written: true}, op.failuresOf(report, err, held)
+}
+
+// needsApply is false where a wait will do. An apply would also run the hooks, such as a database's migration.
+func needsApply(stored, planned Release, before, after contents.Contents) bool {
+	record := stored.Record
+	return record.Failed || record.Imported || record.drifted() != nil || record.Manager != planned.Manager() ||
+		planned.TakeOwnership && !stored.TakeOwnership || !contents.Same(before, after)
+}
+
+// releaseOptions are those that all calls on a release share. The secrets of every given version are hidden.
+func (op Operation) releaseOptions(r Release, versions ...contents.Contents) apply.Options {
+	options := op.options(await.Defaults(r.Settings.Options()...))
+	for _, held := range versions {
+		options = append(options, await.RedactSecrets(held.Secrets()...))
+	}
+	return apply.Options{Namespace: r.Namespace, Release: r.Name, FieldManager: r.FieldManager, NoHooks: r.NoHooks, Await: options}
+}
+
+// applyOptions are those of an apply, and of its dry run.
+func (op Operation) applyOptions(stored, planned Release, before, after contents.Contents) apply.Options {
+	options := op.releaseOptions(planned, before, after)
+	options.Force, options.TakeOwnership, options.CreateNamespace, options.NoCheck = planned.Force, planned.TakeOwnership, planned.CreateNamespace, planned.NoCheck
+	options.Prune, options.EmptySources = true, after.NewlyEmpty(before)
+	options.ReleaseHolder, options.Repair = stored.Record.Holder, stored.Record.drifted()
+	return options
+}
+
+func (op Operation) applyRelease(ctx context.Context, stored, planned Release, before, after contents.Contents) (ReleaseOutcome, error) {
+	options := op.applyOptions(stored, planned, before, after)
+	var report apply.Report
+	err := op.Client.whileNamespaceIsMissing(ctx, func() (mayRepeat bool, err error) {
+		options.OnProgress = op.progress()
+		report, err = op.Client.Cluster.Apply(ctx, after.Manifests(nil), options)
+		return !slices.ContainsFunc(report.Items, wasWritten), err
+	})
+	op.warnOf(report, nil)
+	outcome := ReleaseOutcome{Written: slices.ContainsFunc(report.Items, wasWritten)}
+	switch {
+	case err == nil || outcome.Written:
+		outcome.Record, outcome.Written = recordAfter(stored.Record, planned, after, report, err), true
+	case len(report.Items) > 0 && !isFinalRefusal(err): // a write may have been stored all the same
+		stored.Record.Failed = true
+		outcome.Record = &stored.Record
+	}
+	return outcome, op.failuresOf(report, err, after)
+}
+
+func wasWritten(item apply.Item) bool { return item.Action != "" && item.Action != apply.Skipped }
+
+func isFinalRefusal(err error) bool {
+	var refusal *apply.Error
+	return errors.Is(err, apply.ErrRefused) && errors.As(err, &refusal) && !refusal.Uncertain
+}
+
+// recordAfter returns the record after an apply or a wait.
+func recordAfter(before Record, planned Release, held contents.Contents, report apply.Report, err error) *Record {
+	record := Record{Holder: before.Holder, Manager: planned.Manager(), Confirmed: true}
+	if err != nil {
+		record = before
+		record.Failed, record.Confirmed, record.Members = true, false, nil
+	}
+	earlier, listed := membersByObject(before.Members), map[string]bool{}
+	for _, item := range report.Items {
+		o, old := held.Find(item.Ref), earlier[objectKey(item.Ref)]
+		if o == nil && item.Action == apply.Pruned && item.Err == nil && !item.Unfinished {
+			delete(earlier, objectKey(item.Ref))
+		}
+		if o == nil || !o.Lasts() || listed[held.Key(o)] {
+			continue
+		}
+		m := memberOf(item, held, planned.Namespace)
+		switch {
+		case err == nil, item.Err == nil && !item.Unfinished && item.Result.State != "":
+			m.WaitSkipped, record.Confirmed = item.Result.Rule == "skip", record.Confirmed && item.Result.Confirmed
+		case item.Result.Object != nil:
+			m.State = string(item.Result.State)
+		case old.Key == "":
+			m.State = missing
+		default:
+			m.State, m.Drift, m.Addresses = outdated, cmp.Or(old.Drift, "the last apply did not get to it"), old.Addresses
+		}
+		record.Members, listed[m.Key] = append(record.Members, m), true
+		delete(earlier, objectKey(item.Ref))
+	}
+	for _, m := range before.Members { // after a failure, those that are yet to be pruned
+		if _, left := earlier[objectKey(m.Ref)]; left && err != nil && !listed[m.Key] {
+			record.Members = append(record.Members, m)
+		}
+	}
+	return &record
+}
+
+// DeleteRelease deletes a release, and waits until it is gone. It leaves one that has passed to anything else.
+func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
+	ctx, cancel := op.withTimeout(ctx)
+	defer cancel()
+	handover := op.Client.lock(types.UID(r.String()))
+	defer handover.Unlock()
+	found, err := op.Client.Cluster.GetRelease(ctx, r.Namespace, r.Name)
+	switch {
+	case err != nil:
+		return err
+	case found != nil && !r.Record.holds(found):
+		op.Warn("The release "+r.String()+" was not deleted", "it belongs to something else now, such as this resource's replacement")
+		return nil
+	case handover.refused:
+		return errors.New("the release " + r.String() + " was not deleted\nAnother resource of this run describes it. " +
+			"To rename a resource, use " + op.Client.Host.HowToRename)
+	}
+	held := r.earlierContents()
+	options := op.releaseOptions(r, held)
+	options.ReleaseManifests, options.OnProgress = held.Manifests(nil), op.progress()
+	report, err := op.Client.Cluster.Delete(ctx, nil, options)
+	op.warnOf(report, nil)
+	return op.failuresOf(report, err, held)
+}

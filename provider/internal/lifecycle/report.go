@@ -1,0 +1,134 @@
+package lifecycle
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+)
+
+// maxReported bounds the failures, and the warnings, that an operation on many objects reports.
+const maxReported = 10
+
+// Failures is the error of an operation on many objects. It reads as the one that decided the outcome.
+type Failures struct {
+	// All has that one first, and then the worst of the others.
+	All []error
+}
+
+func (f *Failures) Error() string { return f.All[0].Error() }
+
+// Unwrap returns the error that decided the outcome.
+func (f *Failures) Unwrap() error { return f.All[0] }
+
+// Each returns the errors that a host should show for one, which may be nil.
+func Each(err error) []error {
+	var failures *Failures
+	switch {
+	case errors.As(err, &failures):
+		return failures.All
+	case err != nil:
+		return []error{err}
+	}
+	return nil
+}
+
+// failuresOf returns the error of a call as [Failures], with a refused manifest's place in the texts.
+func (op Operation) failuresOf(report apply.Report, err error, held contents.Contents) error {
+	if err == nil {
+		return nil
+	}
+	var others []error
+	for _, item := range report.Items {
+		if item.Err != nil && !errors.Is(err, item.Err) {
+			others = append(others, item.Err)
+		}
+	}
+	slices.SortStableFunc(others, await.WorstFirst)
+	all := append([]error{err}, others[:min(len(others), maxReported-1)]...)
+	for i, failure := range all {
+		all[i] = op.inContext(failure, held)
+	}
+	return &Failures{all}
+}
+
+// inContext puts a refusal into the host's terms.
+func (op Operation) inContext(err error, held contents.Contents) error {
+	var refusal *apply.Error
+	if !errors.As(err, &refusal) {
+		return err
+	}
+	reworded := *refusal
+	reworded.Message = op.Client.Host.reword(refusal.Message)
+	o := held.Find(refusal.Ref)
+	if o == nil || !errors.Is(err, apply.ErrRefused) && !errors.Is(err, await.ErrInvalid) {
+		return &reworded
+	}
+	return fmt.Errorf("%s:%d: %w", o.File, o.Line, &reworded)
+}
+
+// warnOf passes on the warnings of a report. One that several objects share is given once.
+func (op Operation) warnOf(report apply.Report, chosen func(warning string) bool) {
+	var warnings []string
+	objects := map[string][]string{}
+	for _, item := range report.Items {
+		for _, warning := range item.Result.Warnings {
+			if chosen != nil && !chosen(warning) {
+				continue
+			}
+			if objects[warning] == nil {
+				warnings = append(warnings, warning)
+			}
+			objects[warning] = append(objects[warning], item.Ref.String())
+		}
+	}
+	for _, warning := range warnings {
+		op.Warn(text.List(objects[warning], maxReported), op.Client.Host.reword(warning))
+	}
+}
+
+// progress returns an [apply.Options.OnProgress] that gives the host one line for all the objects.
+func (op Operation) progress() func(apply.Item) {
+	if op.Status == nil {
+		return nil
+	}
+	seen, done := map[int]bool{}, map[int]bool{}
+	lines := map[int]string{} // of those that are under way
+	shown := -1
+	return func(item apply.Item) {
+		seen[item.Index] = true
+		switch line := item.Result.String(); {
+		case item.Done:
+			done[item.Index] = true
+			delete(lines, item.Index)
+		case line == "":
+			return
+		default:
+			lines[item.Index], shown = item.Ref.String()+": "+line, item.Index
+		}
+		for index := range lines {
+			if lines[shown] != "" {
+				break
+			}
+			shown = index
+		}
+		status := fmt.Sprintf("%d of %d objects done", len(done), len(seen))
+		if lines[shown] != "" {
+			status += "; " + lines[shown]
+		}
+		op.Status(status)
+	}
+}
+
+// redactorOf hides the secrets of some versions of a release.
+func redactorOf(versions ...contents.Contents) (hide secret.Redactor) {
+	for _, held := range versions {
+		hide = hide.And(secret.In(held.Secrets()...))
+	}
+	return hide
+}

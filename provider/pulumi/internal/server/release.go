@@ -1,0 +1,133 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+	"google.golang.org/protobuf/types/known/emptypb"
+
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+)
+
+// keyManifests is a release's list of texts. Check makes the list secret, and leaves marked within it the texts that the program marked.
+const keyManifests = "manifests"
+
+// releases handles kubeawait:index:Release.
+type releases struct{ config *config }
+
+// textsOf leaves out a null, which is how a program writes an optional item.
+func textsOf(inputs resource.PropertyMap) (texts []contents.Text) {
+	list := revealed(inputs[keyManifests])
+	if list.IsComputed() {
+		return []contents.Text{{Unknown: true}}
+	}
+	if !list.IsArray() {
+		return nil
+	}
+	for i, item := range list.ArrayValue() {
+		if !revealed(item).IsNull() {
+			texts = append(texts, contents.Text{Index: i, Content: text(item), Unknown: item.ContainsUnknowns(), Secret: item.IsSecret()})
+		}
+	}
+	return texts
+}
+
+// planned converts new inputs. The namespace is that of a release whose inputs name none.
+func (r releases) planned(inputs resource.PropertyMap, namespace string) lifecycle.Release {
+	if inputs.HasValue("namespace") {
+		namespace = text(inputs["namespace"])
+	}
+	return lifecycle.Release{
+		ReleaseID: lifecycle.ReleaseID{Namespace: namespace, Name: text(inputs["name"])}, Texts: textsOf(inputs), Settings: settingsIn(inputs),
+		FieldManager: r.config.either(inputs, "fieldManager"), Force: r.config.either(inputs, "forceConflicts") == "true",
+		TakeOwnership: text(inputs["takeOwnership"]) == "true", CreateNamespace: text(inputs["createNamespace"]) == "true",
+		NoHooks: text(inputs["noHooks"]) == "true", NoCheck: r.config.skipsCheck(inputs),
+	}
+}
+
+// stored converts a state, which is zero for a release that is yet to be created.
+func (r releases) stored(s state) lifecycle.Release {
+	if s.record == nil {
+		return lifecycle.Release{}
+	}
+	stored := r.planned(s.inputs, "")
+	stored.ReleaseID, _ = lifecycle.ParseReleaseID(s.manyID) // decodeState has checked it
+	stored.Record, stored.FieldManager = *s.record, cmp.Or(s.record.Manager, stored.FieldManager)
+	return stored
+}
+
+func releaseState(id lifecycle.ReleaseID, inputs resource.PropertyMap, record *lifecycle.Record) state {
+	return state{manyID: id.String(), inputs: inputs, record: record, confirmed: record.Confirmed, waitFailed: record.NeedsRun()}
+}
+
+func (r releases) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
+	planned := r.planned(op.inputs, op.cluster.Client.Namespace)
+	outcome, err := op.cluster.CreateRelease(ctx, planned, op.urn)
+	err = r.withAdvice(op, err)
+	if outcome.Record == nil {
+		return nil, op.Failed(err)
+	}
+	now := releaseState(planned.ReleaseID, op.inputs, outcome.Record)
+	return op.Created(now.id(), now.outputs(), err)
+}
+
+func (r releases) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
+	stored := r.stored(op.old)
+	outcome, err := op.cluster.UpdateRelease(ctx, stored, r.planned(op.inputs, stored.Namespace))
+	err = r.withAdvice(op, err)
+	if outcome.Record == nil {
+		return nil, op.Failed(err)
+	}
+	now := releaseState(stored.ReleaseID, op.old.inputs, outcome.Record)
+	if outcome.Written {
+		now.inputs = op.inputs
+	}
+	return op.Updated(now.id(), now.outputs(), err)
+}
+
+// read refreshes a resource or, if there is no stored state, imports one. An inventory holds no manifests, so those are empty.
+func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, error) {
+	if !op.old.stored {
+		op.old.inputs = nil
+	}
+	stored, inputs := r.stored(op.old), op.old.inputs
+	found, err := op.cluster.ReadRelease(ctx, stored, op.urn)
+	if found.Record == nil || err != nil {
+		return &rpc.ReadResponse{}, op.Failed(err) // an empty response says that the release is gone
+	}
+	if !op.old.stored {
+		inputs = resource.NewPropertyMapFromMap(map[string]any{"name": stored.Name, "namespace": stored.Namespace, keyManifests: []any{}})
+	}
+	if found.Problems != nil {
+		op.Warn("the release is not ready, or has drifted:\n  " + strings.Join(found.Problems, "\n  "))
+	}
+	now := releaseState(stored.ReleaseID, inputs, found.Record)
+	if len(stored.Texts) == 0 { // there is nothing to apply until the program gives the manifests
+		now.waitFailed = false
+	}
+	return op.Refreshed(now.id(), now.inputs, now.outputs(), nil)
+}
+
+func (r releases) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {
+	return &emptypb.Empty{}, op.Failed(op.firstFailure(op.cluster.DeleteRelease(ctx, r.stored(op.old))))
+}
+
+// withAdvice adds what a Pulumi user can do about a release that is someone else's.
+func (r releases) withAdvice(op operation, err error) error {
+	var held *lifecycle.HeldError
+	if !errors.As(err, &held) {
+		return op.firstFailure(err)
+	}
+	urn := resource.URN(op.urn)
+	command := importCommand(r.config.urn, urn, held.ID.String())
+	if held.Stored {
+		return fmt.Errorf("%w; to leave it there, remove this resource; to take it back, run: %s && %s", err, forgetCommand(urn), command)
+	}
+	return fmt.Errorf("%w; to rename a resource, use the option aliases; to manage the release here, run: %s", err, command)
+}

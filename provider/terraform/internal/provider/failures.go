@@ -1,0 +1,31 @@
+package provider
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/hashicorp/terraform-plugin-framework/diag"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/terraform"
+)
+
+// reportFailures reports the error of an operation on many objects, if there is one. next says what the next run does.
+func reportFailures(err error, next string, diags *diag.Diagnostics) {
+	for _, failure := range lifecycle.Each(err) {
+		told := terraform.Diagnostics(await.Result{}, failure)[0]
+		detail := told.Detail()
+		if errors.Is(failure, apply.ErrConflict) {
+			detail = "Set force_conflicts = true to take these fields over, or leave them out of the manifest."
+		}
+		diags.AddError(told.Summary(), strings.Trim(detail+"\n\n"+next, "\n"))
+		next = ""
+	}
+}
+
+// reportCheck fails a plan for the error of its dry run, if there is one. It names no attribute, whose lines the host would quote.
+func reportCheck(err error, diags *diag.Diagnostics) {
+	reportFailures(err, "A dry run found this, and nothing was written. If the run itself makes the manifest valid, set no_check = true.", diags)
+}

@@ -1,0 +1,111 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"maps"
+
+	"github.com/hashicorp/terraform-plugin-framework/path"
+	"github.com/hashicorp/terraform-plugin-framework/resource"
+	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
+	"github.com/hashicorp/terraform-plugin-framework/types"
+
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/terraform"
+)
+
+const releaseType = "kubeawait_release"
+
+// releaseResource is kubeawait_release, which applies many objects as one release.
+type releaseResource struct{ anyResource }
+
+var (
+	_ resource.ResourceWithValidateConfig = releaseResource{}
+	_ resource.ResourceWithModifyPlan     = releaseResource{}
+	_ resource.ResourceWithImportState    = releaseResource{}
+)
+
+func (releaseResource) Metadata(_ context.Context, _ resource.MetadataRequest, resp *resource.MetadataResponse) {
+	resp.TypeName = releaseType
+}
+
+func (releaseResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
+	resp.Schema = schema.Schema{
+		Version:     schemaVersion,
+		Description: lifecycle.ReleaseHelp,
+		Attributes: map[string]schema.Attribute{
+			"name":      schema.StringAttribute{Required: true, Description: lifecycle.ReleaseNameHelp},
+			"namespace": schema.StringAttribute{Optional: true, Description: lifecycle.ReleaseNamespaceHelp},
+			"manifests": schema.ListAttribute{ElementType: types.StringType, Required: true, Sensitive: true, Description: lifecycle.ManifestsHelp},
+
+			"field_manager":    schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
+			"force_conflicts":  schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
+			"take_ownership":   schema.BoolAttribute{Optional: true, Description: lifecycle.TakeOwnershipHelp},
+			"create_namespace": schema.BoolAttribute{Optional: true, Description: lifecycle.CreateNamespaceHelp},
+			"no_hooks":         schema.BoolAttribute{Optional: true, Description: lifecycle.NoHooksHelp},
+			"no_check":         schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
+
+			"id":        schema.StringAttribute{Computed: true, Description: "The release's namespace and name, as in `shop/web`."},
+			"objects":   objectsAttribute(),
+			"addresses": addressesAttribute(),
+			"changes": schema.ListAttribute{
+				ElementType: types.StringType, Computed: true,
+				Description: "What the plan does, a line for each object. It is only for reading: the next plan begins with none.",
+			},
+			"confirmed":     schema.BoolAttribute{Computed: true, Description: confirmedHelp},
+			terraform.Ready: schema.BoolAttribute{Computed: true, Description: "False if the last apply failed, or a refresh found an object unready, changed or missing."},
+		},
+		Blocks: map[string]schema.Block{"timeouts": timeoutsBlock(ctx, true)},
+	}
+	maps.Copy(resp.Schema.Attributes, settingAttributes())
+}
+
+func (releaseResource) ValidateConfig(_ context.Context, req resource.ValidateConfigRequest, resp *resource.ValidateConfigResponse) {
+	config := resourceOf(req.Config.Raw)
+	validateSettings(config, &resp.Diagnostics)
+	refuseEmpty(config, &resp.Diagnostics, "name", "namespace", "field_manager")
+	given := lifecycle.Release{ReleaseID: lifecycle.ReleaseID{Namespace: config.text("namespace"), Name: config.text("name")}, Texts: textsOf(config)}
+	for _, problem := range given.Problems() {
+		if problem.Sensitive { // at the attribute, the host would quote its lines
+			resp.Diagnostics.AddError("Invalid "+problem.Field, problem.Message)
+		} else {
+			resp.Diagnostics.AddAttributeError(path.Root(problem.Field), "Invalid "+problem.Field, problem.Message)
+		}
+	}
+}
+
+// textsOf leaves out a null, which is how HCL writes an optional item.
+func textsOf(a attributes) (texts []contents.Text) {
+	if !a["manifests"].IsKnown() {
+		return []contents.Text{{Unknown: true}}
+	}
+	for i, item := range elements(a["manifests"]) {
+		if !item.IsNull() {
+			texts = append(texts, contents.Text{Index: i, Content: textOf(item), Unknown: !item.IsKnown()})
+		}
+	}
+	return texts
+}
+
+// planned converts a configuration or a plan.
+func (r releaseResource) planned(inputs attributes) lifecycle.Release {
+	id := lifecycle.ReleaseID{Namespace: inputs.text("namespace"), Name: inputs.text("name")}
+	if !inputs.has("namespace") && r.provider.config.known("namespace") {
+		id.Namespace = r.provider.namespace()
+	}
+	return lifecycle.Release{
+		ReleaseID: id, Texts: textsOf(inputs), Settings: settingsIn(inputs),
+		FieldManager: r.provider.either(inputs, "field_manager"), Force: r.provider.either(inputs, "force_conflicts") == "true",
+		TakeOwnership: inputs.text("take_ownership") == "true", CreateNamespace: inputs.text("create_namespace") == "true",
+		NoHooks: inputs.text("no_hooks") == "true", NoCheck: r.provider.skipsCheck(inputs),
+	}
+}
+
+// stored converts a state.
+func (r releaseResource) stored(state attributes, record lifecycle.Record) lifecycle.Release {
+	s := r.planned(state)
+	s.ReleaseID, _ = lifecycle.ParseReleaseID(state.text("id")) // we wrote it, or checked it on import
+	s.Record, s.FieldManager = record, cmp.Or(record.Manager, s.FieldManager)
+	return s
+}
