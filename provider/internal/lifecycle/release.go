@@ -2,15 +2,12 @@ package lifecycle
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
-	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
@@ -82,92 +79,3 @@ func (r Release) earlierContents() contents.Contents {
 
 // Manager returns the field manager under which the release is written.
 func (r Release) Manager() string { return cmp.Or(r.FieldManager, apply.DefaultFieldManager) }
-
-// Record is what a host stores of a release beside its inputs, as JSON. It holds no secret.
-type Record struct {
-	// Holder is what the inventory says for as long as the release is this resource's.
-	Holder string `json:"holder"`
-	// Imported says that no apply has succeeded since an import, which found ImportedFrom in the inventory.
-	Imported     bool   `json:"imported,omitempty"`
-	ImportedFrom string `json:"importedFrom,omitempty"`
-	// Manager is the field manager of the last apply that succeeded. It is empty while an install has not.
-	Manager string `json:"manager,omitempty"`
-	// Failed makes the next run apply again. Unready makes it wait again, since a refresh has found
-	// an object unready. Only a run clears them: a crashing pod can look healthy for a moment.
-	Failed  bool `json:"failed,omitempty"`
-	Unready bool `json:"unready,omitempty"`
-	// Confirmed says that no verdict rests on silence or on skip.
-	Confirmed bool `json:"confirmed,omitempty"`
-	// Members has neither hooks nor objects whose names are generated.
-	Members []Member `json:"members"`
-}
-
-// Ready reports whether the cluster holds the release as it was asked for, and every object is ready.
-func (r Record) Ready() bool {
-	return !r.Failed && !r.Unready && !slices.ContainsFunc(r.Members, func(m Member) bool { return m.State != Ready })
-}
-
-// NeedsRun reports whether there is something to do, even if no input has changed.
-func (r Record) NeedsRun() bool { return r.Imported || !r.Ready() }
-
-// holds reports whether a release in the cluster is the resource's.
-func (r Record) holds(found *apply.Release) bool {
-	return found.Holder == r.Holder || r.Imported && found.Holder == r.ImportedFrom
-}
-
-// drifted returns the objects that were last seen to differ from their manifests, or to have none.
-func (r Record) drifted() (refs []await.Ref) {
-	for _, m := range r.Members {
-		if m.Drift != "" {
-			refs = append(refs, m.Ref)
-		}
-	}
-	return refs
-}
-
-const (
-	pulumiHolder    = "pulumi-"
-	terraformHolder = "terraform-"
-	// notStored holds a release while Terraform creates it. After a failure the state lacks the
-	// resource, since Terraform would destroy a tainted one, and the next Create goes by this.
-	notStored = terraformHolder + "not-in-the-state"
-)
-
-// newReleaseHolder returns a [Record.Holder]. Only Pulumi has a URN.
-func (h Host) newReleaseHolder(urn string) string {
-	if h.RecordsHolders {
-		return pulumiHolder + NewHolder(urn)
-	}
-	return terraformHolder + rand.Text()
-}
-
-// mayAdopt reports whether a Create under a new holder may go on with a release that exists: one that
-// an earlier attempt has made, or in Pulumi the resource that this one replaces.
-func (h Host) mayAdopt(found *apply.Release, holder string) bool {
-	if h.RecordsHolders {
-		return strings.HasPrefix(found.Holder, holder[:strings.LastIndex(holder, "-")+1])
-	}
-	return found.Holder == notStored
-}
-
-// HeldError is the refusal to create or update a release that is someone else's.
-type HeldError struct {
-	ID ReleaseID
-	// Stored says that it was the resource's before.
-	Stored bool
-	holder string
-}
-
-func (e *HeldError) Error() string {
-	manager := "the kubeawait command or another program"
-	switch {
-	case strings.HasPrefix(e.holder, pulumiHolder):
-		manager = "another resource of a Pulumi stack"
-	case strings.HasPrefix(e.holder, terraformHolder):
-		manager = "another resource of a Terraform configuration"
-	}
-	if e.Stored {
-		return fmt.Sprintf("the release %s is now managed by %s", e.ID, manager)
-	}
-	return fmt.Sprintf("the release %s already exists, and is managed by %s", e.ID, manager)
-}

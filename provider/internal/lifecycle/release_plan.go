@@ -114,7 +114,7 @@ func (p *ReleasePlan) addMember(o *contents.Object, stored Member) string {
 	case difference != nil:
 		return fmt.Sprintf("update %s: %s", o, difference)
 	case stored.Drift != "":
-		return fmt.Sprintf("update %s: %s", o, stored.Drift)
+		return fmt.Sprintf("repair %s: %s", o, stored.Drift)
 	case stored.State != Ready:
 		return fmt.Sprintf("await %s: it was last seen as %s", o, stored.State)
 	}

@@ -77,7 +77,7 @@ func cannotTell(err error) bool {
 // statusOfRelease compares the objects with their manifests. Without those, or if they no longer fit the cluster, it goes by the inventory.
 func (op Operation) statusOfRelease(ctx context.Context, r Release, held contents.Contents) (_ apply.Report, compared bool, _ error) {
 	options := op.releaseOptions(r, held)
-	options.Await = append(options.Await, await.LogLines(0))
+	options.Await = append(options.Await, quietLook...)
 	look := func(held contents.Contents, limit time.Duration) (apply.Report, error) {
 		ctx, cancel := context.WithTimeout(ctx, limit+time.Duration(len(r.Record.Members))*perObjectLimit)
 		defer cancel()

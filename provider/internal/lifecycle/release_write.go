@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -92,9 +91,9 @@ func (op Operation) UpdateRelease(ctx context.Context, stored, planned Release) 
 	case !exists || needsApply(stored, planned, before, held):
 		return op.applyRelease(ctx, stored, planned, before, held)
 	}
-	options := op.releaseOptions(planned, held)
-	options.OnProgress = op.progress()
-	report, err := op.Client.Cluster.Wait(ctx, nil, options)
+	report, err := op.withProgress(op.releaseOptions(planned, held), func(options apply.Options) (apply.Report, error) {
+		return op.Client.Cluster.Wait(ctx, nil, options)
+	})
 	op.warnOf(report, nil)
 	return ReleaseOutcome{Record: recordAfter(stored.Record, planned, held, report, err), Written: true}, op.failuresOf(report, err, held)
 }
@@ -128,8 +127,9 @@ func (op Operation) applyRelease(ctx context.Context, stored, planned Release, b
 	options := op.applyOptions(stored, planned, before, after)
 	var report apply.Report
 	err := op.Client.whileNamespaceIsMissing(ctx, func() (mayRepeat bool, err error) {
-		options.OnProgress = op.progress()
-		report, err = op.Client.Cluster.Apply(ctx, after.Manifests(nil), options)
+		report, err = op.withProgress(options, func(options apply.Options) (apply.Report, error) {
+			return op.Client.Cluster.Apply(ctx, after.Manifests(nil), options)
+		})
 		return !slices.ContainsFunc(report.Items, wasWritten), err
 	})
 	op.warnOf(report, nil)
@@ -149,67 +149,4 @@ func wasWritten(item apply.Item) bool { return item.Action != "" && item.Action 
 func isFinalRefusal(err error) bool {
 	var refusal *apply.Error
 	return errors.Is(err, apply.ErrRefused) && errors.As(err, &refusal) && !refusal.Uncertain
-}
-
-// recordAfter returns the record after an apply or a wait.
-func recordAfter(before Record, planned Release, held contents.Contents, report apply.Report, err error) *Record {
-	record := Record{Holder: before.Holder, Manager: planned.Manager(), Confirmed: true}
-	if err != nil {
-		record = before
-		record.Failed, record.Confirmed, record.Members = true, false, nil
-	}
-	earlier, listed := membersByObject(before.Members), map[string]bool{}
-	for _, item := range report.Items {
-		o, old := held.Find(item.Ref), earlier[objectKey(item.Ref)]
-		if o == nil && item.Action == apply.Pruned && item.Err == nil && !item.Unfinished {
-			delete(earlier, objectKey(item.Ref))
-		}
-		if o == nil || !o.Lasts() || listed[held.Key(o)] {
-			continue
-		}
-		m := memberOf(item, held, planned.Namespace)
-		switch {
-		case err == nil, item.Err == nil && !item.Unfinished && item.Result.State != "":
-			m.WaitSkipped, record.Confirmed = item.Result.Rule == "skip", record.Confirmed && item.Result.Confirmed
-		case item.Result.Object != nil:
-			m.State = string(item.Result.State)
-		case old.Key == "":
-			m.State = missing
-		default:
-			m.State, m.Drift, m.Addresses = outdated, cmp.Or(old.Drift, "the last apply did not get to it"), old.Addresses
-		}
-		record.Members, listed[m.Key] = append(record.Members, m), true
-		delete(earlier, objectKey(item.Ref))
-	}
-	for _, m := range before.Members { // after a failure, those that are yet to be pruned
-		if _, left := earlier[objectKey(m.Ref)]; left && err != nil && !listed[m.Key] {
-			record.Members = append(record.Members, m)
-		}
-	}
-	return &record
-}
-
-// DeleteRelease deletes a release, and waits until it is gone. It leaves one that has passed to anything else.
-func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
-	ctx, cancel := op.withTimeout(ctx)
-	defer cancel()
-	handover := op.Client.lock(types.UID(r.String()))
-	defer handover.Unlock()
-	found, err := op.Client.Cluster.GetRelease(ctx, r.Namespace, r.Name)
-	switch {
-	case err != nil:
-		return err
-	case found != nil && !r.Record.holds(found):
-		op.Warn("The release "+r.String()+" was not deleted", "it belongs to something else now, such as this resource's replacement")
-		return nil
-	case handover.refused:
-		return errors.New("the release " + r.String() + " was not deleted\nAnother resource of this run describes it. " +
-			"To rename a resource, use " + op.Client.Host.HowToRename)
-	}
-	held := r.earlierContents()
-	options := op.releaseOptions(r, held)
-	options.ReleaseManifests, options.OnProgress = held.Manifests(nil), op.progress()
-	report, err := op.Client.Cluster.Delete(ctx, nil, options)
-	op.warnOf(report, nil)
-	return op.failuresOf(report, err, held)
 }

@@ -15,6 +15,9 @@ import (
 // maxReported bounds the failures, and the warnings, that an operation on many objects reports.
 const maxReported = 10
 
+// quietLook has the options of a refresh of many objects. It shows one line for each that is not ready, and so needs no logs.
+var quietLook = []await.Option{await.LogLines(0), await.OnProgress(func(await.Progress) {})}
+
 // Failures is the error of an operation on many objects. It reads as the one that decided the outcome.
 type Failures struct {
 	// All has that one first, and then the worst of the others.
@@ -89,39 +92,6 @@ func (op Operation) warnOf(report apply.Report, chosen func(warning string) bool
 	}
 	for _, warning := range warnings {
 		op.Warn(text.List(objects[warning], maxReported), op.Client.Host.reword(warning))
-	}
-}
-
-// progress returns an [apply.Options.OnProgress] that gives the host one line for all the objects.
-func (op Operation) progress() func(apply.Item) {
-	if op.Status == nil {
-		return nil
-	}
-	seen, done := map[int]bool{}, map[int]bool{}
-	lines := map[int]string{} // of those that are under way
-	shown := -1
-	return func(item apply.Item) {
-		seen[item.Index] = true
-		switch line := item.Result.String(); {
-		case item.Done:
-			done[item.Index] = true
-			delete(lines, item.Index)
-		case line == "":
-			return
-		default:
-			lines[item.Index], shown = item.Ref.String()+": "+line, item.Index
-		}
-		for index := range lines {
-			if lines[shown] != "" {
-				break
-			}
-			shown = index
-		}
-		status := fmt.Sprintf("%d of %d objects done", len(done), len(seen))
-		if lines[shown] != "" {
-			status += "; " + lines[shown]
-		}
-		op.Status(status)
 	}
 }
 

@@ -8,95 +8,16 @@ import (
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/settings"
-	"github.com/kubeawait/kubeawait/internal/text"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
 // defaultTimeout is that of a wait for the first match of a selector.
 const defaultTimeout = 10 * time.Minute
-
-// Target is what a resource that only waits is for: the object that Ref names, the objects
-// of its kind that a Selector matches, or those of a HelmRelease in its namespace.
-type Target struct {
-	await.Ref
-	Selector, HelmRelease string
-}
-
-// IsMany reports whether the target is a selector or a Helm release.
-func (t Target) IsMany() bool { return t.Selector != "" || t.HelmRelease != "" }
-
-// ID is [apply.ID] for any target.
-func (t Target) ID() string {
-	switch {
-	case t.HelmRelease != "":
-		return "namespace=" + t.Namespace + ",helmRelease=" + t.HelmRelease
-	case t.Selector != "":
-		return "namespace=" + t.Namespace + ",kind=" + t.kindName() + ",selector=" + t.Selector
-	}
-	return apply.ID(t.Ref)
-}
-
-// NamespaceOfMany returns the namespace in the ID of a selector or a Helm release, and "" for any other ID.
-func NamespaceOfMany(id string) string {
-	first, _, _ := strings.Cut(id, ",")
-	if namespace, found := strings.CutPrefix(first, "namespace="); found {
-		return namespace
-	}
-	return ""
-}
-
-// kindName returns the kind as kubectl takes it.
-func (t Target) kindName() string {
-	if t.APIVersion == "" {
-		return t.Kind
-	}
-	version, _ := schema.ParseGroupVersion(t.APIVersion) // Problems has checked it
-	return strings.TrimSuffix(t.Kind+"."+version.Version+"."+version.Group, ".")
-}
-
-// Problems checks the parts that are known. The fields are apiVersion, kind, namespace, name, selector and
-// helmRelease, and rename gives the host's names for them. One that is set and not known may yet prove to be null.
-func (t Target) Problems(given func(field string) (set, known bool), rename func(field string) string) (problems []Problem) {
-	mayHave := func(field string) bool { set, _ := given(field); return set }
-	has := func(field string) bool { set, known := given(field); return set && known }
-	add := func(field, reason string) { problems = append(problems, Problem{Field: field, Reason: reason}) }
-	var required, forbidden []string
-	mode := "name"
-	switch {
-	case has("helmRelease"):
-		mode, forbidden = "helmRelease", []string{"name", "selector", "apiVersion", "kind"}
-	case has("selector"):
-		mode, required, forbidden = "selector", []string{"kind"}, []string{"name"}
-	case has("name"):
-		required = []string{"apiVersion", "kind"}
-	case !mayHave("name") && !mayHave("selector") && !mayHave("helmRelease"):
-		add("name", "is required, unless "+rename("selector")+" or "+rename("helmRelease")+" is set")
-	}
-	for _, field := range required {
-		if !mayHave(field) {
-			add(field, "is required with "+rename(mode))
-		}
-	}
-	for _, field := range forbidden {
-		if has(field) {
-			add(field, "does not go with "+rename(mode))
-		}
-	}
-	if _, err := labels.Parse(t.Selector); err != nil {
-		add("selector", text.Line("is not like app=web,tier!=db: "+err.Error()))
-	}
-	if mayHave("selector") && t.APIVersion == "" { // then it may be a plural or a category
-		t.Kind = ""
-	}
-	return append(problems, RefProblems(t.Ref)...)
-}
 
 // Awaited is what a wait on many objects, or its refresh, has found.
 type Awaited struct {
@@ -110,14 +31,12 @@ func (op Operation) WaitForMany(ctx context.Context, t Target, own Settings) (Aw
 	op.Timeout = cmp.Or(op.Timeout, own.timeout())
 	ctx, cancel := op.withTimeout(ctx)
 	defer cancel()
-	options := apply.Options{Namespace: t.Namespace, Await: op.waitOptions(own), OnProgress: op.progress()}
-	var report apply.Report
-	var err error
-	if t.HelmRelease != "" {
-		report, err = op.Client.Cluster.WaitHelm(ctx, t.HelmRelease, options)
-	} else {
-		report, err = op.waitForSelected(ctx, t, options)
-	}
+	report, err := op.withProgress(apply.Options{Namespace: t.Namespace, Await: op.waitOptions(own)}, func(options apply.Options) (apply.Report, error) {
+		if t.HelmRelease != "" {
+			return op.Client.Cluster.WaitHelm(ctx, t.HelmRelease, options)
+		}
+		return op.waitForSelected(ctx, t, options)
+	})
 	op.warnOf(report, nil)
 	if err != nil {
 		return Awaited{}, op.failuresOf(report, err, contents.Contents{})
@@ -158,7 +77,7 @@ type FoundMany struct {
 func (op Operation) RefreshMany(ctx context.Context, t Target, own Settings) (FoundMany, error) {
 	ctx, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
-	options := apply.Options{Namespace: t.Namespace, HealthOnly: true, Await: append(op.waitOptions(own), await.LogLines(0))}
+	options := apply.Options{Namespace: t.Namespace, HealthOnly: true, Await: append(op.waitOptions(own), quietLook...)}
 	var report apply.Report
 	var err error
 	if t.HelmRelease != "" {

@@ -83,7 +83,7 @@ func (r releases) preview(ctx context.Context, op operation) (resource.PropertyM
 	if plan.Partial {
 		lines = append(slices.Clip(lines), "apply the texts that are not known yet, and prune what the release then no longer holds")
 	}
-	op.Info("The update will\n  " + strings.Join(lines, "\n  "))
+	op.Info("changes to the release:\n  " + strings.Join(lines, "\n  "))
 	if op.cluster.Client != nil {
 		err = op.firstFailure(op.cluster.CheckRelease(ctx, plan))
 	}

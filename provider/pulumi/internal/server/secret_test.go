@@ -110,6 +110,6 @@ func TestNothingIsWrittenWhileASettingIsUnknown(t *testing.T) {
 func TestAnImportCommandNamesTheStackAndTheProvider(t *testing.T) {
 	const providers, head = "urn:pulumi:test::project::pulumi:providers:kubeawait::", "pulumi import " + objectType + " thing apiVersion=v1,kind=Namespace,name=a --stack test"
 	ref := await.Ref{APIVersion: "v1", Kind: "Namespace", Name: "a"}
-	assert.Equal(t, head, objects{config: &config{urn: providers+"default_0_1_0"}}.importCommand(objectURN, ref))
-	assert.Equal(t, head+" --provider provider="+providers+"east", objects{config: &config{urn: providers+"east"}}.importCommand(objectURN, ref))
+	assert.Equal(t, head, objects{config: &config{urn: providers + "default_0_1_0"}}.importCommand(objectURN, ref))
+	assert.Equal(t, head+" --provider provider="+providers+"east", objects{config: &config{urn: providers + "east"}}.importCommand(objectURN, ref))
 }

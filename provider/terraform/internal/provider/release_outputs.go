@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 
+	"github.com/hashicorp/terraform-plugin-framework/attr"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -24,13 +25,12 @@ var (
 )
 
 func objectsAttribute() schema.Attribute {
-	text := func(help string) schema.Attribute { return schema.StringAttribute{Computed: true, Description: help} }
-	return schema.MapNestedAttribute{
-		Computed: true, Description: lifecycle.ObjectsHelp,
-		NestedObject: schema.NestedAttributeObject{Attributes: map[string]schema.Attribute{
-			"api_version": text("Its API version."), "kind": text("Its kind."), "name": text("Its name."),
-			"namespace": text("Its namespace, which is empty for a cluster-wide kind."), "state": text(lifecycle.StateHelp),
-		}},
+	fields := map[string]attr.Type{}
+	for name := range memberType.AttributeTypes {
+		fields[name] = types.StringType
+	}
+	return schema.MapAttribute{
+		ElementType: types.ObjectType{AttrTypes: fields}, Computed: true, Description: lifecycle.ObjectsHelp + " The `state` is " + lifecycle.StateHelp,
 	}
 }
 

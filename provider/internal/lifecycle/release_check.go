@@ -1,0 +1,92 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/text"
+	"github.com/kubeawait/kubeawait/provider/internal/contents"
+)
+
+// CheckRelease makes a dry run of a plan, and warns of what the plan could not tell. Its error fails the plan.
+func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
+	for _, o := range p.after.Objects {
+		op.Client.NotePlanned(p.mentioned[o] || p.stored.Record.Imported, o.Unstructured)
+	}
+	if p.planned.NoCheck || !p.writes || p.planned.Name == "" || p.planned.Namespace == "" {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, checkLimit+time.Duration(len(p.after.Objects))*perObjectLimit)
+	defer cancel()
+	served := map[schema.GroupVersionKind]bool{}
+	manifests := p.after.Manifests(func(o *contents.Object) bool {
+		kind := o.GroupVersionKind()
+		if _, asked := served[kind]; !asked {
+			served[kind] = op.Client.serves(ctx, kind)
+		}
+		return served[kind]
+	})
+	if manifests == nil {
+		return nil
+	}
+	options := op.applyOptions(p.stored, p.planned, p.before, p.after)
+	options.DryRun, options.Prune = true, !p.Partial && p.stored.Record.Holder != ""
+	report, err := op.Client.Cluster.Apply(ctx, manifests, options)
+	op.Client.checks.noteOutcome(err)
+	whole := !p.Partial && len(manifests) == len(p.after.Objects)
+	switch {
+	case err == nil && p.stored.Record.Holder != "":
+		op.warnOfSurprises(p, report)
+	case len(report.Items) == 0 && whole && errors.Is(err, await.ErrInvalid) && !errors.Is(err, apply.ErrUnknownKind):
+		return op.inContext(err, p.after)
+	}
+
+	var fatal []error
+	warned := 0
+	for _, item := range report.Items {
+		switch {
+		case len(fatal) == maxReported:
+		case errors.Is(item.Err, apply.ErrSchema) && op.Client.kindStays(ctx, item.Ref.GroupVersionKind()):
+			fatal = append(fatal, op.inContext(item.Err, p.after))
+		case errors.Is(item.Err, apply.ErrRefused) && !errors.Is(item.Err, apply.ErrNoNamespace) && warned < maxReported:
+			op.warnOfRefusal(op.inContext(item.Err, p.after))
+			warned++
+		}
+	}
+	if fatal == nil {
+		return nil
+	}
+	return &Failures{fatal}
+}
+
+// warnOfSurprises says where a dry run differs from the plan.
+func (op Operation) warnOfSurprises(p ReleasePlan, report apply.Report) {
+	var lines []string
+	for _, item := range report.Items {
+		o, earlier, planned := p.after.Find(item.Ref), p.before.Find(item.Ref), p.pruned[objectKey(item.Ref)]
+		switch {
+		case o != nil && !o.Lasts(), earlier != nil && earlier.GetName() == "":
+		case item.Action == apply.Kept && planned:
+			lines = append(lines, fmt.Sprintf("keep %s: %s", item.Ref, item.Result.Message))
+		case item.Action == apply.Pruned && !planned:
+			lines = append(lines, "prune "+item.Ref.String())
+		case item.Action == apply.Replaced:
+			lines = append(lines, "delete "+item.Ref.String()+" and create it anew")
+		case o == nil || p.mentioned[o]:
+		case item.Action == apply.Created:
+			lines = append(lines, "create "+item.Ref.String())
+		case item.Action == apply.Updated && item.Paths != nil:
+			lines = append(lines, fmt.Sprintf("update %s: %s", item.Ref, text.List(item.Paths, maxReported)))
+		}
+	}
+	if lines != nil {
+		op.Warn("A dry run of the release "+p.planned.String()+" corrects its list of changes", "The run will\n  "+strings.Join(lines, "\n  "))
+	}
+}

@@ -1,0 +1,35 @@
+package lifecycle
+
+import (
+	"context"
+	"errors"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubeawait/kubeawait/apply"
+)
+
+// DeleteRelease deletes a release, and waits until it is gone. It leaves one that has passed to anything else.
+func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
+	ctx, cancel := op.withTimeout(ctx)
+	defer cancel()
+	handover := op.Client.lock(types.UID(r.String()))
+	defer handover.Unlock()
+	found, err := op.Client.Cluster.GetRelease(ctx, r.Namespace, r.Name)
+	switch {
+	case err != nil:
+		return err
+	case found != nil && !r.Record.holds(found):
+		op.Warn("The release "+r.String()+" was not deleted", "it belongs to something else now, such as this resource's replacement")
+		return nil
+	case handover.refused:
+		return errors.New("the release " + r.String() + " was not deleted\nAnother resource of this run describes it. " +
+			"To rename a resource, use " + op.Client.Host.HowToRename)
+	}
+	held := r.earlierContents()
+	options := op.releaseOptions(r, held)
+	options.ReleaseManifests = held.Manifests(nil)
+	report, err := op.withProgress(options, func(options apply.Options) (apply.Report, error) { return op.Client.Cluster.Delete(ctx, nil, options) })
+	op.warnOf(report, nil)
+	return op.failuresOf(report, err, held)
+}
