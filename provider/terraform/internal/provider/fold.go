@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -16,10 +17,13 @@ import (
 // The framework (v1.19) adds a layer to its context for each node of a value that it
 // walks, and searches all the layers at the next. That is quadratic: a large CRD
 // took over a minute of CPU in each plan. So, between the protocol and our resources,
-// the large attributes travel folded: as one string that holds their wire form.
+// the large attributes travel folded: as a value of their type that holds only one string, their wire form.
 // Neither the host nor the state ever sees it.
 
-var foldedAttributes = []string{"manifest", "object", "live"}
+var foldedAttributes = map[string]tftypes.Type{
+	"manifest": tftypes.DynamicPseudoType, "object": tftypes.DynamicPseudoType, "live": tftypes.DynamicPseudoType,
+	"manifests": stringsType, "changes": stringsType, "objects": objectsType, "addresses": addressesType,
+}
 
 const foldPrefix = "folded:"
 
@@ -67,15 +71,14 @@ func (s foldingServer) UpgradeResourceState(ctx context.Context, req *tfprotov6.
 	return resp, rewrite(unfoldWire, resp.UpgradedState)
 }
 
-// rewrite changes the folded attributes of each resource in place. On the wire, a dynamic
-// value is the pair of its type and its content, unless it is null or unknown.
-func rewrite(change func(pair []byte) ([]byte, error), resources ...*tfprotov6.DynamicValue) error {
+// rewrite changes the folded attributes of each resource in place, unless they are null or unknown.
+func rewrite(change func(typ tftypes.Type, wire []byte) ([]byte, error), resources ...*tfprotov6.DynamicValue) error {
 	for _, resource := range resources {
 		err := editWire(resource, func(members map[string]msgpack.RawMessage) (err error) {
-			for _, name := range foldedAttributes {
-				pair := members[name]
-				if err == nil && len(pair) > 0 && msgpcode.IsFixedArray(pair[0]) {
-					members[name], err = change(pair)
+			for name, typ := range foldedAttributes {
+				wire := members[name]
+				if err == nil && len(wire) > 0 && wire[0] != msgpcode.Nil && !msgpcode.IsExt(wire[0]) {
+					members[name], err = change(typ, wire)
 				}
 			}
 			return err
@@ -111,38 +114,55 @@ func editWire(resource *tfprotov6.DynamicValue, edit func(members map[string]msg
 	return nil
 }
 
-func foldWire(pair []byte) ([]byte, error) {
-	value, err := tfprotov6.NewDynamicValue(tftypes.DynamicPseudoType, folded(pair))
+func foldWire(typ tftypes.Type, wire []byte) ([]byte, error) {
+	value, err := tfprotov6.NewDynamicValue(typ, folded(typ, wire))
 	return value.MsgPack, err
 }
 
-func unfoldWire(pair []byte) ([]byte, error) {
-	value, err := tfprotov6.DynamicValue{MsgPack: pair}.Unmarshal(tftypes.DynamicPseudoType)
+func unfoldWire(typ tftypes.Type, wire []byte) ([]byte, error) {
+	value, err := tfprotov6.DynamicValue{MsgPack: wire}.Unmarshal(typ)
 	if inner, ok := unfolded(value); ok {
 		return inner, nil
 	}
-	return pair, err
+	return wire, err
 }
 
-func folded(wire []byte) tftypes.Value {
-	return tftypes.NewValue(tftypes.String, foldPrefix+base64.StdEncoding.EncodeToString(wire))
+// folded returns the string by itself for a dynamic attribute, and otherwise as the only item of a list, or the only key of a map.
+func folded(typ tftypes.Type, wire []byte) tftypes.Value {
+	text := foldPrefix + base64.StdEncoding.EncodeToString(wire)
+	switch typ := typ.(type) {
+	case tftypes.List:
+		return stringsValue([]string{text})
+	case tftypes.Map:
+		return tftypes.NewValue(typ, map[string]tftypes.Value{text: tftypes.NewValue(typ.ElementType, nil)})
+	}
+	return fromJSON(text)
 }
 
 func unfolded(value tftypes.Value) (wire []byte, ok bool) {
-	if value.IsNull() || !value.Type().Is(tftypes.String) {
+	var texts []string
+	switch {
+	case value.IsNull():
+	case value.Type().Is(tftypes.String):
+		texts = []string{textOf(value)}
+	case value.Type().Is(tftypes.Map{}):
+		texts = slices.Collect(maps.Keys(attributesOf(value)))
+	case value.Type().Equal(stringsType) && len(elements(value)) == 1:
+		texts = []string{textOf(elements(value)[0])}
+	}
+	if len(texts) != 1 || !strings.HasPrefix(texts[0], foldPrefix) {
 		return nil, false
 	}
-	text, ok := strings.CutPrefix(textOf(value), foldPrefix)
-	wire, err := base64.StdEncoding.DecodeString(text)
-	return wire, ok && err == nil
+	wire, err := base64.StdEncoding.DecodeString(texts[0][len(foldPrefix):])
+	return wire, err == nil
 }
 
 // resourceOf returns the attributes of a resource's configuration, plan or state, unfolded.
 func resourceOf(raw tftypes.Value) attributes {
 	a := attributesOf(raw)
-	for _, name := range foldedAttributes {
+	for name, typ := range foldedAttributes {
 		if wire, ok := unfolded(a[name]); ok {
-			if value, err := (tfprotov6.DynamicValue{MsgPack: wire}).Unmarshal(tftypes.DynamicPseudoType); err == nil {
+			if value, err := (tfprotov6.DynamicValue{MsgPack: wire}).Unmarshal(typ); err == nil {
 				a[name] = value
 			}
 		}
@@ -153,10 +173,10 @@ func resourceOf(raw tftypes.Value) attributes {
 // as undoes [resourceOf]: it returns a value of the same type as like, folded.
 func (a attributes) as(like tftypes.Value) tftypes.Value {
 	members := maps.Clone(map[string]tftypes.Value(a))
-	for _, name := range foldedAttributes {
+	for name, typ := range foldedAttributes {
 		if a.has(name) && a[name].IsKnown() {
-			if wire, err := tfprotov6.NewDynamicValue(tftypes.DynamicPseudoType, a[name]); err == nil {
-				members[name] = folded(wire.MsgPack)
+			if wire, err := tfprotov6.NewDynamicValue(typ, a[name]); err == nil {
+				members[name] = folded(typ, wire.MsgPack)
 			}
 		}
 	}
