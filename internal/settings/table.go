@@ -84,7 +84,7 @@ var table = []setting{
 		example:    "30s", parse: parseStableFor,
 	},
 	{
-		Definition: wait("old-pods", "terminating or gone", "terminating", "How far the pods of earlier revisions must have got."),
+		Definition: wait("old-pods", "terminating or gone", "terminating", "Whether the pods of earlier revisions may still be terminating, or must be gone."),
 		example:    "gone", parse: either("terminating", "gone", func(v *Values, gone bool) { v.Rule.OldPodsGone = gone }),
 	},
 	{
@@ -100,7 +100,7 @@ var table = []setting{
 		example:    "succeeded", parse: either("ready", "succeeded", func(v *Values, succeeded bool) { v.Rule.PodSucceeded = succeeded }),
 	},
 	{
-		Definition: wait("fail-fast", "true, false, or a duration", "true", "Whether lasting pod trouble, or an operator's report of failure, fails the wait early, or how long it must last, whatever its neighbours do."),
+		Definition: wait("fail-fast", "true, false, or a duration", "true", "Whether lasting pod trouble, or an operator's report of failure, fails the wait early. A duration says how long it must last, even while other workloads are starting."),
 		example:    "2m", parse: parseFailFast,
 	},
 	{

@@ -28,3 +28,17 @@ resource "kubeawait_wait" "database" {
 variable "database_version" {
   type = string
 }
+
+# All that Helm has deployed.
+resource "kubeawait_wait" "chart" {
+  namespace    = "shop"
+  helm_release = "web"
+}
+
+# Every Deployment with a label.
+resource "kubeawait_wait" "workers" {
+  api_version = "apps/v1"
+  kind        = "Deployment"
+  namespace   = "shop"
+  selector    = "tier=worker"
+}
