@@ -1,19 +1,14 @@
 package cluster
 
 import (
-	"bytes"
-	"compress/gzip"
-	"encoding/base64"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 
+	"github.com/kubeawait/kubeawait/tests/internal/app"
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
@@ -26,16 +21,7 @@ spec: {ttlSecondsAfterFinished: 600, template: {spec: {restartPolicy: Never, con
 
 // storesHelmRevision writes a revision of the release "app" as Helm does. Its one value is in the log of a crashing pod.
 func (u commandUser) storesHelmRevision(number int, status, manifest string) {
-	var packed bytes.Buffer
-	compressor := gzip.NewWriter(&packed)
-	require.NoError(u, errors.Join(json.NewEncoder(compressor).Encode(map[string]any{
-		"namespace": u.namespace, "manifest": manifest, "info": map[string]any{"status": status}, "config": map[string]any{"motto": sandbox.CrashLog},
-	}), compressor.Close()))
-	stored := corev1apply.Secret(fmt.Sprint("sh.helm.release.v1.app.v", number), u.namespace).WithType("helm.sh/release.v1").
-		WithLabels(map[string]string{"owner": "helm", "name": "app", "status": status}).
-		WithData(map[string][]byte{"release": base64.StdEncoding.AppendEncode(nil, packed.Bytes())})
-	_, err := cluster.Client.CoreV1().Secrets(u.namespace).Apply(u.Context(), stored, metav1.ApplyOptions{FieldManager: "helm"})
-	require.NoError(u, err)
+	app.Revision{Namespace: u.namespace, Number: number, Status: status, Manifest: manifest, Values: map[string]string{"motto": sandbox.CrashLog}}.Store(u, cluster)
 }
 
 func (u commandUser) awaitsAHelmRelease() {

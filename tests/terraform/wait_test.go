@@ -6,6 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/tests/internal/app"
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
@@ -49,4 +52,19 @@ func TestFailedWaitTaintsOnlyItself(t *testing.T) {
 	assert.Equal(t, []string{sandbox.ImageSlow}, s.cluster.pods())
 	assert.Equal(t, uid, s.cluster.uid(deployments))
 	s.plansNothing()
+}
+
+func TestWaitsOnMany(t *testing.T) {
+	s := newStack(t, "many")
+	s.set("timeout", "2s").fails("no Helm release", `while no Deployment matched "app in (app, other)"`)
+
+	app.HelmUpgrade(t, cluster, s.cluster.namespace, 1, app.Workload("app", sandbox.ImageHealthy))
+	app.Apply(t, cluster, app.Workload("other", sandbox.ImageSlow), apply.Options{Namespace: s.cluster.namespace, Await: []await.Option{await.Skip()}})
+	s.set("timeout", nil).applies(`address = "` + s.cluster.field(services, "spec.clusterIP"))
+	assert.ElementsMatch(t, []string{sandbox.ImageHealthy, sandbox.ImageSlow}, s.cluster.pods())
+	s.plansNothing()
+
+	app.HelmUpgrade(t, cluster, s.cluster.namespace, 2, app.Workload("app", sandbox.ImageCrashLoop))
+	s.set("revision", 2).fails(sandbox.CrashLog)
+	s.plans("kubeawait_wait.chart will be updated in-place")
 }

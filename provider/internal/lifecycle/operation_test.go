@@ -31,6 +31,9 @@ type fakeCluster struct {
 	// fail has the status with which to answer each method. A PATCH takes patchTakes.
 	fail       map[string]int
 	patchTakes time.Duration
+	// silent answers nothing. Until namespaceDue, the namespace does not exist.
+	silent       bool
+	namespaceDue time.Time
 
 	deleted  bool
 	warnings []string
@@ -43,6 +46,10 @@ func (c *fakeCluster) RoundTrip(r *http.Request) (*http.Response, error) {
 		w.WriteHeader(code)
 		fmt.Fprintf(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": %d, "reason": %q,
 			"message": "configmaps \"app\" not found", "details": {"name": "app", "kind": "configmaps"}}`, code, reason)
+	}
+	if c.silent {
+		<-r.Context().Done()
+		return nil, r.Context().Err()
 	}
 	if r.Method == http.MethodPatch {
 		select {
@@ -57,6 +64,9 @@ func (c *fakeCluster) RoundTrip(r *http.Request) (*http.Response, error) {
 			"resources": [{"name": "configmaps", "kind": "ConfigMap", "namespaced": true}]}`)
 	case !strings.HasSuffix(r.URL.Path, "/app"): // so that a wait polls
 		status(http.StatusForbidden, "Forbidden")
+	case r.Method == http.MethodPatch && time.Now().Before(c.namespaceDue):
+		w.WriteHeader(http.StatusNotFound)
+		fmt.Fprint(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "code": 404, "reason": "NotFound", "message": "namespaces \"shop\" not found"}`)
 	case c.fail[r.Method] != 0:
 		status(c.fail[r.Method], "")
 	case c.deleted:
