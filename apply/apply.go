@@ -66,7 +66,7 @@ func (c *Client) planDeploy(ctx context.Context, inputs []core.Input, options Op
 	if rel != nil {
 		run, err = rel.Begin(ctx, inputs, release.Options{
 			Version: options.ReleaseVersion, Holder: options.ReleaseHolder, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
-			Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
+			Known: options.ReleaseObjects, Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
 		})
 		if err != nil {
 			return d, err

@@ -18,8 +18,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	if err := c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...); err != nil {
 		return Report{}, err
 	}
-	known := namedRefs(options.ReleaseManifests, options.Namespace)
-	look := func() (*release.Removal, error) { return rel.Delete(ctx, known, options.DryRun) }
+	look := func() (*release.Removal, error) { return rel.Delete(ctx, options.ReleaseObjects, options.DryRun) }
 	removal, err := look()
 	if err != nil {
 		return Report{}, err
@@ -44,20 +43,10 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	return finish(ctx, d.batch, d.removeBetweenHooks(ctx, removal, deleteHooks, look))
 }
 
-// namedRefs returns the references of those manifests that have a name.
-func namedRefs(manifests []*unstructured.Unstructured, namespace string) (refs []await.Ref) {
-	for _, manifest := range manifests {
-		if in, err := core.Parse(manifest, namespace); err == nil {
-			refs = append(refs, in.Ref)
-		}
-	}
-	return refs
-}
-
 // readDeleteHooks returns the hooks that the deletion of a release may run.
 func (c *Client) readDeleteHooks(ctx context.Context, options Options) ([]core.Input, error) {
 	manifests, _ := core.Partition(options.ReleaseManifests, func(manifest *unstructured.Unstructured) bool {
-		return !options.NoHooks && hooks.Of(manifest).RunsAt(hooks.PreDelete, hooks.PostDelete)
+		return hooks.Of(manifest).RunsAt(hooks.PreDelete, hooks.PostDelete)
 	})
 	inputs, err := prepare(ctx, c.waiter, manifests, options, parseForDeletion, c.kinds.FindForDeletion)
 	if err != nil {
@@ -71,13 +60,16 @@ func (c *Client) readDeleteHooks(ctx context.Context, options Options) ([]core.I
 func (d deletions) removeBetweenHooks(ctx context.Context, removal *release.Removal, deleteHooks []core.Input, look func() (*release.Removal, error)) error {
 	inputs := slices.Clone(deleteHooks)
 	for i, in := range removal.Inputs() {
-		if removal.WhyKept(i) == "" {
+		if removal.WhyKept(i) == "" && !hooks.Of(in.Live).IsHook() { // a failed hook may be all that an install has written
 			inputs = append(inputs, in)
 		}
 	}
 	p, whyNeedless := plan.DeleteWithHooks(inputs, false), whyHooksNeedless
-	if removal.HasMoved() { // the application lives on, and such a hook may wipe its data
-		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks)}, ", and another release has taken over objects of this one"
+	switch {
+	case d.options.NoHooks:
+		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks), Main: p.Main}, ", and hooks are turned off"
+	case removal.HasMoved(): // the application lives on, and such a hook may wipe its data
+		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks), Main: p.Main}, ", and another release has taken over objects of this one"
 	}
 	for _, i := range p.Needless {
 		inputs[i] = inputs[i].Skip(whyNeedless)
@@ -88,6 +80,13 @@ func (d deletions) removeBetweenHooks(ctx context.Context, removal *release.Remo
 	runner := newHookRunner(s, d.batch, deleteHooks, addTasks(ctx, d.batch, deleteHooks), p.Pre, p.Post)
 	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
 
+	for _, in := range deleteHooks { // one that has failed an earlier deletion would go on for ever
+		if d.options.NoHooks && !d.options.DryRun && in.Live != nil && in.RunsToAnEnd() && s.ownsHook(in.Live) {
+			if err := runner.deleteUnlessKept(ctx, in); err != nil {
+				return err
+			}
+		}
+	}
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil && p.Pre != nil {
 		removal, err = look()

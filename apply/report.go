@@ -27,8 +27,10 @@ type Options struct {
 	// ReleaseHolder (Apply) says who manages the release, in the caller's own words. It is recorded
 	// with the inventory, and stays until an apply gives another. It keeps no one else from applying.
 	ReleaseHolder string
-	// ReleaseManifests (Delete) are those that the release was last applied from, if the caller has them. Its
-	// hooks for a deletion are run from them, and its objects are found by them if the inventory is lost.
+	// ReleaseObjects (Apply, Delete) are those that the caller knows the release to hold. If the inventory
+	// is lost, they stand in for it, as far as their annotations still assign them to the release.
+	ReleaseObjects []await.Ref
+	// ReleaseManifests (Delete) are those that the release was last applied from. Its hooks for a deletion are run from them.
 	ReleaseManifests []*unstructured.Unstructured
 	// Prune (Apply) deletes what the release owns and the manifests no longer hold,
 	// once all of them are ready.

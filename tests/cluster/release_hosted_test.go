@@ -50,13 +50,40 @@ func TestDeleteHooksDoNotRunOnceAnotherReleaseHasTheObjects(t *testing.T) {
 	assert.Equal(t, []string{"wipe skipped", "app kept"}, d.actions(d.deleting(chart)))
 }
 
-func TestReleaseWithoutItsInventoryIsDeletedByItsManifests(t *testing.T) {
+func TestDeleteHooksDoNotRunForWhatWasNeverInstalled(t *testing.T) {
 	d := newDeployer(t)
-	ours, theirs := configMap("ours", ""), configMap("theirs", "")
-	d.applies(d.options("r"), ours)
+	chart := manifestList{configMap("app", ""), hook(namedJob("first", sandbox.ImageJobFails), "pre-install", ""), hook(namedJob("last", sandbox.ImageJobFails), "pre-delete", "")}
+	_, err := d.Apply(d.ctx(), chart, d.options("r"))
+	require.ErrorIs(t, err, await.ErrFailed)
+	assert.Equal(t, []string{"last skipped", "app", "first deleted"}, d.actions(d.deleting(chart)))
+}
+
+func TestDeletionWithoutHooksRemovesOneThatHasFailed(t *testing.T) {
+	d := newDeployer(t)
+	last := hook(namedJob("last", sandbox.ImageJobFails), "pre-delete", "")
+	options := d.options("r")
+	options.ReleaseManifests = manifestList{configMap("app", ""), last}
+	d.applies(options, options.ReleaseManifests...)
+	_, err := d.Delete(d.ctx(), nil, options)
+	require.ErrorIs(t, err, await.ErrFailed)
+	options.NoHooks = true
+	assert.Equal(t, []string{"last skipped", "app deleted"}, d.actions(d.Delete(d.ctx(), nil, options)))
+	assert.Nil(t, d.live(last))
+}
+
+func TestKnownObjectsStandInForALostInventory(t *testing.T) {
+	d := newDeployer(t)
+	ours, dropped, theirs, options := configMap("ours", ""), configMap("dropped", ""), configMap("theirs", ""), d.pruning()
+	d.applies(options, ours, dropped)
 	d.createdBy("kubectl", theirs)
-	require.NoError(t, cluster.Client.CoreV1().ConfigMaps(d.namespace).Delete(d.ctx(), "kubeawait-release-r", metav1.DeleteOptions{}))
-	assert.Equal(t, []string{"ours deleted"}, d.actions(d.deleting(manifestList{ours, theirs})))
+	options.ReleaseObjects = []await.Ref{await.RefOf(d.live(ours)), await.RefOf(d.live(dropped)), await.RefOf(d.live(theirs))}
+	lose := func() {
+		require.NoError(t, cluster.Client.CoreV1().ConfigMaps(d.namespace).Delete(d.ctx(), "kubeawait-release-r", metav1.DeleteOptions{}))
+	}
+	lose()
+	assert.Equal(t, []string{"ours unchanged", "dropped pruned"}, d.applies(options, ours))
+	lose()
+	assert.Equal(t, []string{"ours deleted"}, d.actions(d.Delete(d.ctx(), nil, options)))
 	assert.NotNil(t, d.live(theirs))
 }
 
@@ -95,6 +122,7 @@ func TestRefusalsHaveTheirOwnReasons(t *testing.T) {
 	options := d.options("")
 	options.DryRun = true
 	for manifest, want := range map[string]error{
+		`kind: Secret, metadata: {name: app}, data: {a: "!"}`:                                                        apply.ErrSchema,
 		`kind: ConfigMap, metadata: {name: app}, dtaa: {}`:                                                           apply.ErrSchema,
 		`kind: ConfigMap, metadata: {name: fixed}, immutable: true, data: {"a b": c}`:                                apply.ErrSchema,
 		`kind: ConfigMap, metadata: {name: fixed}, immutable: true, data: {a: c}`:                                    apply.ErrRefused,

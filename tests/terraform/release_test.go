@@ -65,7 +65,8 @@ func TestNoFailureDestroysARelease(t *testing.T) {
 	good, broken, data := app.Workload("app", sandbox.ImageHealthy), app.Workload("app", sandbox.ImageCrashLoop), app.ConfigMap("app", "blue")
 	s.holding(broken, data).fails(sandbox.CrashLog, "left out of the state")
 	uid := s.cluster.uid(configMaps)
-	s.holding(good, data).applies("1 to add, 0 to change, 0 to destroy")
+	s.holding(app.ConfigMap("of-another-stack", "red")).fails("The creation will be refused", "whose first apply has not succeeded")
+	s.holding(good, data).applies("1 to add, 0 to change, 0 to destroy", "The run goes on with it")
 
 	s.holding(broken).fails(sandbox.CrashLog, "prune ConfigMap app")
 	assert.False(t, s.state()["app"].Attributes.Ready)
@@ -94,7 +95,7 @@ func TestReleaseOfTheCommandIsRefusedUntilItIsImported(t *testing.T) {
 
 	// Another stack has imported it, so this one must leave it alone.
 	s.cluster.patch(configMaps, inventory, `{"metadata": {"annotations": {"kubeawait.io/release-holder": "pulumi-another"}}}`)
-	s.holding(app.ConfigMap("app", "green")).startApply("-refresh=false").ends(1, "is now managed by another resource of a Pulumi stack")
+	s.holding(app.ConfigMap("app", "green")).startApply("-refresh=false").ends(1, "is now managed by a resource of a Pulumi stack")
 	s.startApply("-destroy", "-refresh=false").ends(0, "was not deleted")
 	assert.Equal(t, "red", s.cluster.field(configMaps, "data.colour"))
 }
@@ -110,7 +111,22 @@ func TestReleaseWithUnknownInputs(t *testing.T) {
 	require.NotNil(t, s.cluster.get(configMaps, "later"))
 	assert.Equal(t, uid, s.cluster.uid(configMaps))
 
+	s.set("revision", 2).applies("may need to be replaced", "changes = (known after apply)") // and the name proves to be the same
+
+	s.cluster.remove(configMaps, inventory)
+	s.set("late", app.ConfigMap("last", "blue")).applies()
+	assert.Nil(t, s.cluster.get(configMaps, "later"))
 	s.cluster.remove(configMaps, inventory)
 	s.destroys()
-	assert.Nil(t, s.cluster.get(configMaps, "later"))
+	assert.Nil(t, s.cluster.get(configMaps, "last"))
+}
+
+func TestTwoResourcesCannotShareARelease(t *testing.T) {
+	s := newStack(t, "release")
+	s.write("second.tf", []byte(`resource "kubeawait_release" "second" {
+		name      = "app"
+		manifests = [var.manifests[0], "{apiVersion: v1, kind: ConfigMap, metadata: {name: second}}"]
+	}`))
+	s.holding(app.Workload("app", sandbox.ImageSlow)).fails("two resources describe the release")
+	assert.Len(t, s.state(), 1)
 }

@@ -34,6 +34,7 @@ func TestReleaseFromCreateToDestroy(t *testing.T) {
 	first, second := app.Secret("hunter2-first")+app.ConfigMap("data", "blue"), app.Secret("hunter2-second")+app.ConfigMap("data", "blue")
 
 	shown := s.holding(broken, first+app.ConfigMap("old", "blue")).up(step).fails(crashLog)
+	assert.NotContains(t, s.stateFile(), "keeps crashing")
 	uid := s.configMaps()["data"].UID
 	shown += s.holding(v1, first+app.ConfigMap("old", "blue")).up(step).succeeds("Deployment is Ready", s.webAddress())
 	s.serves(sandbox.ImageHealthy, 1)
@@ -77,7 +78,12 @@ func TestReleaseIsImportedAndRenamed(t *testing.T) {
 	s.play("1-adopt", "up", "--yes").succeeds("/app: data.colour", "prune ConfigMap "+s.namespace+"/old")
 	assert.NotContains(t, s.configMaps(), "old")
 
-	s.play("2-other-name", "up", "--yes").succeeds("texts that are not known yet", "1 replaced")
+	// With the alias the URN is another, so only the record shows that the first release is this resource's.
+	s.up("2-other-name-fails").fails("timed out")
+	s.up("3-reverted").succeeds()
+	assert.Equal(t, "red", s.configMaps()["app"].Data["colour"])
+
+	s.play("4-other-name", "up", "--yes").succeeds("texts that are not known yet", "1 replaced")
 	assert.Equal(t, uid, s.configMaps()["app"].UID)
 	assert.Equal(t, "green", s.configMaps()["late"].Data["colour"])
 	assert.NotContains(t, s.configMaps(), "kubeawait-release-app")

@@ -20,6 +20,9 @@ func (r *Run) Verify(ctx context.Context) (*Removal, error) {
 	if err == nil && !r.options.DryRun {
 		err = r.checkNotSuperseded(inv, r.entries)
 	}
+	if inv == nil && r.options.DryRun && r.recovered != nil {
+		inv = &inventory.Inventory{Entries: r.recovered}
+	}
 	if err != nil || inv == nil || !r.options.Prune {
 		return nil, err
 	}

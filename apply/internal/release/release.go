@@ -137,22 +137,18 @@ func (r *Release) read(ctx context.Context, entries []inventory.Entry) ([]core.I
 	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), false)
 }
 
-// inventoryOf lists those of some objects that are annotated as the release's. It returns nil if there are none.
-func (r *Release) inventoryOf(ctx context.Context, refs []await.Ref) (*inventory.Inventory, error) {
+// findOwn returns an entry for each of some objects that is annotated as the release's.
+func (r *Release) findOwn(ctx context.Context, refs []await.Ref) (found []inventory.Entry, _ error) {
 	entries := make([]inventory.Entry, len(refs))
 	for i, ref := range refs {
 		entries[i].Ref = ref
 	}
 	inputs, err := r.read(ctx, entries)
 	ours, _ := core.Partition(inputs, func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id })
-	if err != nil || ours == nil {
-		return nil, err
-	}
-	inv := &inventory.Inventory{}
 	for _, same := range core.GroupBy(ours, func(in core.Input) core.Key { return core.KeyOf(in.Ref) }) {
-		inv.Entries = append(inv.Entries, inventory.Entry{Ref: same[0].Ref})
+		found = append(found, inventory.Entry{Ref: same[0].Ref})
 	}
-	return inv, nil
+	return found, err
 }
 
 // Secrets reads the Secrets of the inventory that are chosen, as far as RBAC lets it.

@@ -76,9 +76,10 @@ func (r *Release) newCandidate(in core.Input, entry inventory.Entry, prune bool)
 func (r *Release) Delete(ctx context.Context, known []await.Ref, dryRun bool) (*Removal, error) {
 	inv, err := r.load(ctx)
 	if err == nil && inv == nil {
-		inv, err = r.inventoryOf(ctx, known)
+		inv = &inventory.Inventory{}
+		inv.Entries, err = r.findOwn(ctx, known)
 	}
-	if err != nil || inv == nil {
+	if err != nil || len(inv.Entries) == 0 {
 		return nil, err
 	}
 	removal := &Removal{release: r, dryRun: dryRun, inventory: inv}

@@ -23,7 +23,9 @@ import (
 type Options struct {
 	Version, Holder, FieldManager string
 	Prune, TakeOwnership, DryRun  bool
-	EmptySources                  []string
+	// Known stands in for a lost inventory.
+	Known        []await.Ref
+	EmptySources []string
 }
 
 // orderedLease is how long an apply with no deadline is taken to go on writing, if its writes follow waits.
@@ -45,6 +47,8 @@ type Run struct {
 	clusterWide []bool
 	// retired are the entries that a prune would take, as of Begin.
 	retired []inventory.Entry
+	// recovered are the entries that were found again, if the inventory was lost.
+	recovered []inventory.Entry
 	// earlier are all the entries that the inventory had then.
 	earlier     map[core.Key]inventory.Entry
 	deleteHooks []await.Ref
@@ -60,10 +64,13 @@ func (r *Release) Begin(ctx context.Context, inputs []core.Input, options Option
 	}
 	run.clusterWide = make([]bool, len(run.entries))
 	inv, err := r.load(ctx)
+	if err == nil && inv == nil {
+		run.recovered, err = r.findOwn(ctx, options.Known)
+		inv = &inventory.Inventory{Entries: run.recovered}
+	}
 	if err != nil {
 		return nil, err
 	}
-	inv = cmp.Or(inv, &inventory.Inventory{})
 	run.installs = installs(inv, inputs, options.TakeOwnership)
 	run.earlier = make(map[core.Key]inventory.Entry, len(inv.Entries))
 	for _, entry := range inv.Entries {
@@ -144,6 +151,9 @@ func (r *Run) Register(ctx context.Context, ordered bool) error {
 		r.entries[i].Until = until
 	}
 	err := r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
+		if len(inv.Entries) == 0 {
+			inv.Entries = r.recovered
+		}
 		if inv.Deleted() {
 			inv.Holder = ""
 		}

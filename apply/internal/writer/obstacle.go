@@ -28,8 +28,8 @@ var (
 	unanswered = regexp.MustCompile(`failed calling webhook|conversion webhook for|currently unable to handle the request`)
 	denied     = regexp.MustCompile(`is forbidden: |admission webhook ".*" denied|ValidatingAdmissionPolicy|" not found`)
 	allocated  = regexp.MustCompile(`already allocated`)
-	// unknownField is how a creation is refused for what an apply reports as a failure to type the object.
-	unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a`)
+	// unknownField is how a creation is refused for what an apply reports as a failure to type the object, and how both are for a value that cannot be decoded.
+	unknownField = regexp.MustCompile(`strict decoding error|cannot be handled as a|unable to convert unstructured object`)
 )
 
 // ObstacleOf sorts an error of [Writer.Apply] or [Writer.CheckCreation], which may be nil.

@@ -61,7 +61,6 @@ type Contents struct {
 	Unknown int
 
 	namespace string
-	texts     int
 	empty     []Text
 	byID      map[identity]*Object
 	// byRef has each name with its namespace, and without.
@@ -70,7 +69,7 @@ type Contents struct {
 
 // Read parses the known texts. The namespace is the release's. An error names the text and the line, and quotes no value.
 func Read(texts []Text, namespace string) (Contents, error) {
-	c := Contents{namespace: namespace, texts: len(texts), byID: map[identity]*Object{}, byRef: map[identity]*Object{}}
+	c := Contents{namespace: namespace, byID: map[identity]*Object{}, byRef: map[identity]*Object{}}
 	var all []manifest.Object
 	secret := map[string]bool{}
 	for _, text := range texts {
@@ -142,6 +141,18 @@ func (c Contents) Manifests(chosen func(*Object) bool) (manifests []*unstructure
 	return manifests
 }
 
+// Refs returns the references of the objects that have names. One of a cluster-wide kind may have a namespace.
+func (c Contents) Refs() (refs []await.Ref) {
+	for _, o := range c.Objects {
+		if o.GetName() != "" {
+			ref := await.RefOf(o.Unstructured)
+			ref.Namespace = o.id.namespace
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
 // Key names an object in a resource's outputs: Service/web, Service/other-namespace/web, Certificate.cert-manager.io/tls.
 func Key(ref await.Ref, ownNamespace string) string {
 	kind := ref.GroupVersionKind().GroupKind()
@@ -157,22 +168,16 @@ func Key(ref await.Ref, ownNamespace string) string {
 // Key is that of a manifest.
 func (c Contents) Key(o *Object) string { return Key(await.RefOf(o.Unstructured), c.namespace) }
 
-// NewlyEmpty names the texts that hold no objects, as after a failed download, unless they held none before either.
-func (c Contents) NewlyEmpty(before Contents) (names []string) {
-	sameLayout := c.texts == before.texts
-	earlier := map[Text]int{}
-	compared := func(text Text) Text {
-		if sameLayout {
-			return Text{Index: text.Index}
-		}
-		return Text{Content: text.Content}
-	}
+// Empty names the texts that hold no objects, as after a failed download. It leaves out one that
+// has only comments or the like, and was there before. A blank text says nothing of which file it is.
+func (c Contents) Empty(before Contents) (names []string) {
+	earlier := map[string]int{}
 	for _, text := range before.empty {
-		earlier[compared(text)]++
+		earlier[text.Content]++
 	}
 	for _, text := range c.empty {
-		earlier[compared(text)]--
-		if earlier[compared(text)] < 0 {
+		earlier[text.Content]--
+		if earlier[text.Content] < 0 || strings.TrimSpace(text.Content) == "" {
 			names = append(names, text.name())
 		}
 	}

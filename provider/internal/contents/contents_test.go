@@ -39,10 +39,10 @@ func TestDifferences(t *testing.T) {
 }
 
 func TestMarkedTextShowsNoValue(t *testing.T) {
-	marked, err := Read([]Text{{Content: web("image: second-image, policy: Always, env: [{name: DATABASE_URL, value: swordfish}], note: 'x-y-z-1'"), Secret: true}}, "shop")
+	marked, err := Read([]Text{{Content: web("image: second-image, policy: Always, env: [{name: DATABASE_URL, value: swordfish}], note: 'x-y-z-1', port: 8080, pin: 73519842"), Secret: true}}, "shop")
 	require.NoError(t, err)
 	assert.NotContains(t, Compare(read(t, web("image: first-image")).Objects[0], marked.Objects[0]).String(), "second-image")
-	assert.Equal(t, "second-image Always DATABASE_URL [redacted] [redacted]", secret.In(marked.Secrets()...).Hide("second-image Always DATABASE_URL swordfish x-y-z-1"))
+	assert.Equal(t, "second-image Always DATABASE_URL [redacted] [redacted] 8080 [redacted]", secret.In(marked.Secrets()...).Hide("second-image Always DATABASE_URL swordfish x-y-z-1 8080 73519842"))
 }
 
 func TestSameIgnoresHowTheTextsAreSaved(t *testing.T) {
@@ -66,12 +66,11 @@ func TestFind(t *testing.T) {
 	assert.Equal(t, []string{"Secret/both", "Wide.a.io/elsewhere/wide"}, []string{held.Key(held.Objects[1]), held.Key(held.Objects[2])})
 }
 
-func TestOnlyATextThatHadObjectsCountsAsEmpty(t *testing.T) {
+func TestWhichTextsCountAsEmpty(t *testing.T) {
 	const note = "# nothing for this stage"
-	before := read(t, web(""), note, "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}")
-	assert.Empty(t, read(t, note, web("")).NewlyEmpty(before))
-	assert.Equal(t, []string{"manifests[2]"}, read(t, web(""), note, "").NewlyEmpty(before))
-	assert.Equal(t, []string{"manifests[0]"}, read(t, note, web(""), "{apiVersion: v1, kind: ConfigMap, metadata: {name: a}}").NewlyEmpty(before))
+	before := read(t, web(""), note, "")
+	assert.Empty(t, read(t, note, web("")).Empty(before))
+	assert.Equal(t, []string{"manifests[1]", "manifests[2]"}, read(t, note, note, "").Empty(before))
 }
 
 func TestErrorNamesTheTextAndTheLine(t *testing.T) {

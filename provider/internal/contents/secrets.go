@@ -7,7 +7,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
+
+// maxPlainDigits is the length of a port.
+const maxPlainDigits = 5
 
 var (
 	// naming has the keys whose values say what an object is or refers to. A failure could not be explained without them.
@@ -46,6 +50,10 @@ func appendValues(values []any, value any, isFreeForm bool) []any {
 	case string:
 		if isFreeForm || !plainWord.MatchString(value) {
 			values = append(values, value)
+		}
+	case int64, float64:
+		if digits, _ := status.Scalar(value); isFreeForm || len(digits) > maxPlainDigits {
+			values = append(values, digits)
 		}
 	}
 	return values

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
@@ -86,7 +87,7 @@ func (op Operation) Check(ctx context.Context, planned Resource, unknown string)
 	op.Client.checks.noteOutcome(err)
 	switch {
 	case err == nil, partial && !strings.Contains(err.Error(), undeclaredField):
-	case errors.Is(err, apply.ErrSchema) && op.Client.kindStays(ctx, manifest.GroupVersionKind()):
+	case errors.Is(err, apply.ErrSchema) && op.Client.kindStays(ctx, manifest.GroupVersionKind(), planned.Manager(), false):
 		return err
 	case errors.Is(err, apply.ErrSchema), errors.Is(err, apply.ErrDenied):
 		op.warnOfRefusal(err)
@@ -141,10 +142,11 @@ func (c *Client) serves(ctx context.Context, kind schema.GroupVersionKind) bool 
 	return err == nil
 }
 
-// kindStays reports whether a kind's schema will still be the same when its objects are written.
-func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind) bool {
-	if resources.BuiltIn(kind.Group) {
-		return true
+// kindStays reports whether a kind's schema will still be the same when its objects are written. manager
+// is theirs, and besideUnknown says that they go with texts that are not known yet.
+func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind, manager string, besideUnknown bool) bool {
+	if resources.BuiltIn(kind.Group) || besideUnknown {
+		return resources.BuiltIn(kind.Group)
 	}
 	resource, err := kube.ClusterOf(c.Cluster.Waiter()).Resolver.Resolve(ctx, kind)
 	if err != nil {
@@ -155,11 +157,11 @@ func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind) bo
 		return stays == true
 	}
 	crd, _ := c.Cluster.Get(ctx, await.Ref{APIVersion: resources.CRDs.GroupVersion().String(), Kind: crdKind, Name: name})
-	if crd == nil || len(crd.GetOwnerReferences()) > 0 {
+	if crd == nil || len(crd.GetOwnerReferences()) > 0 || annotations.Get(crd, annotations.Release)+annotations.Get(crd, annotations.PulumiClaim) != "" {
 		return false
 	}
 	for _, entry := range crd.GetManagedFields() {
-		if changesCRDs.MatchString(entry.Manager) {
+		if entry.Manager == manager || changesCRDs.MatchString(entry.Manager) {
 			return false
 		}
 	}

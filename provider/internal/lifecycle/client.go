@@ -25,8 +25,8 @@ type Host struct {
 	// Unmask is for Terraform, which cannot hide part of a manifest, and so stores a placeholder for a
 	// Secret's drifted value. It puts the live values back. live may be nil.
 	Unmask func(manifest, live *unstructured.Unstructured)
-	// TakeOwnership and NoCheck are how a program sets these, and HowToRename what renames a resource, for messages.
-	TakeOwnership, NoCheck, HowToRename string
+	// TakeOwnership, NoCheck and NoHooks are how a program sets these, and HowToRename what renames a resource, for messages.
+	TakeOwnership, NoCheck, NoHooks, HowToRename string
 }
 
 // reword puts the host's inputs in the place of the command's flags.

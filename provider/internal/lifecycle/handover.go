@@ -13,6 +13,8 @@ import (
 type handover struct {
 	sync.Mutex
 	adopted, refused bool
+	// created is set for a release once a Create has set out to apply it.
+	created bool
 }
 
 // lock returns the object's handover, locked.

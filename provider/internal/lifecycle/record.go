@@ -16,6 +16,8 @@ type Record struct {
 	// Imported says that no apply has succeeded since an import, which found ImportedFrom in the inventory.
 	Imported     bool   `json:"imported,omitempty"`
 	ImportedFrom string `json:"importedFrom,omitempty"`
+	// Predecessors are those of a resource that has yet to succeed. To revert it is to go back to one of their releases.
+	Predecessors []string `json:"predecessors,omitempty"`
 	// Manager is the field manager of the last apply that succeeded. It is empty while an install has not.
 	Manager string `json:"manager,omitempty"`
 	// Failed makes the next run apply again. Unready makes it wait again, since a refresh has found
@@ -39,6 +41,15 @@ func (r Record) NeedsRun() bool { return r.Imported || !r.Ready() }
 // holds reports whether a release in the cluster is the resource's.
 func (r Record) holds(found *apply.Release) bool {
 	return found.Holder == r.Holder || r.Imported && found.Holder == r.ImportedFrom
+}
+
+// objects returns all that the release is known to hold, given its stored manifests.
+func (r Record) objects(held contents.Contents) []await.Ref {
+	refs := held.Refs()
+	for _, m := range r.Members {
+		refs = append(refs, m.Ref)
+	}
+	return refs
 }
 
 // drifted returns the objects that were last seen to differ from their manifests, or to have none.

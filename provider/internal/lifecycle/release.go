@@ -20,6 +20,9 @@ type Release struct {
 	FieldManager string
 	// These are as in [apply.Options].
 	Force, TakeOwnership, CreateNamespace, NoHooks, NoCheck bool
+	// URN is that of a Pulumi resource. Predecessors are the holders of those that a planned one replaces, as far as Pulumi has shown them.
+	URN          string
+	Predecessors []string
 	// Record is zero for a planned release.
 	Record Record
 }

@@ -36,14 +36,16 @@ func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
 	if manifests == nil {
 		return nil
 	}
+	exists := p.stored.Record.Holder != "" || op.checkCreation(ctx, p)
 	options := op.applyOptions(p.stored, p.planned, p.before, p.after)
-	options.DryRun, options.Prune = true, !p.Partial && p.stored.Record.Holder != ""
+	options.DryRun, options.Prune = true, exists && !p.Partial
 	report, err := op.Client.Cluster.Apply(ctx, manifests, options)
 	op.Client.checks.noteOutcome(err)
 	whole := !p.Partial && len(manifests) == len(p.after.Objects)
 	switch {
-	case err == nil && p.stored.Record.Holder != "":
+	case err == nil:
 		op.warnOfSurprises(p, report)
+		op.warnOf(report, func(warning string) bool { return !strings.HasPrefix(warning, "not "+string(apply.Pruned)) })
 	case len(report.Items) == 0 && whole && errors.Is(err, await.ErrInvalid) && !errors.Is(err, apply.ErrUnknownKind):
 		return op.inContext(err, p.after)
 	}
@@ -53,7 +55,7 @@ func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
 	for _, item := range report.Items {
 		switch {
 		case len(fatal) == maxReported:
-		case errors.Is(item.Err, apply.ErrSchema) && op.Client.kindStays(ctx, item.Ref.GroupVersionKind()):
+		case errors.Is(item.Err, apply.ErrSchema) && op.Client.kindStays(ctx, item.Ref.GroupVersionKind(), p.planned.Manager(), p.Partial):
 			fatal = append(fatal, op.inContext(item.Err, p.after))
 		case errors.Is(item.Err, apply.ErrRefused) && !errors.Is(item.Err, apply.ErrNoNamespace) && warned < maxReported:
 			op.warnOfRefusal(op.inContext(item.Err, p.after))
@@ -66,13 +68,31 @@ func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
 	return &Failures{fatal}
 }
 
+// checkCreation warns if a new resource's release exists, and reports whether the Create will go on with it.
+// A refusal cannot fail the plan: the host may be about to delete that release, to replace it.
+func (op Operation) checkCreation(ctx context.Context, p ReleasePlan) bool {
+	exists, err := op.refuseExisting(ctx, p.planned, p.after)
+	var held *HeldError
+	switch {
+	case errors.As(err, &held) && !p.Partial:
+		op.Warn("The creation will be refused, unless this run first deletes the release", held.Error())
+	case err == nil && exists:
+		op.Warn("The release "+p.planned.String()+" exists", "An earlier attempt, or a resource that this one replaces, seems to have made it. The run goes on with it.")
+	}
+	return exists && err == nil
+}
+
 // warnOfSurprises says where a dry run differs from the plan.
 func (op Operation) warnOfSurprises(p ReleasePlan, report apply.Report) {
 	var lines []string
 	for _, item := range report.Items {
 		o, earlier, planned := p.after.Find(item.Ref), p.before.Find(item.Ref), p.pruned[objectKey(item.Ref)]
 		switch {
-		case o != nil && !o.Lasts(), earlier != nil && earlier.GetName() == "":
+		case o != nil && o.Hook.IsHook() && p.mentioned[o] && item.Action == apply.Skipped:
+			lines = append(lines, fmt.Sprintf("skip %s: %s", o, item.Result.Message))
+		case o != nil && !p.mentioned[o] && item.Hook != "" && runsToAnEnd(o) && o.Hook.IsHook():
+			lines = append(lines, fmt.Sprintf("run the %s hook %s", item.Hook, o))
+		case o != nil && (!o.Lasts() || item.Action == apply.Pruned), earlier != nil && earlier.GetName() == "": // the dry run lacks a manifest whose version is not served yet
 		case item.Action == apply.Kept && planned:
 			lines = append(lines, fmt.Sprintf("keep %s: %s", item.Ref, item.Result.Message))
 		case item.Action == apply.Pruned && !planned:

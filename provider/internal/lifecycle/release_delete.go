@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -22,14 +23,20 @@ func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
 	case found != nil && !r.Record.holds(found):
 		op.Warn("The release "+r.String()+" was not deleted", "it belongs to something else now, such as this resource's replacement")
 		return nil
+	case handover.created && found == nil: // its objects are those of the new one
+		return nil
 	case handover.refused:
 		return errors.New("the release " + r.String() + " was not deleted\nAnother resource of this run describes it. " +
 			"To rename a resource, use " + op.Client.Host.HowToRename)
 	}
 	held := r.earlierContents()
 	options := op.releaseOptions(r, held)
-	options.ReleaseManifests = held.Manifests(nil)
+	options.ReleaseManifests, options.ReleaseObjects = held.Manifests(nil), r.Record.objects(held)
 	report, err := op.withProgress(options, func(options apply.Options) (apply.Report, error) { return op.Client.Cluster.Delete(ctx, nil, options) })
 	op.warnOf(report, nil)
+	i := slices.IndexFunc(report.Items, func(item apply.Item) bool { return item.Hook != "" && item.Err != nil })
+	if i >= 0 {
+		op.Warn(report.Items[i].Ref.String()+" is a "+report.Items[i].Hook+" hook", "A repeat runs it again. To do without the hooks, first apply "+op.Client.Host.NoHooks+".")
+	}
 	return op.failuresOf(report, err, held)
 }

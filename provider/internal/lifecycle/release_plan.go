@@ -38,7 +38,7 @@ type PlannedMember struct {
 func PlanRelease(stored, planned Release) (ReleasePlan, error) {
 	after, err := planned.contents()
 	if err == nil && len(after.Objects)+after.Unknown == 0 {
-		err = errors.New("the manifests hold no objects; to delete the release, remove the resource")
+		err = errors.New("manifests gives no objects, and a release needs at least one")
 	}
 	if err != nil {
 		return ReleasePlan{}, err
@@ -141,8 +141,10 @@ func (p *ReleasePlan) describeTransient(o *contents.Object) string {
 	case events == nil || p.planned.NoHooks:
 	case earlier != nil && contents.Compare(earlier, o) != nil:
 		return line + ": " + contents.Compare(earlier, o).String()
-	case earlier == nil || o.GetKind() == "Job" || o.GetKind() == "Pod":
+	case earlier == nil || runsToAnEnd(o):
 		return line
 	}
 	return ""
 }
+
+func runsToAnEnd(o *contents.Object) bool { return o.GetKind() == "Job" || o.GetKind() == "Pod" }

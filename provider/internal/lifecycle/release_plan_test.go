@@ -88,14 +88,14 @@ func TestProblemsOfARelease(t *testing.T) {
 	assert.Contains(t, problems[1].Message, "manifests[1]:2: ")
 
 	_, err := PlanRelease(deployed(nil), releaseOf(""))
-	assert.ErrorContains(t, err, "hold no objects")
+	assert.ErrorContains(t, err, "gives no objects")
 	for _, id := range []string{"", "shop", "shop/", "a/b/c"} {
 		_, err := ParseReleaseID(id)
 		assert.Error(t, err, id)
 	}
 }
 
-func TestWhichReleaseCreateAdopts(t *testing.T) {
+func TestWhichHolderMayBeAnEarlierAttempt(t *testing.T) {
 	pulumi, terraform := hosts["Pulumi"], hosts["Terraform"]
 	for holder, want := range map[string][2]bool{
 		"":                                 {false, false},
@@ -104,7 +104,6 @@ func TestWhichReleaseCreateAdopts(t *testing.T) {
 		pulumi.newReleaseHolder("urn"):     {true, false},
 		pulumi.newReleaseHolder("another"): {false, false},
 	} {
-		found := &apply.Release{Holder: holder}
-		assert.Equal(t, want, [2]bool{pulumi.mayAdopt(found, pulumi.newReleaseHolder("urn")), terraform.mayAdopt(found, terraform.newReleaseHolder(""))}, holder)
+		assert.Equal(t, want, [2]bool{pulumi.mayBeEarlierAttempt(holder, "urn"), terraform.mayBeEarlierAttempt(holder, "")}, holder)
 	}
 }

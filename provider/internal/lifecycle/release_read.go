@@ -28,8 +28,8 @@ type FoundRelease struct {
 	Problems []string
 }
 
-// ReadRelease is a refresh or, for a resource with no Holder, an import. It writes nothing. Only Pulumi has a URN.
-func (op Operation) ReadRelease(ctx context.Context, r Release, urn string) (FoundRelease, error) {
+// ReadRelease is a refresh or, for a resource with no Holder, an import. It writes nothing.
+func (op Operation) ReadRelease(ctx context.Context, r Release) (FoundRelease, error) {
 	held := r.earlierContents()
 	limited, cancel := context.WithTimeout(ctx, readLimit)
 	defer cancel()
@@ -39,7 +39,7 @@ func (op Operation) ReadRelease(ctx context.Context, r Release, urn string) (Fou
 	case err != nil, found == nil && len(held.Objects) == 0, found != nil && found.Deleted:
 		return FoundRelease{}, err
 	case found != nil && importing:
-		r.Record = Record{Holder: op.Client.Host.newReleaseHolder(urn), Imported: true, ImportedFrom: found.Holder}
+		r.Record = Record{Holder: op.Client.Host.newReleaseHolder(r.URN), Imported: true, ImportedFrom: found.Holder}
 	case found != nil && !r.Record.holds(found):
 		op.Warn("The resource leaves the state", (&HeldError{ID: r.ReleaseID, Stored: true, holder: found.Holder}).Error())
 		return FoundRelease{}, nil

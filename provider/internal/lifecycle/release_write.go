@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -24,21 +25,21 @@ type ReleaseOutcome struct {
 	Written bool
 }
 
-// CreateRelease applies a new release, and refuses one that exists with a [HeldError]. Only Pulumi has a URN.
+// CreateRelease applies a new release, and refuses one that exists with a [HeldError].
 // After an error the outcome has a Record if the inventory may be the resource's. Terraform must not store it.
-func (op Operation) CreateRelease(ctx context.Context, r Release, urn string) (ReleaseOutcome, error) {
+func (op Operation) CreateRelease(ctx context.Context, r Release) (ReleaseOutcome, error) {
 	limited, cancel := op.withTimeout(ctx)
 	defer cancel()
 	host, cluster := op.Client.Host, op.Client.Cluster
-	holder := host.newReleaseHolder(urn)
+	holder := host.newReleaseHolder(r.URN)
 	held, err := r.contents()
 	if err == nil {
-		err = op.refuseExisting(limited, r.ReleaseID, holder)
+		err = op.claim(limited, r, held)
 	}
 	if err != nil {
 		return ReleaseOutcome{}, err
 	}
-	stored := Release{Record: Record{Holder: holder}}
+	stored := Release{Record: Record{Holder: holder, Predecessors: r.Predecessors}}
 	if !host.RecordsHolders {
 		stored.Record.Holder = notStored
 	}
@@ -61,14 +62,16 @@ func (op Operation) CreateRelease(ctx context.Context, r Release, urn string) (R
 	return ReleaseOutcome{Record: &stored.Record}, err
 }
 
-func (op Operation) refuseExisting(ctx context.Context, id ReleaseID, holder string) error {
-	handover := op.Client.lock(types.UID(id.String()))
+// claim makes sure that a Create is the only one of its run for the release, and may apply it.
+func (op Operation) claim(ctx context.Context, r Release, held contents.Contents) error {
+	handover := op.Client.lock(types.UID(r.String()))
 	defer handover.Unlock()
-	found, err := op.Client.Cluster.GetRelease(ctx, id.Namespace, id.Name)
-	if err == nil && found != nil && !found.Deleted && !op.Client.Host.mayAdopt(found, holder) {
-		handover.refused = true
-		return &HeldError{ID: id, holder: found.Holder}
+	if handover.created {
+		return fmt.Errorf("two resources describe the release %s, and each would prune the other's objects: give them different names", r)
 	}
+	_, err := op.refuseExisting(ctx, r, held)
+	var isHeld *HeldError
+	handover.created, handover.refused = err == nil, handover.refused || errors.As(err, &isHeld)
 	return err
 }
 
@@ -94,6 +97,9 @@ func (op Operation) UpdateRelease(ctx context.Context, stored, planned Release) 
 	report, err := op.withProgress(op.releaseOptions(planned, held), func(options apply.Options) (apply.Report, error) {
 		return op.Client.Cluster.Wait(ctx, nil, options)
 	})
+	if errors.Is(err, await.ErrGone) || errors.Is(err, apply.ErrOutdated) { // no refresh has seen that yet
+		return op.applyRelease(ctx, stored, planned, before, held)
+	}
 	op.warnOf(report, nil)
 	return ReleaseOutcome{Record: recordAfter(stored.Record, planned, held, report, err), Written: true}, op.failuresOf(report, err, held)
 }
@@ -118,8 +124,9 @@ func (op Operation) releaseOptions(r Release, versions ...contents.Contents) app
 func (op Operation) applyOptions(stored, planned Release, before, after contents.Contents) apply.Options {
 	options := op.releaseOptions(planned, before, after)
 	options.Force, options.TakeOwnership, options.CreateNamespace, options.NoCheck = planned.Force, planned.TakeOwnership, planned.CreateNamespace, planned.NoCheck
-	options.Prune, options.EmptySources = true, after.NewlyEmpty(before)
+	options.Prune, options.EmptySources = true, after.Empty(before)
 	options.ReleaseHolder, options.Repair = stored.Record.Holder, stored.Record.drifted()
+	options.ReleaseObjects = stored.Record.objects(before)
 	return options
 }
 
@@ -130,7 +137,11 @@ func (op Operation) applyRelease(ctx context.Context, stored, planned Release, b
 		report, err = op.withProgress(options, func(options apply.Options) (apply.Report, error) {
 			return op.Client.Cluster.Apply(ctx, after.Manifests(nil), options)
 		})
-		return !slices.ContainsFunc(report.Items, wasWritten), err
+		ranOnce := func(item apply.Item) bool {
+			o := after.Find(item.Ref)
+			return wasWritten(item) && o != nil && !o.Lasts()
+		}
+		return !slices.ContainsFunc(report.Items, ranOnce), err
 	})
 	op.warnOf(report, nil)
 	outcome := ReleaseOutcome{Written: slices.ContainsFunc(report.Items, wasWritten)}
@@ -138,7 +149,7 @@ func (op Operation) applyRelease(ctx context.Context, stored, planned Release, b
 	case err == nil || outcome.Written:
 		outcome.Record, outcome.Written = recordAfter(stored.Record, planned, after, report, err), true
 	case len(report.Items) > 0 && !isFinalRefusal(err): // a write may have been stored all the same
-		stored.Record.Failed = true
+		stored.Record.Failed, stored.Record.Confirmed = true, false
 		outcome.Record = &stored.Record
 	}
 	return outcome, op.failuresOf(report, err, after)
@@ -148,5 +159,5 @@ func wasWritten(item apply.Item) bool { return item.Action != "" && item.Action 
 
 func isFinalRefusal(err error) bool {
 	var refusal *apply.Error
-	return errors.Is(err, apply.ErrRefused) && errors.As(err, &refusal) && !refusal.Uncertain
+	return errors.As(err, &refusal) && !refusal.Uncertain && !errors.Is(err, await.ErrTimeout) && !errors.Is(err, context.Canceled)
 }

@@ -1,6 +1,7 @@
 package lifecycle
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -47,7 +48,11 @@ func (op Operation) failuresOf(report apply.Report, err error, held contents.Con
 		return nil
 	}
 	var others []error
+	var unfinished []string
 	for _, item := range report.Items {
+		if item.Unfinished {
+			unfinished = append(unfinished, item.Ref.String())
+		}
 		if item.Err != nil && !errors.Is(err, item.Err) {
 			others = append(others, item.Err)
 		}
@@ -56,6 +61,9 @@ func (op Operation) failuresOf(report apply.Report, err error, held contents.Con
 	all := append([]error{err}, others[:min(len(others), maxReported-1)]...)
 	for i, failure := range all {
 		all[i] = op.inContext(failure, held)
+	}
+	if errors.Is(err, context.Canceled) && unfinished != nil {
+		all[0] = fmt.Errorf("%w before the end of the work on %s", all[0], text.List(unfinished, maxReported))
 	}
 	return &Failures{all}
 }

@@ -81,6 +81,9 @@ func (t Target) Problems(given func(field string) (set, known bool), rename func
 	if _, err := labels.Parse(t.Selector); err != nil {
 		add("selector", text.Line("is not like app=web,tier!=db: "+err.Error()))
 	}
+	if t.Selector != "" && strings.TrimSpace(t.Selector) == "" {
+		add("selector", "is blank, and so would match everything")
+	}
 	if mayHave("selector") && t.APIVersion == "" { // then it may be a plural or a category
 		t.Kind = ""
 	}

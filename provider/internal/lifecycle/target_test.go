@@ -21,6 +21,7 @@ func TestProblemsOfATarget(t *testing.T) {
 		{Target{}, "helmRelease name", "name does not go with helmRelease"},
 		{Target{Ref: await.Ref{Kind: "deployments.apps"}, Selector: "a=b"}, "selector kind", ""},
 		{Target{Selector: "a=b"}, "selector", "kind is required with selector"},
+		{Target{Selector: " "}, "selector kind", "selector is blank"},
 		{Target{Selector: "a b"}, "selector kind", "selector is not like app=web"},
 	} {
 		given := func(field string) (set, known bool) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -26,6 +27,16 @@ func TestCreateWaitsForItsNamespaceAsForAnUnknownKind(t *testing.T) {
 		cluster.namespaceDue = time.Now().Add(10 * time.Second)
 		_, err = op.Create(t.Context(), r)
 		require.NoError(t, err)
+	})
+}
+
+func TestCreateWaitsForTheObjectThatItReplacesToGo(t *testing.T) {
+	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
+		cluster.live.SetDeletionTimestamp(&metav1.Time{Time: time.Now()})
+		r.Settings, op.Timeout = Settings{"skip": "true"}, time.Minute
+		outcome, err := op.Create(t.Context(), r)
+		require.ErrorIs(t, err, await.ErrTimeout)
+		assert.False(t, outcome.Written)
 	})
 }
 

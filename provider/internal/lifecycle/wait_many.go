@@ -88,7 +88,8 @@ func (op Operation) RefreshMany(ctx context.Context, t Target, own Settings) (Fo
 	switch {
 	case cannotTell(err):
 		return FoundMany{}, err
-	case len(report.Items) == 0 && (err == nil || errors.Is(err, await.ErrGone) || errors.Is(err, apply.ErrUnknownKind)):
+	case len(report.Items) == 0 && (err == nil || errors.Is(err, apply.ErrUnknownKind)),
+		len(report.Items) <= 1 && errors.Is(err, await.ErrGone): // an uninstalled revision is reported too
 		return FoundMany{Gone: true}, nil
 	}
 	op.warnOf(report, func(warning string) bool { return strings.HasPrefix(warning, settings.Ignoring) })

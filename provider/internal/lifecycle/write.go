@@ -9,6 +9,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/managed"
 )
 
 // Outcome tells the host what to store after a Create or an Update, also one that returned an error.
@@ -47,6 +48,10 @@ func (op Operation) Create(ctx context.Context, r Resource) (Outcome, error) {
 
 func (op Operation) writeNew(ctx context.Context, r Resource) (apply.Written, error) {
 	live, err := op.Client.get(ctx, await.RefOf(r.Manifest))
+	if live != nil && live.GetDeletionTimestamp() != nil && managed.OwnsAnything(live, r.Manager()) { // a replacement's deletion was not awaited
+		_, err = op.Client.Cluster.Waiter().Delete(ctx, live, append(op.objectOptions(r), await.Set("skip", "false"))...)
+		live = nil
+	}
 	if err != nil {
 		return apply.Written{}, err
 	}

@@ -1,11 +1,13 @@
 package server
 
 import (
+	"errors"
 	"fmt"
 	"regexp"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
+	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
@@ -31,8 +33,8 @@ func adviseForce(conflict error) error {
 
 // adviseNoCheck is for the error of a preview's dry run, which may be nil.
 func adviseNoCheck(err error) error {
-	if err == nil {
-		return nil
+	if !errors.Is(err, apply.ErrSchema) {
+		return err
 	}
 	return fmt.Errorf("%w; a dry run found this: if the update itself makes the manifest valid, set noCheck: true", err)
 }

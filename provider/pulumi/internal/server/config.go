@@ -18,7 +18,8 @@ import (
 )
 
 var host = lifecycle.Host{
-	RecordsHolders: true, ValidatesStored: true, TakeOwnership: "takeOwnership: true", NoCheck: "noCheck: true", HowToRename: "the option aliases",
+	RecordsHolders: true, ValidatesStored: true, TakeOwnership: "takeOwnership: true", NoCheck: "noCheck: true", NoHooks: "noHooks: true",
+	HowToRename: "the option aliases",
 }
 
 // config is the provider's configuration.

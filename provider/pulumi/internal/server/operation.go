@@ -77,17 +77,22 @@ func (op operation) firstFailure(err error) error {
 		if errors.Is(failure, apply.ErrConflict) {
 			failure = adviseForce(failure)
 		}
-		var explained *await.Error
-		switch {
-		case i == 0:
+		if i == 0 {
 			err = failure
-		case errors.As(failure, &explained):
-			op.Warn(explained.Explain())
-		default:
-			op.Warn(failure.Error())
+		} else {
+			op.showFailure(failure)
 		}
 	}
 	return err
+}
+
+func (op operation) showFailure(err error) {
+	var explained *await.Error
+	if errors.As(err, &explained) {
+		op.Warn(explained.Explain())
+	} else {
+		op.Warn(err.Error())
+	}
 }
 
 // found answers a Read of an object that exists. In a refresh, Pulumi warns of an unready one and stores it as failed.

@@ -1,6 +1,9 @@
 package server
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // program is what this run has shown of the resources that stay. A Delete is not told
 // whether it is part of a destroy, but only a run of the program checks its resources,
@@ -8,6 +11,20 @@ import "sync"
 type program struct {
 	checked   sync.Map // has each checked URN
 	unchanged sync.Map // the state of each resource that stays and that this run does not write, by holder
+	// predecessors has, by URN, the holders of a stored release and of those that it was to replace. A Create is not given the old state.
+	predecessors sync.Map
+}
+
+func (p *program) noteDiffed(urn string, stored state) {
+	if stored.record != nil {
+		p.predecessors.Store(urn, append(slices.Clip(stored.record.Predecessors), stored.record.Holder))
+	}
+}
+
+func (p *program) predecessorsOf(urn string) []string {
+	entry, _ := p.predecessors.Load(urn)
+	holders, _ := entry.([]string)
+	return holders
 }
 
 func (p *program) noteChecked(urn string) { p.checked.Store(urn, true) }

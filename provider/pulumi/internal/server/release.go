@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
@@ -19,7 +20,10 @@ import (
 const keyManifests = "manifests"
 
 // releases handles kubeawait:index:Release.
-type releases struct{ config *config }
+type releases struct {
+	config  *config
+	program *program
+}
 
 // textsOf leaves out a null, which is how a program writes an optional item.
 func textsOf(inputs resource.PropertyMap) (texts []contents.Text) {
@@ -62,19 +66,26 @@ func (r releases) stored(s state) lifecycle.Release {
 	return stored
 }
 
+// created converts the inputs of a Create.
+func (r releases) created(op operation, namespace string) lifecycle.Release {
+	planned := r.planned(op.inputs, namespace)
+	planned.URN, planned.Predecessors = op.urn, r.program.predecessorsOf(op.urn)
+	return planned
+}
+
 func releaseState(id lifecycle.ReleaseID, inputs resource.PropertyMap, record *lifecycle.Record) state {
 	return state{manyID: id.String(), inputs: inputs, record: record, confirmed: record.Confirmed, waitFailed: record.NeedsRun()}
 }
 
 func (r releases) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
-	planned := r.planned(op.inputs, op.cluster.Client.Namespace)
-	outcome, err := op.cluster.CreateRelease(ctx, planned, op.urn)
+	planned := r.created(op, op.cluster.Client.Namespace)
+	outcome, err := op.cluster.CreateRelease(ctx, planned)
 	err = r.withAdvice(op, err)
 	if outcome.Record == nil {
 		return nil, op.Failed(err)
 	}
 	now := releaseState(planned.ReleaseID, op.inputs, outcome.Record)
-	return op.Created(now.id(), now.outputs(), err)
+	return op.Created(now.id(), now.outputs(), toStore(op, now, err))
 }
 
 func (r releases) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
@@ -88,7 +99,17 @@ func (r releases) update(ctx context.Context, op operation) (*rpc.UpdateResponse
 	if outcome.Written {
 		now.inputs = op.inputs
 	}
-	return op.Updated(now.id(), now.outputs(), err)
+	return op.Updated(now.id(), now.outputs(), toStore(op, now, err))
+}
+
+// toStore returns the error for Pulumi to keep in the state, in clear. Of a text that the program
+// has marked secret, a message may show a name or an image. So such an error goes only into the run's diagnostics.
+func toStore(op operation, now state, err error) error {
+	if err == nil || !slices.ContainsFunc(textsOf(op.inputs), func(text contents.Text) bool { return text.Secret }) {
+		return err
+	}
+	op.showFailure(err)
+	return fmt.Errorf("the release %s is not ready; the diagnostics of its last update say why", now.id())
 }
 
 // read refreshes a resource or, if there is no stored state, imports one. An inventory holds no manifests, so those are empty.
@@ -97,7 +118,8 @@ func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, er
 		op.old.inputs = nil
 	}
 	stored, inputs := r.stored(op.old), op.old.inputs
-	found, err := op.cluster.ReadRelease(ctx, stored, op.urn)
+	stored.URN = op.urn
+	found, err := op.cluster.ReadRelease(ctx, stored)
 	if found.Record == nil || err != nil {
 		return &rpc.ReadResponse{}, op.Failed(err) // an empty response says that the release is gone
 	}
@@ -125,9 +147,10 @@ func (r releases) withAdvice(op operation, err error) error {
 		return op.firstFailure(err)
 	}
 	urn := resource.URN(op.urn)
-	command := importCommand(r.config.urn, urn, held.ID.String())
+	command := importCommand(r.config.urn, urn, held.ID.String(), "--generate-code=false") // the code would spell out any texts in the state
 	if held.Stored {
 		return fmt.Errorf("%w; to leave it there, remove this resource; to take it back, run: %s && %s", err, forgetCommand(urn), command)
 	}
-	return fmt.Errorf("%w; to rename a resource, use the option aliases; to manage the release here, run: %s", err, command)
+	return fmt.Errorf("%w; to rename a resource, use the option aliases; to replace one, set deleteBeforeReplace; "+
+		"to manage the release here, run: %s", err, command)
 }

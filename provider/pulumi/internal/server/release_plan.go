@@ -73,7 +73,7 @@ func (r releases) preview(ctx context.Context, op operation) (resource.PropertyM
 	if op.cluster.Client != nil {
 		namespace = cmp.Or(namespace, op.cluster.Client.Namespace)
 	}
-	planned := r.planned(op.inputs, namespace)
+	planned := r.created(op, namespace)
 	planned.Namespace, planned.Name = cmp.Or(planned.Namespace, stored.Namespace), cmp.Or(planned.Name, stored.Name)
 	plan, err := lifecycle.PlanRelease(stored, planned)
 	if err != nil {

@@ -64,7 +64,7 @@ func (s *server) handler(urn string) (handler, error) {
 		case objectType:
 			return objects{config, &s.program}, nil
 		case releaseType:
-			return releases{config}, nil
+			return releases{config, &s.program}, nil
 		case waitType:
 			return waits{config}, nil
 		}

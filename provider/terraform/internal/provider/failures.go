@@ -27,5 +27,9 @@ func reportFailures(err error, next string, diags *diag.Diagnostics) {
 
 // reportCheck fails a plan for the error of its dry run, if there is one. It names no attribute, whose lines the host would quote.
 func reportCheck(err error, diags *diag.Diagnostics) {
-	reportFailures(err, "A dry run found this, and nothing was written. If the run itself makes the manifest valid, set no_check = true.", diags)
+	advice := "A dry run found this, and nothing was written. A destroy begins with such a plan, unless it has -refresh=false."
+	if errors.Is(err, apply.ErrSchema) {
+		advice += " If the run itself makes the manifest valid, set no_check = true."
+	}
+	reportFailures(err, advice, diags)
 }

@@ -123,16 +123,16 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 	}
 	if len(replacement.Undecided) > 0 {
 		resp.Diagnostics.AddWarning(ref.String()+" may need to be replaced",
-			"Not known until apply: "+strings.Join(replacement.Undecided, ", ")+". "+
-				"The plan assumes an update in place, so that nothing is destroyed on a guess. "+
-				"If that proves wrong, this apply stops before it touches the object, and the next plan shows what the change takes.")
+			"Not known until apply: "+strings.Join(replacement.Undecided, ", ")+". "+ifTheGuessIsWrong)
 	}
 	return false
 }
 
 const (
-	wholeManifest = "the whole manifest"
-	rerun         = "tofu apply"
+	wholeManifest     = "the whole manifest"
+	rerun             = "tofu apply"
+	ifTheGuessIsWrong = "The plan assumes an update in place, so that nothing is destroyed on a guess. " +
+		"If that proves wrong, this apply stops before it writes anything, and the next plan shows what the change takes."
 )
 
 func adviceFor(refusal *lifecycle.Refusal) string {

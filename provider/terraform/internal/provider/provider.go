@@ -29,7 +29,9 @@ import (
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-var host = lifecycle.Host{Unmask: unmask, TakeOwnership: "take_ownership = true", NoCheck: "no_check = true", HowToRename: "a moved block"}
+var host = lifecycle.Host{
+	Unmask: unmask, TakeOwnership: "take_ownership = true", NoCheck: "no_check = true", NoHooks: "no_hooks = true", HowToRename: "a moved block",
+}
 
 // New returns the server of a provider of this version.
 func New(version string) tfprotov6.ProviderServer {

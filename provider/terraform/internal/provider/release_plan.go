@@ -25,7 +25,9 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	planned, stored := r.planned(config), lifecycle.Release{}
 	if !req.State.Raw.IsNull() {
 		stored = r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))
-		// An unknown name is taken to stay, so that nothing is destroyed on a guess. If it does not, the host stops before the update.
+		if planned.Namespace == "" || planned.Name == "" {
+			resp.Diagnostics.AddWarning("The release "+stored.String()+" may need to be replaced", "Its name or namespace is not known until apply. "+ifTheGuessIsWrong)
+		}
 		planned.Namespace, planned.Name = cmp.Or(planned.Namespace, stored.Namespace), cmp.Or(planned.Name, stored.Name)
 		switch {
 		case planned.Namespace != stored.Namespace && stored.Record.Imported && !config.has("namespace"):
@@ -58,7 +60,10 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 			planMembers(plan, changes.Members)
 		}
 	}
-	if changes.Partial || !r.provider.config.known("field_manager") || !config.known("field_manager") || !config.known("take_ownership") || !config.known("no_hooks") {
+	mayProveUnchanged := !req.State.Raw.IsNull() && !stored.Record.NeedsRun() && config["manifests"].Equal(state["manifests"]) && !req.Config.Raw.IsFullyKnown()
+	if mayProveUnchanged { // and then the second plan has no changes
+		plan["changes"] = notKnown(stringsType)
+	} else if changes.Partial || !r.provider.config.known("field_manager") || !config.known("field_manager") || !config.known("take_ownership") || !config.known("no_hooks") {
 		plan["changes"] = notKnown(stringsType)
 		if changes.Changes != nil {
 			resp.Diagnostics.AddWarning("Some inputs of the release are not known until apply",

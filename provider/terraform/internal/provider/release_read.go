@@ -39,7 +39,7 @@ func (r releaseResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	state := resourceOf(req.State.Raw)
 	stored := r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))
-	found, err := op.ReadRelease(ctx, stored, "")
+	found, err := op.ReadRelease(ctx, stored)
 	switch {
 	case err != nil:
 		reportFailures(err, "", &resp.Diagnostics)

@@ -20,7 +20,7 @@ func (r releaseResource) Create(ctx context.Context, req resource.CreateRequest,
 		return
 	}
 	planned := r.planned(plan)
-	outcome, err := op.CreateRelease(ctx, planned, "")
+	outcome, err := op.CreateRelease(ctx, planned)
 	switch {
 	case err == nil:
 		plan.set("id", planned.String())
@@ -49,6 +49,9 @@ func (r releaseResource) Update(ctx context.Context, req resource.UpdateRequest,
 		state = plan
 	}
 	resp.State.Raw = stateAfterApply(state, *outcome.Record, err).as(req.Plan.Raw)
+	if !state["addresses"].Equal(addressesValue(lifecycle.Addresses(outcome.Record.Members))) {
+		resp.Diagnostics.AddWarning("An address has changed since the plan", "The output addresses must stay as it was planned. Apply again to bring it up to date.")
+	}
 	savePrivate(ctx, resp.Private, recordKey, outcome.Record, &resp.Diagnostics)
 	reportRelease(err, "Nothing is rolled back. The next apply writes the release again and awaits it; to undo the change, revert the configuration.", &resp.Diagnostics)
 }
@@ -82,7 +85,8 @@ func reportRelease(err error, next string, diags *diag.Diagnostics) {
 		next = "Nothing was written. To leave it there, remove this resource: the release stays. To take it back, " +
 			"remove the resource from the state and import it again, " + howToImportRelease(held.ID)
 	default:
-		next = "Nothing was written. To rename a resource, use a moved block. To manage the release from here, import it, " + howToImportRelease(held.ID)
+		next = "Nothing was written. To rename a resource, use a moved block; to replace one under the same name, turn create_before_destroy off. " +
+			"To manage the release from here, import it, " + howToImportRelease(held.ID)
 	}
 	reportFailures(err, next, diags)
 }

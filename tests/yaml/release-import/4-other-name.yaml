@@ -6,7 +6,7 @@ resources:
     type: kubeawait:index:Object
     properties:
       manifest: {apiVersion: v1, kind: ConfigMap, metadata: {name: source}, data: {colour: green}}
-  app:
+  moved:
     type: kubeawait:index:Release
     properties:
       name: renamed
