@@ -16,7 +16,7 @@ const (
 	DeletionToken = "kubeawait.io/release-fence"
 	// Borrowed marks an object that someone else created, and that no release may delete.
 	Borrowed = "kubeawait.io/release-borrowed"
-	// ReleaseHolder, on an inventory, says who manages the release.
+	// ReleaseHolder is on an inventory, and says who manages the release.
 	ReleaseHolder = "kubeawait.io/release-holder"
 
 	// PulumiClaim identifies the Pulumi resource that last wrote the object.
