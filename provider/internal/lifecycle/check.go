@@ -3,6 +3,7 @@ package lifecycle
 import (
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -20,6 +21,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/text"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
@@ -79,7 +81,7 @@ func (op Operation) Check(ctx context.Context, planned Resource, unknown string)
 	if manifest.GetName() == "" && manifest.GetGenerateName() == "" {
 		manifest.SetName("not-known-yet")
 	}
-	if manifest.GetAPIVersion() == "" || manifest.GetKind() == "" || !op.Client.serves(ctx, manifest.GroupVersionKind()) {
+	if manifest.GetAPIVersion() == "" || manifest.GetKind() == "" || !op.serves(ctx, manifest.GroupVersionKind()) {
 		return nil
 	}
 	options := apply.Options{Namespace: op.Client.Namespace, FieldManager: planned.FieldManager, Force: true, DryRun: true, Await: op.objectOptions(planned)}
@@ -128,7 +130,9 @@ func (c *checks) noteOutcome(err error) {
 }
 
 // serves asks once whether the cluster is there and has a kind. A plan must not wait for either.
-func (c *Client) serves(ctx context.Context, kind schema.GroupVersionKind) bool {
+// It warns of a missing kind that no CRD can define.
+func (op Operation) serves(ctx context.Context, kind schema.GroupVersionKind) bool {
+	c := op.Client
 	if c.checks.off.Load() {
 		return false
 	}
@@ -136,7 +140,10 @@ func (c *Client) serves(ctx context.Context, kind schema.GroupVersionKind) bool 
 	defer cancel()
 	cluster := kube.ClusterOf(c.Cluster.Waiter())
 	_, err := cluster.Resolver.Resolve(ctx, kind)
-	if err != nil && !meta.IsNoMatchError(err) && !cluster.Reached() {
+	switch missing := meta.IsNoMatchError(err); {
+	case missing && (resources.BuiltIn(kind.Group) || !strings.Contains(kind.Group, ".")):
+		op.warnOfRefusal(errors.New(text.Line(fmt.Sprintf("the cluster serves no %s in %s; check the spelling", kind.Kind, kind.GroupVersion()))))
+	case err != nil && !missing && !cluster.Reached():
 		c.checks.off.Store(true)
 	}
 	return err == nil

@@ -29,7 +29,7 @@ func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
 	manifests := p.after.Manifests(func(o *contents.Object) bool {
 		kind := o.GroupVersionKind()
 		if _, asked := served[kind]; !asked {
-			served[kind] = op.Client.serves(ctx, kind)
+			served[kind] = op.serves(ctx, kind)
 		}
 		return served[kind]
 	})

@@ -1,0 +1,36 @@
+package lifecycle
+
+import (
+	"fmt"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
+)
+
+func TestStatusIsShownOnceASecond(t *testing.T) {
+	onEachHost(t, func(t *testing.T, _ *fakeCluster, op Operation, _ Resource) {
+		lines := make(chan string, 10)
+		op.Status = func(line string) { lines <- line }
+		_, _ = op.withProgress(apply.Options{}, func(options apply.Options) (apply.Report, error) {
+			item := apply.Item{Index: 1, Ref: await.Ref{Kind: "Job", Name: "a"}}
+			options.OnProgress(apply.Item{Done: true})
+			for i := range 100 {
+				item.Result.Message = fmt.Sprint("step ", i)
+				options.OnProgress(item)
+			}
+			time.Sleep(time.Second)
+			synctest.Wait()
+			item.Done = true
+			options.OnProgress(item)
+			return apply.Report{}, nil
+		})
+		require.Len(t, lines, 2)
+		assert.Equal(t, []string{"1 of 2 objects done; Job a: step 99", "2 of 2 objects done"}, []string{<-lines, <-lines})
+	})
+}
