@@ -2,7 +2,6 @@ package yaml
 
 import (
 	"encoding/base64"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -93,10 +92,8 @@ func TestBadConnectionNeverFallsBackToAnotherCluster(t *testing.T) {
 	s := newStack(t, "connection")
 	good, err := os.ReadFile(cluster.Kubeconfig)
 	require.NoError(t, err)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	require.NoError(t, err)
-	require.NoError(t, listener.Close())
-	s.write("closed", []byte(strings.ReplaceAll(string(good), cluster.Config.Host, "https://"+listener.Addr().String())))
+	// A port that we opened and closed could go to another test's server. This one is never given out.
+	s.write("closed", []byte(strings.ReplaceAll(string(good), cluster.Config.Host, "https://127.0.0.1:1")))
 
 	s.env = []string{"KUBECONFIG="}
 	s.preview("1-create").succeeds("2 to create")
