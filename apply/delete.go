@@ -59,21 +59,13 @@ func parseForDeletion(object *unstructured.Unstructured, namespace string) (core
 	return in, err
 }
 
-const whyHooksNeedless = ", and the objects are gone or going already"
-
 // deleteObjects deletes the inputs, between the hooks among them that are for a deletion.
 func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options Options) (Report, error) {
 	p := plan.DeleteWithHooks(inputs, options.NoHooks)
-	for _, i := range p.Needless {
-		inputs[i] = inputs[i].Skip(whyHooksNeedless)
-	}
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	tasks := addTasks(ctx, d.batch, inputs)
+	runner := d.hookRunner(ctx, inputs, p, ownsHook(inputs, p.Main), objectsGone)
+	tasks := runner.tasks
 	warnOfKeepMarks(inputs, tasks, slices.Concat(p.Main, p.Last))
-	s := c.newSender(inputs, options, nil, nil)
-	s.ownsHook = ownsHook(inputs, p.Main)
-	runner := newHookRunner(s, d.batch, inputs, tasks, p.Pre, p.Post)
-	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
 
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil {
@@ -86,6 +78,18 @@ func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options
 		d.deleteAll(ctx, inputs, tasks, p.Last)
 	}
 	return finish(ctx, d.batch, err)
+}
+
+// hookRunner adds a task for each input, and returns what runs the hooks among them. It marks the needless ones as Skipped, in place.
+func (d deletions) hookRunner(ctx context.Context, inputs []core.Input, p plan.Deletion, owns func(*unstructured.Unstructured) bool, whyNeedless string) hookRunner {
+	for _, i := range p.Needless {
+		inputs[i] = inputs[i].Skip(whyNeedless)
+	}
+	s := d.client.newSender(inputs, d.options, nil, nil)
+	s.ownsHook = owns
+	runner := newHookRunner(s, d.batch, inputs, addTasks(ctx, d.batch, inputs), p.Pre, p.Post)
+	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
+	return runner
 }
 
 // ownsHook returns a test for what an earlier run has left of a hook, unless its release is another than that of the objects to delete.

@@ -64,29 +64,21 @@ func (d deletions) removeBetweenHooks(ctx context.Context, removal *release.Remo
 			inputs = append(inputs, in)
 		}
 	}
-	p, whyNeedless := plan.DeleteWithHooks(inputs, false), whyHooksNeedless
+	p, whyNeedless := plan.DeleteWithHooks(inputs, false), objectsGone
+	owns, runNone := ownsHook(inputs, p.Main), plan.Deletion{Needless: core.Active(deleteHooks)}
 	switch {
 	case d.options.NoHooks:
-		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks), Main: p.Main}, ", and hooks are turned off"
+		p, whyNeedless = runNone, hooksOff
 	case removal.HasMoved(): // the application lives on, and such a hook may wipe its data
-		p, whyNeedless = plan.Deletion{Needless: core.Active(deleteHooks), Main: p.Main}, ", and another release has taken over objects of this one"
+		p, whyNeedless = runNone, ", and another release has taken over objects of this one"
 	}
-	for _, i := range p.Needless {
-		inputs[i] = inputs[i].Skip(whyNeedless)
-	}
-	deleteHooks = inputs[:len(deleteHooks)]
-	s := d.client.newSender(deleteHooks, d.options, nil, nil)
-	s.ownsHook = ownsHook(inputs, p.Main)
-	runner := newHookRunner(s, d.batch, deleteHooks, addTasks(ctx, d.batch, deleteHooks), p.Pre, p.Post)
-	runner.mark([]hooks.Event{hooks.PreDelete, hooks.PostDelete})
-
-	for _, in := range deleteHooks { // one that has failed an earlier deletion would go on for ever
-		if d.options.NoHooks && !d.options.DryRun && in.Live != nil && in.RunsToAnEnd() && s.ownsHook(in.Live) {
-			if err := runner.deleteUnlessKept(ctx, in); err != nil {
-				return err
-			}
+	runner := d.hookRunner(ctx, deleteHooks, p, owns, whyNeedless)
+	if d.options.NoHooks && !d.options.DryRun {
+		if err := runner.deleteLeftJobs(ctx); err != nil {
+			return err
 		}
 	}
+
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil && p.Pre != nil {
 		removal, err = look()
@@ -108,6 +100,19 @@ func (d deletions) removeBetweenHooks(ctx context.Context, removal *release.Remo
 		p.Post = nil
 		return runner.runAll(ctx, due)
 	})
+}
+
+// deleteLeftJobs deletes the Jobs and Pods that an earlier deletion has left of the hooks. One that failed would go on for ever.
+func (r hookRunner) deleteLeftJobs(ctx context.Context) error {
+	for _, in := range r.inputs {
+		if in.Live == nil || !in.RunsToAnEnd() || !r.ownsHook(in.Live) {
+			continue
+		}
+		if err := r.deleteUnlessKept(ctx, in); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func warnOfDeleteHooks(b *batch.Batch, refs []await.Ref) {

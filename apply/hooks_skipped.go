@@ -10,12 +10,18 @@ import (
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
+// These say why a hook is skipped, after its annotation.
+const (
+	hooksOff    = ", and hooks are turned off"
+	objectsGone = ", and the objects are gone or going already"
+)
+
 // chooseHooks marks as Skipped the hooks that this apply does not run. With no release, it may be an install or an upgrade.
 func chooseHooks(inputs []core.Input, run *release.Run, noHooks bool) ([]core.Input, plan.Events) {
 	events, detail := plan.Events{Pre: []hooks.Event{hooks.PreInstall, hooks.PreUpgrade}, Post: []hooks.Event{hooks.PostInstall, hooks.PostUpgrade}}, ""
 	switch {
 	case noHooks:
-		events, detail = plan.Events{}, ", and hooks are turned off"
+		events, detail = plan.Events{}, hooksOff
 	case run == nil:
 	case run.Installs():
 		events, detail = plan.Events{Pre: []hooks.Event{hooks.PreInstall}, Post: []hooks.Event{hooks.PostInstall}}, ", and this is an install"

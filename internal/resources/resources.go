@@ -2,6 +2,7 @@
 package resources
 
 import (
+	"strings"
 	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -80,6 +81,20 @@ func BuiltIn(group string) bool {
 	}
 	return false
 }
+
+// MayBeCustom reports whether a CRD could define the kinds of a group.
+func MayBeCustom(group string) bool { return !BuiltIn(group) && strings.Contains(group, ".") }
+
+// RunsToAnEnd reports whether a kind is Job or Pod, the hooks that Helm waits for.
+func RunsToAnEnd(kind schema.GroupKind) bool {
+	return kind == schema.GroupKind{Group: "batch", Kind: "Job"} || kind == schema.GroupKind{Kind: "Pod"}
+}
+
+// A generated name is the first MaxNamePrefix characters of a generateName, and NameSuffix random ones.
+const (
+	MaxNamePrefix = 58
+	NameSuffix    = 5
+)
 
 // MayServeOthers reports whether the objects of a group may be something that a workload needs in order to start,
 // such as an operator's database. A route or a gateway is not: it is more likely waiting for the workload.

@@ -130,3 +130,12 @@ func containerNames(object map[string]any) (names []string) {
 	}
 	return names
 }
+
+// Holding returns a Secret with no name that holds the values, so that they are hidden by the rules for a Secret's.
+func Holding(values []string) *unstructured.Unstructured {
+	list := make([]any, len(values))
+	for i, value := range values {
+		list[i] = value
+	}
+	return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"values": list}}}
+}

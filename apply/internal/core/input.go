@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
-	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -102,10 +101,9 @@ func Parse(object *unstructured.Unstructured, namespace string) (Input, error) {
 func ParseManifest(object *unstructured.Unstructured, namespace string) (Input, error) {
 	generate := object != nil && object.GetName() == "" && object.GetGenerateName() != ""
 	if generate {
-		const maxName, suffix = 63, 5
 		prefix := object.GetGenerateName()
 		object = ShallowCopy(object)
-		object.SetName(prefix[:min(len(prefix), maxName-suffix)] + rand.String(suffix))
+		object.SetName(prefix[:min(len(prefix), resources.MaxNamePrefix)] + rand.String(resources.NameSuffix))
 	}
 	in, err := Parse(object, namespace)
 	in.Generated = generate
@@ -135,9 +133,7 @@ func (in Input) Kind() schema.GroupKind { return in.Ref.GroupVersionKind().Group
 func (in Input) IsSecret() bool { return secret.Is(in.Ref) }
 
 // RunsToAnEnd reports whether the object is a Job or a Pod, the hooks that Helm waits for.
-func (in Input) RunsToAnEnd() bool {
-	return in.Kind() == job || in.Kind() == schema.GroupKind{Kind: "Pod"}
-}
+func (in Input) RunsToAnEnd() bool { return resources.RunsToAnEnd(in.Kind()) }
 
 // Skip returns a copy of a hook that is Skipped. The detail follows its annotation in the message.
 func (in Input) Skip(detail string) Input {
@@ -146,9 +142,7 @@ func (in Input) Skip(detail string) Input {
 }
 
 // MayBeCustom reports whether a CRD could define the object's kind.
-func (in Input) MayBeCustom() bool {
-	return !resources.BuiltIn(in.Kind().Group) && strings.Contains(in.Kind().Group, ".")
-}
+func (in Input) MayBeCustom() bool { return resources.MayBeCustom(in.Kind().Group) }
 
 // Served reports whether the cluster is known to serve the kind.
 func (in Input) Served() bool { return in.Resource.Resource != "" }

@@ -83,7 +83,7 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 	}
 	c := content{
 		Namespace: cmp.Or(stored.Namespace, namespace), Objects: reader.objects, unnamed: reader.unnamed,
-		status: stored.Info.Status, description: stored.Info.Description, shortValues: secret.Of(secretOf(short)),
+		status: stored.Info.Status, description: stored.Info.Description, shortValues: secret.Of(secret.Holding(short.UnsortedList())),
 		rollback: stored.Info.RollbackRevision > 0 || strings.HasPrefix(stored.Info.Description, "Rollback to "),
 		digest:   sha256.Sum256([]byte(stored.Manifest)),
 	}
@@ -93,7 +93,7 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 			return content{}, fmt.Errorf("its hooks: %w", err)
 		}
 	}
-	c.Secrets = append([]*unstructured.Unstructured{secretOf(values)}, reader.secrets...)
+	c.Secrets = append([]*unstructured.Unstructured{secret.Holding(values.UnsortedList())}, reader.secrets...)
 	return c, nil
 }
 

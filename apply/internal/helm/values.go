@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubeawait/kubeawait/internal/status"
@@ -94,13 +93,4 @@ func walk(key string, value any, visit func(key, value string)) {
 			visit(key, scalar)
 		}
 	}
-}
-
-// secretOf returns a Secret with no name that holds the values, so that they are hidden by the rules for a Secret's.
-func secretOf(values sets.Set[string]) *unstructured.Unstructured {
-	list := make([]any, 0, len(values))
-	for value := range values {
-		list = append(list, value)
-	}
-	return &unstructured.Unstructured{Object: map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"values": list}}}
 }

@@ -47,6 +47,9 @@ type identity struct {
 // Lasts reports whether the object has the same name from one apply to the next, and is no hook.
 func (o *Object) Lasts() bool { return o.GetName() != "" && !o.Hook.IsHook() }
 
+// RunsToAnEnd reports whether the object is a Job or a Pod.
+func (o *Object) RunsToAnEnd() bool { return resources.RunsToAnEnd(o.id.GroupKind) }
+
 // String names the object as its manifest does.
 func (o *Object) String() string {
 	ref := await.RefOf(o.Unstructured)
@@ -107,19 +110,16 @@ func Read(texts []Text, namespace string) (Contents, error) {
 	return c, err
 }
 
-// generatedLength is that of the suffix which follows a generateName, and maxPrefix the most of it that is used.
-const generatedLength, maxPrefix = 5, 58
-
 // Find returns the manifest of an object in the cluster, or nil. An ordinary one wins over a hook of its name.
 func (c Contents) Find(ref await.Ref) *Object {
 	name := identity{GroupKind: ref.GroupVersionKind().GroupKind(), namespace: ref.Namespace, name: ref.Name}
 	found := c.byRef[name]
-	if found != nil || len(ref.Name) <= generatedLength {
+	if found != nil || len(ref.Name) <= resources.NameSuffix {
 		return found
 	}
-	prefix := ref.Name[:len(ref.Name)-generatedLength]
+	prefix := ref.Name[:len(ref.Name)-resources.NameSuffix]
 	name.name = prefix + "*"
-	if len(prefix) < maxPrefix {
+	if len(prefix) < resources.MaxNamePrefix {
 		return c.byRef[name]
 	}
 	i := slices.IndexFunc(c.Objects, func(o *Object) bool {

@@ -25,17 +25,16 @@ var (
 // Secrets returns the objects from which a redactor learns what to hide: the manifests, and a Secret that
 // holds the values of the marked texts. A program marks a whole text, and so does not say which value is the secret.
 func (c Contents) Secrets() []*unstructured.Unstructured {
-	var values []any
+	var values []string
 	for _, o := range c.Objects {
 		if o.secret && !secret.Is(o) {
 			values = appendValues(values, o.Object.Object, false)
 		}
 	}
-	holder := map[string]any{"apiVersion": "v1", "kind": "Secret", "stringData": map[string]any{"values": values}}
-	return append(c.Manifests(nil), &unstructured.Unstructured{Object: holder})
+	return append(c.Manifests(nil), secret.Holding(values))
 }
 
-func appendValues(values []any, value any, isFreeForm bool) []any {
+func appendValues(values []string, value any, isFreeForm bool) []string {
 	switch value := value.(type) {
 	case map[string]any:
 		for key, member := range value {

@@ -89,7 +89,7 @@ func (op Operation) Check(ctx context.Context, planned Resource, unknown string)
 	op.Client.checks.noteOutcome(err)
 	switch {
 	case err == nil, partial && !strings.Contains(err.Error(), undeclaredField):
-	case errors.Is(err, apply.ErrSchema) && op.Client.kindStays(ctx, manifest.GroupVersionKind(), planned.Manager(), false):
+	case errors.Is(err, apply.ErrSchema) && op.Client.kindStays(ctx, manifest.GroupVersionKind(), planned.Manager()):
 		return err
 	case errors.Is(err, apply.ErrSchema), errors.Is(err, apply.ErrDenied):
 		op.warnOfRefusal(err)
@@ -141,7 +141,7 @@ func (op Operation) serves(ctx context.Context, kind schema.GroupVersionKind) bo
 	cluster := kube.ClusterOf(c.Cluster.Waiter())
 	_, err := cluster.Resolver.Resolve(ctx, kind)
 	switch missing := meta.IsNoMatchError(err); {
-	case missing && (resources.BuiltIn(kind.Group) || !strings.Contains(kind.Group, ".")):
+	case missing && !resources.MayBeCustom(kind.Group):
 		op.warnOfRefusal(errors.New(text.Line(fmt.Sprintf("the cluster serves no %s in %s; check the spelling", kind.Kind, kind.GroupVersion()))))
 	case err != nil && !missing && !cluster.Reached():
 		c.checks.off.Store(true)
@@ -149,11 +149,10 @@ func (op Operation) serves(ctx context.Context, kind schema.GroupVersionKind) bo
 	return err == nil
 }
 
-// kindStays reports whether a kind's schema will still be the same when its objects are written. manager
-// is theirs, and besideUnknown says that they go with texts that are not known yet.
-func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind, manager string, besideUnknown bool) bool {
-	if resources.BuiltIn(kind.Group) || besideUnknown {
-		return resources.BuiltIn(kind.Group)
+// kindStays reports whether a kind's schema will still be the same when its objects are written. manager is theirs.
+func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind, manager string) bool {
+	if resources.BuiltIn(kind.Group) {
+		return true
 	}
 	resource, err := kube.ClusterOf(c.Cluster.Waiter()).Resolver.Resolve(ctx, kind)
 	if err != nil {

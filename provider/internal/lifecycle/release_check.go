@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/text"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
@@ -50,12 +51,16 @@ func (op Operation) CheckRelease(ctx context.Context, p ReleasePlan) error {
 		return op.inContext(err, p.after)
 	}
 
+	kindStays := func(kind schema.GroupVersionKind) bool {
+		mayBeInUnknownText := p.Partial && !resources.BuiltIn(kind.Group)
+		return !mayBeInUnknownText && op.Client.kindStays(ctx, kind, p.planned.Manager())
+	}
 	var fatal []error
 	warned := 0
 	for _, item := range report.Items {
 		switch {
 		case len(fatal) == maxReported:
-		case errors.Is(item.Err, apply.ErrSchema) && op.Client.kindStays(ctx, item.Ref.GroupVersionKind(), p.planned.Manager(), p.Partial):
+		case errors.Is(item.Err, apply.ErrSchema) && kindStays(item.Ref.GroupVersionKind()):
 			fatal = append(fatal, op.inContext(item.Err, p.after))
 		case errors.Is(item.Err, apply.ErrRefused) && !errors.Is(item.Err, apply.ErrNoNamespace) && warned < maxReported:
 			op.warnOfRefusal(op.inContext(item.Err, p.after))
@@ -86,27 +91,45 @@ func (op Operation) checkCreation(ctx context.Context, p ReleasePlan) bool {
 func (op Operation) warnOfSurprises(p ReleasePlan, report apply.Report) {
 	var lines []string
 	for _, item := range report.Items {
-		o, earlier, planned := p.after.Find(item.Ref), p.before.Find(item.Ref), p.pruned[objectKey(item.Ref)]
-		switch {
-		case o != nil && o.Hook.IsHook() && p.mentioned[o] && item.Action == apply.Skipped:
-			lines = append(lines, fmt.Sprintf("skip %s: %s", o, item.Result.Message))
-		case o != nil && !p.mentioned[o] && item.Hook != "" && runsToAnEnd(o) && o.Hook.IsHook():
-			lines = append(lines, fmt.Sprintf("run the %s hook %s", item.Hook, o))
-		case o != nil && (!o.Lasts() || item.Action == apply.Pruned), earlier != nil && earlier.GetName() == "": // the dry run lacks a manifest whose version is not served yet
-		case item.Action == apply.Kept && planned:
-			lines = append(lines, fmt.Sprintf("keep %s: %s", item.Ref, item.Result.Message))
-		case item.Action == apply.Pruned && !planned:
-			lines = append(lines, "prune "+item.Ref.String())
-		case item.Action == apply.Replaced:
-			lines = append(lines, "delete "+item.Ref.String()+" and create it anew")
-		case o == nil || p.mentioned[o]:
-		case item.Action == apply.Created:
-			lines = append(lines, "create "+item.Ref.String())
-		case item.Action == apply.Updated && item.Paths != nil:
-			lines = append(lines, fmt.Sprintf("update %s: %s", item.Ref, text.List(item.Paths, maxReported)))
+		line := p.surprise(item)
+		if line != "" {
+			lines = append(lines, line)
 		}
 	}
 	if lines != nil {
 		op.Warn("A dry run of the release "+p.planned.String()+" corrects its list of changes", "The run will\n  "+strings.Join(lines, "\n  "))
 	}
+}
+
+// surprise returns what a dry run would do to one object, if the plan says otherwise.
+func (p ReleasePlan) surprise(item apply.Item) string {
+	o, earlier, planned := p.after.Find(item.Ref), p.before.Find(item.Ref), p.pruned[objectKey(item.Ref)]
+	switch {
+	case o != nil && o.Hook.IsHook():
+		return p.surpriseOfHook(o, item)
+	case o != nil && !o.Lasts(), earlier != nil && earlier.GetName() == "": // a generated name is new each time
+	case o != nil && item.Action == apply.Pruned: // the dry run lacks a manifest whose version is not served yet
+	case item.Action == apply.Kept && planned:
+		return fmt.Sprintf("keep %s: %s", item.Ref, item.Result.Message)
+	case item.Action == apply.Pruned && !planned:
+		return "prune " + item.Ref.String()
+	case item.Action == apply.Replaced:
+		return "delete " + item.Ref.String() + " and create it anew"
+	case o == nil || p.mentioned[o]:
+	case item.Action == apply.Created:
+		return "create " + item.Ref.String()
+	case item.Action == apply.Updated && item.Paths != nil:
+		return fmt.Sprintf("update %s: %s", item.Ref, text.List(item.Paths, maxReported))
+	}
+	return ""
+}
+
+func (p ReleasePlan) surpriseOfHook(o *contents.Object, item apply.Item) string {
+	switch {
+	case p.mentioned[o] && item.Action == apply.Skipped:
+		return fmt.Sprintf("skip %s: %s", o, item.Result.Message)
+	case !p.mentioned[o] && item.Hook != "" && o.RunsToAnEnd():
+		return fmt.Sprintf("run the %s hook %s", item.Hook, o)
+	}
+	return ""
 }

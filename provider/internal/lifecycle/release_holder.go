@@ -36,9 +36,7 @@ func (op Operation) mayAdopt(ctx context.Context, found *apply.Release, r Releas
 	if !op.Client.Host.mayBeEarlierAttempt(found.Holder, r.URN) {
 		return false, nil
 	}
-	options := op.releaseOptions(r, held)
-	options.Await = append(options.Await, quietLook...)
-	report, err := op.Client.Cluster.Status(ctx, nil, options)
+	report, err := op.Client.Cluster.Status(ctx, nil, op.statusOptions(r, held))
 	if len(report.Items) == 0 {
 		return false, err
 	}

@@ -94,16 +94,21 @@ func (p *ReleasePlan) nameOf(m Member) string {
 	return o.String()
 }
 
+// change compares a manifest with the stored one, if there is one.
+func (p *ReleasePlan) change(o *contents.Object) (_ contents.Difference, existed bool) {
+	earlier := p.before.Earlier(o)
+	if earlier == nil {
+		return nil, false
+	}
+	return contents.Compare(earlier, o), true
+}
+
 // addMember notes an object that lasts, and returns what happens to it, or "". stored is zero if the release lacks it.
 func (p *ReleasePlan) addMember(o *contents.Object, stored Member) string {
-	var difference contents.Difference
-	earlier := p.before.Earlier(o)
-	if earlier != nil {
-		difference = contents.Compare(earlier, o)
-	}
+	difference, existed := p.change(o)
 	m := PlannedMember{Member: stored, New: stored.Key == "" || stored.State == missing}
 	m.Key, m.APIVersion, m.Kind, m.State = p.after.Key(o), o.GetAPIVersion(), o.GetKind(), Ready
-	m.MayMove = m.New || earlier == nil || !difference.OnlyLabels() || stored.State != Ready || stored.Addresses == nil && isBalanced(o.Unstructured)
+	m.MayMove = m.New || !existed || !difference.OnlyLabels() || stored.State != Ready || stored.Addresses == nil && isBalanced(o.Unstructured)
 	p.Members = append(p.Members, m)
 
 	switch {
@@ -135,16 +140,14 @@ func (p *ReleasePlan) describeTransient(o *contents.Object) string {
 			events = append(events, string(event))
 		}
 	}
-	earlier := p.before.Earlier(o)
+	difference, existed := p.change(o)
 	line := fmt.Sprintf("run the %s hook %s", strings.Join(events, ","), o)
 	switch {
 	case events == nil || p.planned.NoHooks:
-	case earlier != nil && contents.Compare(earlier, o) != nil:
-		return line + ": " + contents.Compare(earlier, o).String()
-	case earlier == nil || runsToAnEnd(o):
+	case difference != nil:
+		return line + ": " + difference.String()
+	case !existed || o.RunsToAnEnd():
 		return line
 	}
 	return ""
 }
-
-func runsToAnEnd(o *contents.Object) bool { return o.GetKind() == "Job" || o.GetKind() == "Pod" }

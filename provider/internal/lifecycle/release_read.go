@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/kubeawait/kubeawait/apply"
@@ -13,7 +12,6 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
-	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
@@ -57,7 +55,7 @@ func (op Operation) ReadRelease(ctx context.Context, r Release) (FoundRelease, e
 		op.Warn("Not refreshed", err.Error())
 		return FoundRelease{Record: &r.Record}, nil
 	}
-	op.warnOf(report, func(warning string) bool { return strings.HasPrefix(warning, settings.Ignoring) })
+	op.warnOf(report, IsIgnoredSetting)
 	if compared {
 		op.warnOfUnchecked(report)
 	}
@@ -74,10 +72,15 @@ func cannotTell(err error) bool {
 	return errors.Is(err, await.ErrUnobservable) || errors.Is(err, await.ErrTimeout) || errors.Is(err, context.Canceled)
 }
 
-// statusOfRelease compares the objects with their manifests. Without those, or if they no longer fit the cluster, it goes by the inventory.
-func (op Operation) statusOfRelease(ctx context.Context, r Release, held contents.Contents) (_ apply.Report, compared bool, _ error) {
+func (op Operation) statusOptions(r Release, held contents.Contents) apply.Options {
 	options := op.releaseOptions(r, held)
 	options.Await = append(options.Await, quietLook...)
+	return options
+}
+
+// statusOfRelease compares the objects with their manifests. Without those, or if they no longer fit the cluster, it goes by the inventory.
+func (op Operation) statusOfRelease(ctx context.Context, r Release, held contents.Contents) (_ apply.Report, compared bool, _ error) {
+	options := op.statusOptions(r, held)
 	look := func(held contents.Contents, limit time.Duration) (apply.Report, error) {
 		ctx, cancel := context.WithTimeout(ctx, limit+time.Duration(len(r.Record.Members))*perObjectLimit)
 		defer cancel()

@@ -67,6 +67,10 @@ func WhyInvalid(annotated map[string]string, options ...await.Option) string {
 	return ""
 }
 
+// IsIgnoredSetting reports whether a warning is about a bad annotation. A refresh shows only those: its
+// others, such as that a workload is paused, would repeat those of the wait in every plan.
+func IsIgnoredSetting(warning string) bool { return strings.HasPrefix(warning, settings.Ignoring) }
+
 // invalidSettings returns the keys of the annotations that a write would refuse.
 func invalidSettings(object *unstructured.Unstructured) (keys []string) {
 	_, ignored, _ := settings.ParseLive(settings.Layers{Annotations: object.GetAnnotations()}) // only an option can be an error

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -12,7 +11,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
@@ -92,7 +90,7 @@ func (op Operation) RefreshMany(ctx context.Context, t Target, own Settings) (Fo
 		len(report.Items) <= 1 && errors.Is(err, await.ErrGone): // an uninstalled revision is reported too
 		return FoundMany{Gone: true}, nil
 	}
-	op.warnOf(report, func(warning string) bool { return strings.HasPrefix(warning, settings.Ignoring) })
+	op.warnOf(report, IsIgnoredSetting)
 	return FoundMany{Awaited: awaitedIn(report, t), Unready: err}, nil
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/settings"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -72,11 +71,10 @@ func validateSettings(a attributes, diags *diag.Diagnostics) {
 	}
 }
 
-// warnOfIgnoredSettings reports the bad annotations that a refresh found. Its other warnings,
-// such as that a workload is paused, would only repeat those of the wait in every plan.
+// warnOfIgnoredSettings reports the bad annotations that a refresh found.
 func warnOfIgnoredSettings(result await.Result, diags *diag.Diagnostics) {
 	for _, warning := range result.Warnings {
-		if strings.HasPrefix(warning, settings.Ignoring) {
+		if lifecycle.IsIgnoredSetting(warning) {
 			diags.AddWarning(result.Ref.String(), warning)
 		}
 	}
