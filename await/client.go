@@ -77,7 +77,7 @@ func newClient(cluster *kube.Cluster, openLog diagnose.OpenLog, options []Client
 		option(c)
 	}
 	c.redactorSource = func(options []Option) secret.Redactor { return newCall(c.defaults, options).redactor }
-	c.source = &tracker.Source{Cluster: cluster, Hub: watch.NewHub(cluster.Dynamic, c.clock, c.log), Clock: c.clock}
+	c.source = &tracker.Source{Cluster: cluster, Hub: watch.NewHub(cluster, c.clock, c.log), Clock: c.clock}
 	c.output = diagnose.NewOutput(cluster.Dynamic, c.clock, c.openLog)
 	return c
 }

@@ -33,13 +33,8 @@ func (w *wait) diagnose(ctx context.Context, out outcome, last awaiters.Snapshot
 	if !exists || !errors.Is(out.reason, ErrFailed) && !errors.Is(out.reason, ErrTimeout) {
 		return causesOf(out, last)
 	}
-	own, cancel := clock.WithTimeout(context.WithoutCancel(ctx), w.client.clock, diagnosisTime)
+	own, cancel := pastDeadline(ctx, w.client.clock, diagnosisTime)
 	defer cancel()
-	defer context.AfterFunc(ctx, func() {
-		if cancelled(ctx) {
-			cancel()
-		}
-	})()
 
 	// A failure that the object reports itself may arrive before the changes of its pods.
 	upToDate := out.trouble != nil || errors.Is(out.reason, ErrTimeout)

@@ -41,11 +41,16 @@ type scene struct {
 	*awaittest.Cluster
 	t      *testing.T
 	client *await.Client
+	// origin is when the test proper began, after what it had to prepare.
+	origin time.Duration
 }
+
+// Elapsed returns the time since the test's start.
+func (sc scene) Elapsed() time.Duration { return sc.Cluster.Elapsed() - sc.origin }
 
 func stage(t *testing.T, test func(scene)) {
 	t.Helper()
-	awaittest.Run(t, func(t *testing.T, c *awaittest.Cluster) { test(scene{c, t, c.Client()}) })
+	awaittest.Run(t, func(t *testing.T, c *awaittest.Cluster) { test(scene{Cluster: c, t: t, client: c.Client()}) })
 }
 
 func each(t *testing.T, kinds []string, test func(scene, string)) {

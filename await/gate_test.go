@@ -72,6 +72,7 @@ func (sc scene) crowd(kind string) {
 
 func TestLaggingSharedCacheIsNotTrusted(t *testing.T) {
 	each(t, rollingKinds, func(sc scene, kind string) {
+		sc.proveWatches()
 		_, old := sc.healthy(manifest(kind, "web", "app:1"))
 		sc.crowd(kind)
 		for _, resource := range []string{"deployments", "statefulsets", "daemonsets", "replicasets", "replicationcontrollers"} {
@@ -92,6 +93,7 @@ func TestLaggingSharedCacheIsNotTrusted(t *testing.T) {
 
 func TestEarlierIncarnationInALaggingCacheIsNeitherReadyNorGone(t *testing.T) {
 	stage(t, func(sc scene) {
+		sc.proveWatches()
 		earlier, _ := sc.healthy(manifest("Deployment", "web", "app:1"))
 		sc.crowd("Deployment")
 		sc.Lag("deployments", 5*s)
@@ -107,6 +109,7 @@ func TestEarlierIncarnationInALaggingCacheIsNeitherReadyNorGone(t *testing.T) {
 
 func TestLaggingCacheOfAKindWithoutGenerations(t *testing.T) {
 	stage(t, func(sc scene) {
+		sc.proveWatches()
 		for i := range 6 {
 			sc.start(sc.client.Creation, sc.Write(plain("v1", "Service", fmt.Sprint("other-", i), set("LoadBalancer", "spec", "type"))))
 		}

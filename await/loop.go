@@ -35,7 +35,7 @@ func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
 		if out.over() {
 			return out, s
 		}
-		if ctx.Err() != nil || !now.Before(w.deadline()) {
+		if ctx.Err() != nil || !now.Before(w.deadline()) || w.hasLookedOnceMore(out, seen.View) {
 			return w.expired(ctx, out.verdict), s
 		}
 		w.reporter.report(out.verdict, s)
@@ -132,7 +132,7 @@ func (w *wait) applyTimers(out outcome, s awaiters.Snapshot, object watch.View) 
 	}
 	due, next := w.timers.Track(out.verdict, w.settings, s.Now)
 	v, held := timers.Held(out.verdict, s)
-	out.verdict = v
+	out.held, out.verdict = out.verdict.State == awaiters.Ready, v
 	if out.over() {
 		if hold, rested := timers.FirstDelaying(v); rested && !w.confirmer.Success(object, s.Now) {
 			out.verdict.State, out.verdict.Message = awaiters.Progressing, hold.Message

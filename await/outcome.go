@@ -29,8 +29,12 @@ type outcome struct {
 	headline string
 	// absent says that the object was found not to exist, and not just called Gone by a hook.
 	absent bool
+	// held says that the rule has found the object ready, so that only a hold can delay the success.
+	held bool
 	// timeout is the setting that was in force, if the time ran out.
 	timeout time.Duration
+	// missedLastRead says that the time ran out before the read that precedes the deadline had its chance.
+	missedLastRead bool
 }
 
 func outcomeOf(v awaiters.Verdict, obstacle judge.Obstacle) outcome {

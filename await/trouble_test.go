@@ -202,6 +202,7 @@ func TestSilenceConfirmsNoTimedVerdict(t *testing.T) {
 	}
 	t.Run("a hold", func(t *testing.T) {
 		stage(t, func(sc scene) {
+			sc.proveWatches()
 			written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))
 			wait := sc.start(sc.client.Creation, written)
 			sc.complete(r)
@@ -213,6 +214,7 @@ func TestSilenceConfirmsNoTimedVerdict(t *testing.T) {
 	})
 	t.Run("a trouble", func(t *testing.T) {
 		stage(t, func(sc scene) {
+			sc.proveWatches()
 			written, r := sc.rollOut(manifest("Deployment", "web", "app:1"))
 			wait := sc.start(sc.client.Creation, written, await.FailAfter(10*s))
 			r.All(r.ImageNotFound())
@@ -239,6 +241,7 @@ func TestStreamThatFallsBehindConfirmsNoHold(t *testing.T) {
 		} {
 			t.Run(fmt.Sprintf("wide=%t %+v", wide, c), func(t *testing.T) {
 				stage(t, func(sc scene) {
+					sc.proveWatches()
 					if wide {
 						sc.crowd("Deployment")
 					}
@@ -270,6 +273,7 @@ func TestBusyWideStreamConfirmsAHold(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
+				sc.proveWatches()
 				sc.crowd("Deployment")
 				chatter(sc, 20*s)
 				written, r := sc.rollOut(manifest("Deployment", "web", "app:1", withoutProbe))

@@ -40,6 +40,7 @@ type wait struct {
 	timers   timers.Timers
 	stall    timers.Stall
 	saved    diagnose.Saved
+	overtime overtime
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
 	lineage owners.Lineage
 	// These are nil if the wait ends before its loop.
@@ -62,7 +63,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	}
 	out := w.judgeResponse()
 	if !out.over() {
-		out = w.connect(ctx)
+		out = w.withOvertime(ctx, w.connect)
 	}
 	if w.op.awaitsDependents {
 		w.lineage = w.knownLineage()
@@ -72,7 +73,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 		out, causes, ended = w.follow(ctx)
 	}
 	if out.absent && w.lineage != nil {
-		out = w.awaitDependents(ctx)
+		out = w.withOvertime(ctx, w.awaitDependents)
 		causes, ended = causesOf(out, awaiters.Snapshot{}), w.client.clock.Now()
 	}
 	_, live := w.tracker.Objects()
@@ -97,7 +98,11 @@ func (w *wait) follow(ctx context.Context) (outcome, []awaiters.Cause, time.Time
 	defer w.saved.Wait()
 	defer cancel()
 
-	out, last := w.loop(ctx)
+	var last awaiters.Snapshot
+	out := w.withOvertime(ctx, func(ctx context.Context) (out outcome) {
+		out, last = w.loop(ctx)
+		return out
+	})
 	ended := w.client.clock.Now()
 	if out.reason == nil {
 		w.neighbour.Succeed(ended)
@@ -119,7 +124,12 @@ func (w *wait) configure(annotated *unstructured.Unstructured) error {
 	return err
 }
 
-func (w *wait) deadline() time.Time { return w.began.Add(w.settings.Timeout) }
+func (w *wait) deadline() time.Time {
+	if !w.overtime.ends.IsZero() {
+		return w.overtime.ends
+	}
+	return w.began.Add(w.settings.Timeout)
+}
 
 // snapshot returns all that a rule may see, but for the related objects.
 func (w *wait) snapshot() awaiters.Snapshot {
@@ -182,14 +192,17 @@ func (w *wait) expired(ctx context.Context, v awaiters.Verdict) outcome {
 	if cancelled(ctx) {
 		return outcome{verdict: v, reason: context.Canceled}
 	}
-	if w.confirmer != nil {
-		doubt, err := w.confirmer.AtDeadline(w.client.clock.Now())
-		if cause := cmp.Or(w.tracker.ReadErr(), err); cause != nil {
-			return outcome{verdict: v, reason: ErrUnobservable, cause: cause}
-		}
-		if doubt != "" {
-			v.Message += "; this may be out of date, since " + doubt
-		}
+	out := outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
+	if w.confirmer == nil {
+		return out
 	}
-	return outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
+	out.missedLastRead = w.confirmer.MissedLastRead()
+	doubt, err := w.confirmer.AtDeadline(w.client.clock.Now())
+	out.cause = cmp.Or(w.tracker.ReadErr(), err)
+	if out.cause != nil {
+		out.reason = ErrUnobservable
+	} else if doubt != "" {
+		out.verdict.Message += "; this may be out of date, since " + doubt
+	}
+	return out
 }

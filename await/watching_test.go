@@ -55,6 +55,16 @@ func TestSecretsAreOnlyWatchedByName(t *testing.T) {
 	})
 }
 
+// proveWatches has a read find a watch up to date, so that the Client trusts silence for 20 s. The test's time starts anew.
+func (sc *scene) proveWatches() {
+	written, r := sc.rollOut(manifest("ReplicaSet", "proof", "app:1"))
+	wait := sc.start(sc.client.Creation, written, await.FailAfter(0))
+	sc.until(s)
+	r.All(r.Waiting("InvalidImageName", "malformed"))
+	wait.ends(await.ErrFailed, s)
+	sc.origin = s
+}
+
 func TestStreamsResume(t *testing.T) {
 	for name, c := range map[string]struct {
 		fault func(scene)
@@ -67,6 +77,7 @@ func TestStreamsResume(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
+				sc.proveWatches()
 				written, r := sc.rollOut(manifest("Deployment", "web", "app:1"))
 				wait := sc.start(sc.client.Creation, written)
 				sc.until(5 * s)
@@ -83,6 +94,7 @@ func TestStreamsResume(t *testing.T) {
 
 func TestLastLookBeforeTheDeadline(t *testing.T) {
 	stage(t, func(sc scene) {
+		sc.proveWatches()
 		sc.Lag("deployments", time.Hour)
 		sc.Play(awaittest.ReadyAfter(10 * s))
 		sc.start(sc.client.Creation, sc.Write(manifest("Deployment", "web", "app:1")), await.Timeout(12*s)).succeeds(11 * s)
@@ -251,6 +263,7 @@ func TestRequestsThatHangBeforeTheDeadline(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint("the last ", c.hang, " of ", c.timeout), func(t *testing.T) {
 			stage(t, func(sc scene) {
+				sc.proveWatches()
 				written, _ := sc.rollOut(manifest("Deployment", "web", "app:1"))
 				wait := sc.start(sc.client.Creation, written, await.Timeout(c.timeout))
 				sc.until(c.timeout - c.hang)

@@ -129,6 +129,8 @@ func TestOpaqueResourceVersionsAreSettledByALiveRead(t *testing.T) {
 		mu.Lock()
 		listed, live = widget("new", "True"), widget("new", "True")
 		mu.Unlock()
-		require.Equal(sc.t, "new", wait.succeeds(40*s).Object.GetResourceVersion())
+		<-wait.done
+		require.NoError(sc.t, wait.err)
+		require.Equal(sc.t, "new", wait.result.Object.GetResourceVersion())
 	})
 }

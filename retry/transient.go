@@ -45,5 +45,5 @@ func Transient(err error) bool {
 
 func retryAfter(err error) time.Duration {
 	seconds, _ := apierrors.SuggestsClientDelay(err)
-	return min(time.Duration(seconds)*time.Second, 10*time.Second)
+	return min(time.Duration(seconds)*time.Second, time.Minute)
 }

@@ -23,7 +23,9 @@ func (c *Cluster) Reached() bool { return c.reached.Load() }
 func (c *Cluster) MarkReached() { c.reached.Store(true) }
 
 // MayRetry reports whether a transient error may be retried, so long after the first try.
-func (c *Cluster) MayRetry(elapsed time.Duration) bool { return c.Reached() || elapsed < FirstContact }
+func (c *Cluster) MayRetry(elapsed time.Duration) bool {
+	return c.Reached() || elapsed < FirstContact || c.login.explainsSilence()
+}
 
 // ResolveAnyVersion finds the resource of an object that may exist already, and so may live on
 // in another version of its kind.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"strconv"
 	"sync/atomic"
 
@@ -49,8 +48,11 @@ type Cluster struct {
 	Resolver Resolver
 	// Discovery is the Resolver, or nil on a host's own clients.
 	Discovery *Discovery
-	rest      rest.Interface
-	reached   atomic.Bool
+	// These are nil on a host's own clients too.
+	rest, protobuf rest.Interface
+
+	reached atomic.Bool
+	login   slowLogin
 
 	time         atomic.Pointer[serverTime]
 	timeRequests flight.Group[struct{}, struct{}]
@@ -74,15 +76,27 @@ func New(config *rest.Config) (*Cluster, error) {
 	config.WarningHandlerWithContext = redactedWarnings{config.WarningHandler, config.WarningHandlerWithContext}
 	config.GroupVersion = nil
 	c := &Cluster{}
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return dateReader{next, c} })
-	client, err := rest.UnversionedRESTClientFor(config)
-	if err != nil {
+	if err := c.connect(*config); err != nil {
 		return nil, fmt.Errorf("cluster configuration: %w", err)
 	}
-	c.Dynamic, c.rest = quickWatches{dynamic.New(client), client}, client
-	c.Discovery = &Discovery{cluster: c}
+	c.Dynamic, c.Discovery = dynamic.New(writesOnce{c.rest}), &Discovery{cluster: c}
 	c.Resolver = c.Discovery
 	return c, nil
+}
+
+// connect makes the two clients, which share a transport and a rate limit.
+func (c *Cluster) connect(config rest.Config) error {
+	transport, err := c.httpClient(config)
+	if err != nil {
+		return err
+	}
+	c.rest, err = rest.UnversionedRESTClientForConfigAndClient(&config, transport)
+	if err != nil {
+		return err
+	}
+	config.RateLimiter = c.rest.GetRateLimiter()
+	c.protobuf, err = protobufClient(config, transport)
+	return err
 }
 
 // PodLogs opens a container's log.

@@ -18,17 +18,16 @@ const (
 
 // WatchMetadata opens a watch whose objects have only their metadata.
 func (c *Cluster) WatchMetadata(ctx context.Context, resource Resource, namespace string, options metav1.ListOptions) (watch.Interface, error) {
-	return quickResource{rest: c.rest, resource: resource.GroupVersionResource, namespace: namespace}.watch(ctx, options, metadataEvents)
+	return lazyLister{collection: collection{c.rest, resource.GroupVersionResource, namespace}}.watch(ctx, options, metadataEvents)
 }
 
 // MetadataLister returns the dynamic client's List for a resource, but one whose objects
 // have only their kind and metadata. An empty namespace means all.
 func (c *Cluster) MetadataLister(resource Resource, namespace string) func(context.Context, metav1.ListOptions) (*unstructured.UnstructuredList, error) {
 	return func(ctx context.Context, options metav1.ListOptions) (*unstructured.UnstructuredList, error) {
-		result := c.rest.Get().AbsPath(pathOf(resource.GroupVersion())).
-			NamespaceIfScoped(namespace, namespace != "").Resource(resource.Resource).SetHeader("Accept", metadataList).
+		result := collection{c.rest, resource.GroupVersionResource, namespace}.get(options).SetHeader("Accept", metadataList).
 			WarningHandler(rest.NoWarnings{}). // about a deprecated kind, which the user did not ask for
-			SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Do(ctx)
+			Do(ctx)
 		if err := result.Error(); err != nil {
 			return nil, err
 		}

@@ -55,23 +55,10 @@ func (c *Cluster) AskTime(ctx context.Context, clk clock.Clock) {
 	})
 }
 
-// dateReader takes the server's time from the Date header of each success. An error may be a proxy's.
-type dateReader struct {
-	next    http.RoundTripper
-	cluster *Cluster
-}
-
-func (d dateReader) RoundTrip(request *http.Request) (*http.Response, error) {
-	response, err := d.next.RoundTrip(request)
-	if err != nil || response.StatusCode >= http.StatusMultipleChoices {
-		return response, err
-	}
-	if date, err := http.ParseTime(response.Header.Get("Date")); err == nil {
+// noteDate takes the server's time from a response's Date header.
+func (c *Cluster) noteDate(header string) {
+	if date, err := http.ParseTime(header); err == nil {
 		system := clock.Real()
-		d.cluster.time.Store(&serverTime{date, system.Now(), system})
+		c.time.Store(&serverTime{date, system.Now(), system})
 	}
-	return response, nil
 }
-
-// WrappedRoundTripper lets client-go reach the transport, to cancel a request or close idle connections.
-func (d dateReader) WrappedRoundTripper() http.RoundTripper { return d.next }

@@ -9,9 +9,6 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
 	storagev1 "k8s.io/api/storage/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
@@ -38,34 +35,6 @@ var (
 
 // Workloads are the resources through which a custom resource may own pods, beside ReplicaSets.
 var Workloads = []schema.GroupVersionResource{StatefulSets, Deployments, DaemonSets, Jobs}
-
-// Typed returns u as its k8s.io/api type if the resource has one here and u fits
-// it, and otherwise u itself.
-func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) metav1.Object {
-	var object metav1.Object
-	switch resource {
-	case Pods:
-		object = &corev1.Pod{}
-	case Nodes:
-		object = &corev1.Node{}
-	case Events:
-		object = &corev1.Event{}
-	case PVCs:
-		object = &corev1.PersistentVolumeClaim{}
-	case ReplicaSets:
-		object = &appsv1.ReplicaSet{}
-	case StorageClasses:
-		object = &storagev1.StorageClass{}
-	case EndpointSlices:
-		object = &discoveryv1.EndpointSlice{}
-	default:
-		return u
-	}
-	if runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, object) != nil {
-		return u
-	}
-	return object
-}
 
 // BuiltIn reports whether the API server itself serves the group. The suffix
 // k8s.io does not tell: the Gateway API and volume snapshots are custom resources.

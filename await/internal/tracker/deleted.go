@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
@@ -32,8 +30,8 @@ func (t *Tracker) replay(ctx context.Context) {
 	}
 	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, replayTimeout)
 	defer cancel()
-	if last, ok := t.source.Hub.Replay(ctx, t.query(), t.live).(*unstructured.Unstructured); ok {
-		t.live = last
+	if last := t.source.Hub.Replay(ctx, t.query(), t.live); last != nil {
+		t.take(last)
 	}
 }
 

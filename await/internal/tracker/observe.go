@@ -5,7 +5,7 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/await/internal/object"
 	"github.com/kubeawait/kubeawait/await/internal/wake"
@@ -45,13 +45,13 @@ func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Ti
 	if view.Synced {
 		t.source.Cluster.MarkReached()
 	}
-	if last, ok := view.Deleted.(*unstructured.Unstructured); ok && t.found && last.GetUID() == t.written.GetUID() {
-		t.live = last
+	if view.Deleted != nil && t.found && view.Deleted.GetUID() == t.written.GetUID() {
+		t.take(view.Deleted)
 		return t.noteDeletion()
 	}
-	var cached *unstructured.Unstructured
+	var cached metav1.Object
 	if len(view.Objects) > 0 {
-		cached, _ = view.Objects[0].(*unstructured.Unstructured)
+		cached = view.Objects[0]
 	}
 	if view.Err != nil {
 		if seen, ended := t.checkFailure(ctx, view, deadline); ended {
@@ -78,7 +78,7 @@ func (t *Tracker) checkFailure(ctx context.Context, view watch.View, deadline ti
 }
 
 // advance takes the cached object if it is a newer version of ours. It returns false if the cache leaves a doubt.
-func (t *Tracker) advance(view watch.View, cached *unstructured.Unstructured) (certain bool) {
+func (t *Tracker) advance(view watch.View, cached metav1.Object) (certain bool) {
 	switch {
 	case !view.Synced:
 		return true
@@ -88,7 +88,7 @@ func (t *Tracker) advance(view watch.View, cached *unstructured.Unstructured) (c
 		newer, comparable := watch.Older(t.live.GetResourceVersion(), cached.GetResourceVersion())
 		same := cached.GetResourceVersion() == t.live.GetResourceVersion()
 		if newer || same { // even the same version may have fields that a host's Go type dropped
-			t.live = cached
+			t.take(cached)
 		}
 		return comparable || same
 	}
@@ -98,8 +98,16 @@ func (t *Tracker) advance(view watch.View, cached *unstructured.Unstructured) (c
 	return behind && !view.Read.After(t.began)
 }
 
+// take makes a version from the watch the live object. Only now is it decoded.
+func (t *Tracker) take(version metav1.Object) {
+	if t.taken.from != version || t.taken.as != t.live {
+		t.live = watch.Whole(version, t.live)
+		t.taken.from, t.taken.as = version, t.live
+	}
+}
+
 // readLive reads the object itself, once for each state of the cache.
-func (t *Tracker) readLive(ctx context.Context, view watch.View, cached *unstructured.Unstructured, deadline time.Time) Observation {
+func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.Object, deadline time.Time) Observation {
 	read, now := &t.liveRead, t.source.Clock.Now()
 	cache := "absent at " + view.Position + " " + view.Heard.String()
 	if cached != nil {
@@ -117,7 +125,10 @@ func (t *Tracker) readLive(ctx context.Context, view watch.View, cached *unstruc
 			t.stream.RequestRead(read.listed)
 			return Observation{}
 		}
-		live, err = cached, nil
+		live, err = nil, nil
+		if cached != nil {
+			live = watch.Whole(cached, t.live)
+		}
 	}
 	if err != nil {
 		read.failures++

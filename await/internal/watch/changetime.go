@@ -4,8 +4,10 @@ import (
 	"sync"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 
+	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -26,8 +28,8 @@ const stampPrecision = time.Second
 
 // estimate returns when, on our clock, an object that has just arrived was changed, or else the zero time.
 // If any change had arrived by t, one that is estimated at t+d was made at least d after that one.
-func (c *changeTimes) estimate(u *unstructured.Unstructured, now time.Time) time.Time {
-	stamp := lastStamp(u)
+func (c *changeTimes) estimate(object metav1.Object, now time.Time) time.Time {
+	stamp := lastStamp(object)
 	if stamp.IsZero() {
 		return time.Time{}
 	}
@@ -46,13 +48,22 @@ func (c *changeTimes) reset() {
 	c.stamp = time.Time{}
 }
 
-func lastStamp(u *unstructured.Unstructured) time.Time {
-	entries, _ := status.Field(u.Object, "metadata", "managedFields").([]any)
-	var last string // they are all in UTC, and so sort as text
+func lastStamp(object metav1.Object) (last time.Time) {
+	u, generic := object.(runtime.Unstructured)
+	if !generic {
+		for _, entry := range object.GetManagedFields() {
+			if entry.Time != nil {
+				last = wake.Last(last, entry.Time.Time)
+			}
+		}
+		return last
+	}
+	entries, _ := status.Field(u.UnstructuredContent(), "metadata", "managedFields").([]any) // its GetManagedFields is costly
+	var text string                                                                          // they are all in UTC, and so sort as text
 	for _, entry := range entries {
 		stamp, _ := status.Field(entry, "time").(string)
-		last = max(last, stamp)
+		text = max(text, stamp)
 	}
-	stamp, _ := time.Parse(time.RFC3339, last)
-	return stamp
+	last, _ = time.Parse(time.RFC3339, text)
+	return last
 }

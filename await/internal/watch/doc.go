@@ -2,7 +2,8 @@
 //
 // It promises that a subscriber is signalled after every change that concerns it,
 // and then sees the newest state that has arrived; that a stream resumes after any
-// fault; and that a stream which has been silent for 20 s is read again.
+// fault; and that a stream which has been silent for 20 s is read again, or after 3 s until a
+// read has shown that watches deliver their events.
 //
 // It does not promise that a view is up to date, that two streams are in step, or
 // that every intermediate state is seen. A view may even step back briefly when its

@@ -6,7 +6,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kubeawait/kubeawait/clock"
@@ -23,7 +22,7 @@ func (s *stream) startWatch(ctx context.Context) {
 	position, began := s.position, s.hub.clock.Now()
 	go func() {
 		events := 0
-		opened, err := s.hub.follow(ctx, s.query, position, func(kind apiwatch.EventType, object *unstructured.Unstructured) bool {
+		opened, err := s.hub.follow(ctx, s.query, position, func(kind apiwatch.EventType, object metav1.Object) bool {
 			events++
 			made := s.hub.times.estimate(object, s.hub.clock.Now())
 			s.deliver(ctx, kind, s.query.convert(object), made)
@@ -73,8 +72,9 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 	if ctx.Err() != nil {
 		return
 	}
+	s.delivered = true
 	if kind == apiwatch.Deleted {
-		s.eachMatching(object, func(sub *Subscription) {
+		s.eachMatching(stored{object, termsOf(object)}, func(sub *Subscription) {
 			if sub.query.Name != "" {
 				sub.deleted = object
 				sub.signal()
@@ -100,10 +100,10 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 }
 
 // follow runs one watch request until it ends or visit returns false.
-func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwatch.EventType, *unstructured.Unstructured) bool) (opened bool, err error) {
+func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
 	options := q.listOptions()
 	options.ResourceVersion, options.AllowWatchBookmarks = from, true
-	watcher, err := h.client.Resource(q.Resource).Namespace(q.Namespace).Watch(ctx, options)
+	watcher, err := h.lister(q).Watch(ctx, options)
 	if err != nil {
 		return false, err
 	}
@@ -116,7 +116,7 @@ func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwa
 			if !open {
 				return true, nil
 			}
-			object, ok := event.Object.(*unstructured.Unstructured)
+			object, ok := event.Object.(metav1.Object)
 			if !ok || event.Type == apiwatch.Error {
 				return true, apierrors.FromObject(event.Object)
 			}
@@ -133,7 +133,7 @@ func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwa
 func (h *Hub) Replay(ctx context.Context, q Query, since metav1.Object) (last metav1.Object) {
 	from, deleted := since.GetResourceVersion(), false
 	for failures := 1; ; failures++ {
-		_, err := h.follow(ctx, q, from, func(kind apiwatch.EventType, object *unstructured.Unstructured) bool {
+		_, err := h.follow(ctx, q, from, func(kind apiwatch.EventType, object metav1.Object) bool {
 			from, deleted = object.GetResourceVersion(), kind == apiwatch.Deleted
 			if object.GetUID() == since.GetUID() {
 				last = q.convert(object)

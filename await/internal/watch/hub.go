@@ -3,12 +3,13 @@ package watch
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/go-logr/logr"
-	"k8s.io/client-go/dynamic"
 
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
@@ -21,15 +22,18 @@ const (
 
 // Hub owns the streams of one cluster. It is safe for concurrent use.
 type Hub struct {
-	client dynamic.Interface
-	clock  clock.Clock
-	log    logr.Logger
-	times  changeTimes
-	owned  ownedLists
+	cluster *kube.Cluster
+	clock   clock.Clock
+	log     logr.Logger
+	times   changeTimes
+	owned   ownedLists
 
-	mu     sync.Mutex // guards all groups, streams and subscriptions
-	groups map[scope]*group
-	users  int
+	mu       sync.Mutex // guards all groups, streams and subscriptions
+	groups   map[scope]*group
+	users    int
+	delivery delivery
+	// lastAllowed is when the last good read began.
+	lastAllowed time.Time
 }
 
 // group is the streams of one scope. The wide one has the zero narrowing.
@@ -41,8 +45,8 @@ type group struct {
 func (g *group) wide() *stream { return g.streams[narrowing{}] }
 
 // NewHub returns a hub with no stream.
-func NewHub(client dynamic.Interface, c clock.Clock, log logr.Logger) *Hub {
-	return &Hub{client: client, clock: c, log: log, groups: map[scope]*group{}}
+func NewHub(cluster *kube.Cluster, c clock.Clock, log logr.Logger) *Hub {
+	return &Hub{cluster: cluster, clock: c, log: log, groups: map[scope]*group{}}
 }
 
 // Use marks the hub as busy until the returned function is called. While it is

@@ -43,9 +43,9 @@ func (r *Reads) View(ctx context.Context, q Query) View {
 }
 
 func (h *Hub) look(ctx context.Context, q Query) View {
-	objects, position, err := h.read(ctx, q, q.Name != "")
-	sortByName(objects)
-	return View{Objects: objects, Position: position, Synced: err == nil, Refused: notAllowed(err), Err: err}
+	answer := h.read(ctx, q, q.Name != "")
+	sortByName(answer.objects)
+	return View{Objects: answer.objects, Position: answer.position, Synced: answer.err == nil, Refused: notAllowed(answer.err), Err: answer.err}
 }
 
 // ownedLists shares the lists that are searched by owner. Each has all of a namespace, so a status of many

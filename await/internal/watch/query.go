@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,15 +15,14 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/managed"
-	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Query selects objects of one resource.
 type Query struct {
 	Resource schema.GroupVersionResource
-	// Typed asks for k8s.io/api types where package resources has them.
+	// Typed asks for k8s.io/api types where package resources has them, and for unstructured objects elsewhere.
+	// Without it, only an object's metadata is at hand, and [Whole] gives the rest.
 	Typed bool
 	// ManagedFields keeps those of the objects.
 	ManagedFields bool
@@ -74,38 +72,6 @@ func (q Query) listOptions() metav1.ListOptions {
 		options.FieldSelector += fields.OneTermEqualSelector(term[0], term[1]).String()
 	}
 	return options
-}
-
-// convert turns what the server sent into what a stream stores. It does not modify u, since a
-// fake client in a host's test may share that with the test.
-func (q Query) convert(u *unstructured.Unstructured) metav1.Object {
-	if !q.ManagedFields {
-		full := u
-		u = without(u, "metadata", "managedFields")
-		// Rules ask for the times of a custom resource, and of the workload that its operator writes.
-		if !resources.BuiltIn(q.Resource.Group) || q.Typed && slices.Contains(resources.Workloads, q.Resource) {
-			managed.CopyTimes(u, full)
-		}
-	}
-	if q.Typed && q.Resource == resources.Nodes {
-		u = without(u, "status", "images") // most of a Node's size
-	}
-	if q.Typed {
-		return resources.Typed(q.Resource, u)
-	}
-	return u
-}
-
-// without returns an object that lacks one field of a part, and shares all else with u.
-func without(u *unstructured.Unstructured, part, field string) *unstructured.Unstructured {
-	inner := status.Map(u.Object, part)
-	if _, found := inner[field]; !found {
-		return u
-	}
-	content, inner := maps.Clone(u.Object), maps.Clone(inner)
-	delete(inner, field)
-	content[part] = inner
-	return &unstructured.Unstructured{Object: content}
 }
 
 func (q Query) matches(object metav1.Object) bool {
@@ -171,17 +137,20 @@ func (q Query) terms() []term {
 	return append(terms, term{})
 }
 
+// termsOf returns all that a query can select an object by, in a fixed order.
 func termsOf(object metav1.Object) []term {
-	terms := []term{{}, {nameKey, object.GetName()}}
+	owners, labelled := object.GetOwnerReferences(), object.GetLabels()
+	terms := append(make([]term, 0, 2+len(owners)+len(labelled)), term{}, term{nameKey, object.GetName()})
 	if uid := about(object); uid != "" {
 		terms = append(terms, term{aboutKey, uid})
 	}
-	for _, ref := range object.GetOwnerReferences() {
+	for _, ref := range owners {
 		terms = append(terms, term{ownerKey, string(ref.UID)})
 	}
-	for key, value := range object.GetLabels() {
+	for key, value := range labelled {
 		terms = append(terms, term{key, value})
 	}
+	slices.SortFunc(terms[len(terms)-len(labelled):], func(a, b term) int { return strings.Compare(a.key, b.key) })
 	return terms
 }
 

@@ -5,7 +5,6 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -20,45 +19,54 @@ const (
 	maxEvents = 2 * pageSize
 )
 
+// reading is the answer to one read.
+type reading struct {
+	objects  []metav1.Object
+	position string
+	byGet    bool
+	err      error
+}
+
 // read returns the objects as they are now, never from the server's stale cache.
-func (h *Hub) read(ctx context.Context, q Query, byGet bool) (objects []metav1.Object, position string, err error) {
+func (h *Hub) read(ctx context.Context, q Query, byGet bool) reading {
+	var objects []metav1.Object
+	var position string
 	options, timeout := q.listOptions(), narrowReadTimeout
 	if q.Key().narrowing == (narrowing{}) {
 		options.Limit, timeout = pageSize, wideReadTimeout
 	}
-	err = kube.Within(ctx, h.clock, timeout, func(ctx context.Context) error {
-		client := h.client.Resource(q.Resource).Namespace(q.Namespace)
-		keep := func(u unstructured.Unstructured) { // a copy, so that one object does not keep its page alive
-			h.times.estimate(&u, h.clock.Now())
-			objects = append(objects, q.convert(&u))
+	err := kube.Within(ctx, h.clock, timeout, func(ctx context.Context) error {
+		keep := func(object metav1.Object) {
+			h.times.estimate(object, h.clock.Now())
+			objects = append(objects, q.convert(object))
 		}
 		if byGet {
-			object, err := client.Get(ctx, q.Name, metav1.GetOptions{})
+			object, err := h.cluster.Dynamic.Resource(q.Resource).Namespace(q.Namespace).Get(ctx, q.Name, metav1.GetOptions{})
 			if err == nil {
 				position = object.GetResourceVersion()
-				keep(*object)
+				keep(object)
 			} else if kube.IsAbsent(err) {
 				return nil
 			}
 			return err
 		}
 		for {
-			page, err := client.List(ctx, options)
+			items, page, err := h.lister(q).List(ctx, options)
 			if err != nil {
 				return err
 			}
-			for _, item := range page.Items {
+			for _, item := range items {
 				keep(item)
 			}
-			options.Continue = page.GetContinue()
+			options.Continue = page.Continue
 			if options.Continue == "" || q.Resource == resources.Events && len(objects) >= maxEvents {
-				position = page.GetResourceVersion()
+				position = page.ResourceVersion
 				return nil
 			}
 		}
 	})
 	if err != nil {
-		return nil, "", err
+		return reading{err: err}
 	}
-	return objects, position, nil
+	return reading{objects: objects, position: position, byGet: byGet}
 }

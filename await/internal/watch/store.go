@@ -1,15 +1,22 @@
 package watch
 
 import (
+	"slices"
+
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 // store holds a stream's objects and subscribers, indexed by term. The hub's mutex guards it.
 type store struct {
-	objects     map[objectKey]metav1.Object
+	objects     map[objectKey]stored
 	names       index[objectKey]
 	subscribers index[*Subscription]
 	count       int // of subscribers
+}
+
+type stored struct {
+	metav1.Object
+	terms []term
 }
 
 // objectKey has a namespace, since a stream may be of all namespaces.
@@ -34,7 +41,7 @@ func (x index[T]) remove(t term, member T) {
 }
 
 func newStore() store {
-	return store{objects: map[objectKey]metav1.Object{}, names: index[objectKey]{}, subscribers: index[*Subscription]{}}
+	return store{objects: map[objectKey]stored{}, names: index[objectKey]{}, subscribers: index[*Subscription]{}}
 }
 
 // subscribe files a subscriber under the rarest of its terms.
@@ -57,14 +64,19 @@ func (s *store) unsubscribe(sub *Subscription) {
 }
 
 func (s *store) put(object metav1.Object) {
-	s.drop(keyOf(object))
-	s.objects[keyOf(object)] = object
-	for _, t := range termsOf(object) {
-		if t.key != nameKey {
-			s.names.add(t, keyOf(object))
+	key, entry := keyOf(object), stored{object, termsOf(object)}
+	if old := s.objects[key]; slices.Equal(old.terms, entry.terms) {
+		entry.terms = old.terms // the index refers to these strings
+	} else {
+		s.drop(key)
+		for _, t := range entry.terms {
+			if t.key != nameKey {
+				s.names.add(t, key)
+			}
 		}
 	}
-	s.eachMatching(object, (*Subscription).signal)
+	s.objects[key] = entry
+	s.eachMatching(entry, (*Subscription).signal)
 }
 
 func (s *store) drop(name objectKey) {
@@ -73,7 +85,7 @@ func (s *store) drop(name objectKey) {
 		return
 	}
 	delete(s.objects, name)
-	for _, t := range termsOf(old) {
+	for _, t := range old.terms {
 		s.names.remove(t, name)
 	}
 	s.eachMatching(old, (*Subscription).signal)
@@ -84,7 +96,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	listed := make(map[objectKey]bool, len(objects))
 	for _, object := range objects {
 		listed[keyOf(object)] = true
-		if old := s.objects[keyOf(object)]; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
+		if old := s.objects[keyOf(object)].Object; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
 			s.put(object)
 			changed = true
 		}
@@ -98,10 +110,10 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	return changed
 }
 
-func (s *store) eachMatching(object metav1.Object, visit func(*Subscription)) {
-	for _, t := range termsOf(object) {
+func (s *store) eachMatching(entry stored, visit func(*Subscription)) {
+	for _, t := range entry.terms {
 		for sub := range s.subscribers[t] {
-			if sub.query.matches(object) {
+			if sub.query.matches(entry.Object) {
 				visit(sub)
 			}
 		}
@@ -126,11 +138,11 @@ func (s *store) signalAll() {
 
 func (s *store) selected(sub *Subscription) []metav1.Object {
 	var objects []metav1.Object
-	if object := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; object != nil && sub.query.matches(object) {
+	if object := s.objects[objectKey{sub.query.Namespace, sub.query.Name}].Object; object != nil && sub.query.matches(object) {
 		return append(objects, object)
 	}
 	for name := range s.names[sub.term] {
-		if object := s.objects[name]; sub.query.matches(object) {
+		if object := s.objects[name].Object; sub.query.matches(object) {
 			objects = append(objects, object)
 		}
 	}

@@ -4,8 +4,6 @@ import (
 	"context"
 	"time"
 
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/retry"
 )
@@ -13,15 +11,19 @@ import (
 const (
 	// maxSilence is how long an open watch may send nothing before the objects are read again.
 	maxSilence = 20 * time.Second
+	// doubtedSilence takes its place while watches are not known to deliver.
+	doubtedSilence = 3 * time.Second
 	// wideGap is the least time between two reads of a wide stream.
 	wideGap = time.Second
 	// maxBacklog is how far behind a wide stream may seem, while it has listeners, before it is read.
 	maxBacklog = 4 * time.Second
 	// linger is how long a wide stream waits for its next subscriber.
 	linger = 5 * time.Second
-	// pollInterval grows by pollShare for each stream or object, which bounds the load.
+	// pollInterval and doubtedSilence grow by pollShare for each stream or object, which bounds the load.
 	pollInterval = time.Second
 	pollShare    = 20 * time.Millisecond
+	// kindsPerWait is about how many resources one wait watches.
+	kindsPerWait = 3
 	// After this many failed watches in a row, each further one is preceded by a read.
 	watchFailuresBeforeRead = 3
 )
@@ -50,8 +52,10 @@ type stream struct {
 	complete  time.Time       // every change made before this has arrived
 	listeners []*Subscription // they need complete to advance
 	unused    time.Time       // when the last subscriber left
+	refusal   refusal
 
 	stopWatch      context.CancelFunc // nil unless a watch is running
+	delivered      bool               // the watch has sent something since the last read
 	reads, watches backOff
 }
 
@@ -63,19 +67,6 @@ const (
 	following              // it is watched, or polled, from its position
 	relisting              // its position is of no use, so it must be read again
 )
-
-// access is what RBAC is known to allow.
-type access int
-
-const (
-	untried access = iota
-	mayWatch
-	mayOnlyList
-	mayOnlyGet
-	refused
-)
-
-func (a access) polls() bool { return a == mayOnlyList || a == mayOnlyGet }
 
 // backOff spaces the requests that follow a failure.
 type backOff struct {
@@ -155,9 +146,11 @@ func (s *stream) readDue() time.Time {
 	case s.wanted.After(s.lastRead.began):
 		due = s.wanted
 	case s.access.polls() && s.count > 0:
-		due = s.heard.Add(min(pollInterval+pollShare*time.Duration(max(len(s.group.streams), len(s.objects), 1)-1), maxSilence))
+		due = s.heard.Add(s.spaced(pollInterval))
 	case len(s.listeners) > 0:
 		due = s.complete.Add(maxBacklog)
+	case s.count > 0 && s.doubtsSilence():
+		due = s.heard.Add(s.spaced(doubtedSilence))
 	}
 	if due.Before(s.reads.next) {
 		return s.reads.next
@@ -165,63 +158,8 @@ func (s *stream) readDue() time.Time {
 	return due
 }
 
-// refresh reads the objects anew, and tells every subscriber.
-func (s *stream) refresh(ctx context.Context) {
-	s.hub.mu.Lock()
-	began, byGet := s.hub.clock.Now(), s.access == mayOnlyGet
-	s.hub.mu.Unlock()
-	objects, position, err := s.hub.read(ctx, s.query, byGet)
-
-	s.hub.mu.Lock()
-	defer s.hub.mu.Unlock()
-	if ctx.Err() != nil {
-		return
-	}
-	defer s.signalAll()
-	now := s.hub.clock.Now()
-	if err != nil {
-		s.readFailed(now, err)
-		return
-	}
-	// A watch that has got further than the read has missed nothing.
-	behind, known := Older(s.position, position)
-	if s.stopWatch == nil || behind || !known {
-		if s.replace(objects) || !known {
-			s.endWatch() // it has missed something, so it may be dead
-		}
-		s.position = position
-	}
-	s.phase, s.err, s.reads.failures = following, nil, 0
-	s.lastRead.began, s.lastRead.took, s.heard = began, now.Sub(began), now
-	s.listeners = nil
-	if began.After(s.complete) {
-		s.complete = began
-	}
-	if s.isWide() {
-		s.reads.next = now.Add(wideGap)
-		s.hub.absorbNarrow(s)
-	}
-}
-
-func (s *stream) readFailed(now time.Time, err error) {
-	s.hub.log.V(2).Info("read failed", "resource", s.query.Resource.Resource, "namespace", s.query.Namespace, "error", err)
-	// A restarting API server says Forbidden until it has loaded its roles, so a
-	// refusal counts only if the same request has never been allowed.
-	switch refusal := notAllowed(err) && s.phase == listing; {
-	case refusal && s.access != mayOnlyGet && s.query.Name != "":
-		s.access = mayOnlyGet
-	case refusal:
-		s.access, s.err = refused, err
-		if s.isWide() {
-			s.hub.splitWide(s)
-		}
-	default:
-		s.err = err
-		s.reads.fail(now, err)
-		s.wakeNarrow()
-	}
-}
-
-func notAllowed(err error) bool {
-	return apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err)
+// spaced lengthens the time between reads that nothing has asked for.
+func (s *stream) spaced(interval time.Duration) time.Duration {
+	load := max(len(s.hub.groups)/kindsPerWait, len(s.group.streams), len(s.objects), 1)
+	return min(interval+pollShare*time.Duration(load-1), maxSilence)
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/stretchr/testify/require"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 
@@ -32,14 +31,14 @@ func TestWatchDecodesEventsAndErrors(t *testing.T) {
 		_, _ = fmt.Fprint(w, `{"type":"ADDED","object":{"kind":"ReplicaSet","metadata":{"generation":3}}}
 			{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}} {"login":"required"}`)
 	})
-	watcher, err := cluster.Dynamic.Resource(resources.ReplicaSets).Namespace("shop").Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
+	watcher, err := cluster.Lister(resources.ReplicaSets, "shop", kube.Form{}).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
 	require.NoError(t, err)
 	defer watcher.Stop()
 	require.Equal(t, "/proxy/apis/apps/v1/namespaces/shop/replicasets?labelSelector=a%3Db&resourceVersion=7&watch=true", <-asked)
 
 	added := <-watcher.ResultChan()
 	require.Equal(t, watch.Added, added.Type)
-	require.EqualValues(t, 3, added.Object.(*unstructured.Unstructured).GetGeneration())
+	require.EqualValues(t, 3, added.Object.(metav1.Object).GetGeneration())
 	require.True(t, apierrors.IsResourceExpired(apierrors.FromObject((<-watcher.ResultChan()).Object)))
 	require.Equal(t, watch.Error, (<-watcher.ResultChan()).Type, "what is no event must end the watch")
 }
@@ -50,6 +49,6 @@ func TestRefusedWatchKeepsItsReason(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 		_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Forbidden","code":403}`)
 	})
-	_, err := cluster.Dynamic.Resource(resources.Nodes).Watch(t.Context(), metav1.ListOptions{})
+	_, err := cluster.Lister(resources.Nodes, "", kube.Form{}).Watch(t.Context(), metav1.ListOptions{})
 	require.True(t, apierrors.IsForbidden(err), "%v", err)
 }

@@ -1,0 +1,67 @@
+package await
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/kubeawait/kubeawait/await/internal/watch"
+	"github.com/kubeawait/kubeawait/clock"
+)
+
+const (
+	// oversleep is how late a wait may find its deadline passed, before its process counts as having been paused.
+	oversleep = 500 * time.Millisecond
+	// minOvertime is for a few reads, and maxOvertime also for a new connection and a ready delay.
+	minOvertime, maxOvertime = time.Second, 12 * time.Second
+)
+
+// overtime is the last look of a wait whose process was paused past its deadline, as under a laptop's lid. All
+// that it knows is then from before the pause. The zero value means that there has been none.
+type overtime struct{ began, ends time.Time }
+
+// withOvertime runs one phase of the wait, and runs it once more if a pause has made it miss the deadline.
+func (w *wait) withOvertime(ctx context.Context, phase func(context.Context) outcome) outcome {
+	if w.overtime.began.IsZero() {
+		out := phase(ctx)
+		if !w.startOvertime(ctx, out) {
+			return out
+		}
+	}
+	ctx, cancel := pastDeadline(ctx, w.client.clock, w.client.clock.Until(w.overtime.ends))
+	defer cancel()
+	return phase(ctx)
+}
+
+// hasLookedOnceMore reports whether overtime has brought reads of all that the verdict rests on, and asks for them.
+// It goes on while only a hold delays the success.
+func (w *wait) hasLookedOnceMore(out outcome, object watch.View) bool {
+	return !w.overtime.began.IsZero() && w.confirmer.ReadAll(object, w.overtime.began) && !out.held
+}
+
+// startOvertime reports whether an outcome is a timeout that deserves a last look, and moves the deadline for that.
+// The look takes no longer than the pause did, so a machine that is merely busy adds little.
+func (w *wait) startOvertime(ctx context.Context, out outcome) bool {
+	now := w.client.clock.Now()
+	late := now.Sub(earlierDeadline(ctx, now, w.deadline()))
+	timedOut := errors.Is(out.reason, ErrTimeout) || errors.Is(out.reason, ErrUnobservable) && late >= 0
+	if !timedOut || late <= oversleep && !out.missedLastRead {
+		return false
+	}
+	if w.confirmer != nil {
+		w.confirmer.NoteLastRead(now)
+	}
+	w.overtime = overtime{began: now, ends: now.Add(min(max(late, minOvertime), maxOvertime))}
+	return true
+}
+
+// pastDeadline returns a context that ends after d, or when ctx is cancelled, but not at ctx's deadline.
+func pastDeadline(ctx context.Context, c clock.Clock, d time.Duration) (context.Context, context.CancelFunc) {
+	own, cancel := clock.WithTimeout(context.WithoutCancel(ctx), c, d)
+	stop := context.AfterFunc(ctx, func() {
+		if cancelled(ctx) {
+			cancel()
+		}
+	})
+	return own, func() { stop(); cancel() }
+}
