@@ -37,20 +37,21 @@ func (c *Client) apply(ctx context.Context, manifests []*unstructured.Unstructur
 	}
 	ctx, options = redacting(ctx, c.waiter, options, manifests...)
 	inputs, err := c.prepareDeploy(ctx, manifests, options, core.ParseManifest)
-	if err == nil {
-		inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), true)
-	}
 	if err != nil {
 		return Report{}, err
 	}
-	ctx, options = redacting(ctx, c.waiter, options, liveObjects(inputs)...)
+	found, err := c.readForDeploy(ctx, inputs, options, rel)
+	if err != nil {
+		return Report{}, err
+	}
+	ctx, options = redacting(ctx, c.waiter, options, liveObjects(found.inputs)...)
 	if describe != nil {
 		options.describe = func(in core.Input, before, after *unstructured.Unstructured) string {
 			return describe(ctx, in, before, after)
 		}
 	}
 
-	d, err := c.planDeploy(ctx, inputs, options, rel)
+	d, err := c.planDeploy(ctx, found, options, rel)
 	if err != nil {
 		return Report{}, err
 	}
@@ -60,11 +61,40 @@ func (c *Client) apply(ctx context.Context, manifests []*unstructured.Unstructur
 	return finish(ctx, d.batch, d.carryOut(ctx))
 }
 
+// startingPoint is what the cluster holds before a deploy.
+type startingPoint struct {
+	inputs    []core.Input
+	inventory release.Stored
+	// namespace is the one to create, if any.
+	namespace *core.Input
+}
+
+// readForDeploy makes all its reads at once. rel may be nil.
+func (c *Client) readForDeploy(ctx context.Context, inputs []core.Input, options Options, rel *release.Release) (found startingPoint, _ error) {
+	err := core.Together(ctx,
+		func(ctx context.Context) (err error) {
+			found.inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), true)
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			if rel != nil {
+				found.inventory, err = rel.Read(ctx)
+			}
+			return err
+		},
+		func(ctx context.Context) (err error) {
+			found.namespace, err = c.namespaceToCreate(ctx, inputs, options)
+			return err
+		},
+	)
+	return found, err
+}
+
 // planDeploy decides which hooks run, and in which order all is written. rel may be nil.
-func (c *Client) planDeploy(ctx context.Context, inputs []core.Input, options Options, rel *release.Release) (d deploy, err error) {
+func (c *Client) planDeploy(ctx context.Context, found startingPoint, options Options, rel *release.Release) (d deploy, err error) {
 	var run *release.Run
 	if rel != nil {
-		run, err = rel.Begin(ctx, inputs, release.Options{
+		run, err = rel.Begin(ctx, found.inputs, found.inventory, release.Options{
 			Version: options.ReleaseVersion, Holder: options.ReleaseHolder, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
 			Known: options.ReleaseObjects, Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
 		})
@@ -72,16 +102,14 @@ func (c *Client) planDeploy(ctx context.Context, inputs []core.Input, options Op
 			return d, err
 		}
 	}
-	d.inputs, d.events = chooseHooks(inputs, run, options.NoHooks)
+	d.namespace = found.namespace
+	d.inputs, d.events = chooseHooks(found.inputs, run, options.NoHooks)
 	err = c.requireKinds(ctx, d.inputs, d.events)
 	if err == nil {
 		d.inputs, err = c.withOutside(ctx, d.inputs)
 	}
 	if err == nil {
 		d.plan, err = plan.Apply(d.inputs, core.Active(d.inputs), d.events)
-	}
-	if err == nil {
-		d.namespace, err = c.namespaceToCreate(ctx, d.inputs, options)
 	}
 	if err != nil {
 		return d, err

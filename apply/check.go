@@ -26,6 +26,8 @@ type checked struct {
 	err error
 	// whyUnchecked is set if there is no answer yet, but may be by the object's turn.
 	whyUnchecked string
+	// unchanged says that the write would change nothing.
+	unchanged bool
 }
 
 // check makes a dry run of every write at once, and returns the answers by the inputs' indexes. Without
@@ -33,21 +35,21 @@ type checked struct {
 func (d deploy) check(ctx context.Context, answers bool) []checked {
 	chosen, _ := core.Partition(core.Active(d.inputs), func(i int) bool { return !d.inputs[i].Outside })
 	all := make([]checked, len(d.inputs))
-	changes, _ := core.Map(chosen, func(i int) (bool, error) {
+	_ = core.Each(chosen, func(i int) error { // each error is kept with its answer
 		c := &all[i]
 		c.in = d.inputs[i]
 		if c.in.Served() {
 			c.sent, c.err = d.applyOrReplace(writer.Impatient(ctx), c.in, nil)
 		}
-		changes := !c.in.Served() || c.err != nil || c.outcome(ctx).Action != Unchanged
+		c.unchanged = c.in.Served() && c.err == nil && c.outcome(ctx).Action == Unchanged
 		if !answers {
 			c.Applied = writer.Applied{}
 		}
-		return changes, nil
+		return nil
 	})
 	changing, _ := core.Partition(core.Active(d.inputs), func(i int) bool { return d.inputs[i].Outside })
-	for n, i := range chosen {
-		if changes[n] {
+	for _, i := range chosen {
+		if !all[i].unchanged {
 			changing = append(changing, i)
 		}
 	}
@@ -88,13 +90,15 @@ func (d deploy) whyUnchecked(i int, err error, cures plan.Cures) string {
 	return ""
 }
 
-// passesCheck reports each refusal that a dry run can foresee, and returns whether there was none. A single
-// write needs no check, since the server refuses it whole.
-func (d deploy) passesCheck(ctx context.Context) bool {
+// checkFirst fails the batch with each refusal that a dry run can foresee, and marks the inputs that it finds
+// unchanged. A single write needs no check, since the server refuses it whole.
+func (d deploy) checkFirst(ctx context.Context) (unchanged []bool) {
+	unchanged = make([]bool, len(d.inputs))
 	if d.options.NoCheck || len(core.Active(d.inputs)) < 2 {
-		return true
+		return unchanged
 	}
 	for i, c := range d.check(ctx, false) {
+		unchanged[i] = c.unchanged
 		if core.FailedValidation.Has(c.err) && c.in.Live != nil && d.plan.RunsJobFirst(d.inputs) && !c.in.Hook.IsHook() {
 			c.err = withAdvice(ctx, c.err, "if a hook deletes it first, apply with --no-check")
 		}
@@ -105,7 +109,7 @@ func (d deploy) passesCheck(ctx context.Context) bool {
 			d.tasks[i].Record(c.failure(c.err))
 		}
 	}
-	return !d.batch.Failed()
+	return unchanged
 }
 
 // rehearse is carryOut for Options.DryRun.

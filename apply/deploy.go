@@ -29,9 +29,11 @@ type deploy struct {
 
 // carryOut checks the objects, registers them in the release, writes them, waits for them and prunes.
 func (d deploy) carryOut(ctx context.Context) error {
-	if !d.passesCheck(ctx) {
+	unchanged := d.checkFirst(ctx)
+	if d.batch.Failed() {
 		return nil
 	}
+	d.plan = d.plan.JoinUnchanged(unchanged)
 	d.createNamespace(ctx)
 	if d.batch.Failed() {
 		return nil

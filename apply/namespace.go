@@ -15,7 +15,7 @@ import (
 // namespaceToCreate returns the Namespace that Options.CreateNamespace asks for, unless it exists or the inputs will write it.
 func (c *Client) namespaceToCreate(ctx context.Context, inputs []core.Input, options Options) (*core.Input, error) {
 	ref := await.Ref{APIVersion: "v1", Kind: core.Namespace.Kind, Name: cmp.Or(options.Namespace, metav1.NamespaceDefault)}
-	if !options.CreateNamespace || slices.ContainsFunc(inputs, func(in core.Input) bool { return in.Ref == ref && !in.Hook.IsHook() && !in.Outside }) {
+	if !options.CreateNamespace || slices.ContainsFunc(inputs, func(in core.Input) bool { return in.Ref == ref && !in.Hook.IsHook() }) {
 		return nil, nil
 	}
 	in, err := c.kinds.Find(ctx, core.Reference(ref))

@@ -95,6 +95,25 @@ func Each[T any](elements []T, do func(T) error) error {
 	return cmp.Or(errs...)
 }
 
+// Together makes the calls at once, and returns the error of the first in the list that fails. That cancels the ones after it.
+func Together(ctx context.Context, calls ...func(context.Context) error) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	results := make([]chan error, len(calls))
+	for i, call := range calls {
+		results[i] = make(chan error, 1)
+		running.Go(func() { results[i] <- call(ctx) })
+	}
+	for _, result := range results {
+		if err := <-result; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // Active returns the indexes of the inputs that are not skipped.
 func Active(inputs []Input) (indexes []int) {
 	for i := range inputs {

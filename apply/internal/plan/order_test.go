@@ -69,6 +69,25 @@ func planOf(t *testing.T, inputs []core.Input) Plan {
 	return p
 }
 
+func TestOnlyUnchangedStagesAreJoined(t *testing.T) {
+	inputs := chart("Namespace shop", "ServiceAccount a", "ConfigMap b", "Job c", "Widget d", "ServiceAccount e wave=1", "ConfigMap f wave=1")
+	for changed, want := range map[int]string{-1: "[0 1 2 3 4] [5] [6]", 2: "[0 1] [2] [3 4] [5] [6]", 4: "[0 1 2 3] [4] [5] [6]"} {
+		unchanged := make([]bool, len(inputs))
+		for i := range inputs {
+			unchanged[i] = i != changed
+		}
+		var groups []string
+		planned := planOf(t, inputs)
+		for s, step := range planned.JoinUnchanged(unchanged).Steps {
+			assert.Equal(t, planned.Steps[s].After, step.After)
+			if step.Objects != nil {
+				groups = append(groups, fmt.Sprint(step.Objects))
+			}
+		}
+		assert.Equal(t, want, strings.Join(groups, " "))
+	}
+}
+
 // awaitedBefore returns, for each object of the steps, all that must be ready before it is written. A cycle overflows the stack.
 func awaitedBefore(steps []core.Step) map[int][]int {
 	stepOf, before := map[int]int{}, map[int][]int{}

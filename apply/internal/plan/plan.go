@@ -73,6 +73,25 @@ func Apply(inputs []core.Input, chosen []int, events Events) (Plan, error) {
 	return p, err
 }
 
+// JoinUnchanged returns a plan in which neighbouring stages are written at once if all their inputs are marked as unchanged.
+// A write that may change something keeps its place among all others. That is any write after a wait, since the marks are old by then.
+func (p Plan) JoinUnchanged(unchanged []bool) Plan {
+	isIdle := func(step core.Step) bool {
+		return step.Objects != nil && !slices.ContainsFunc(step.Objects, func(i int) bool { return !unchanged[i] || p.turns[i].Late })
+	}
+	planned, joined := p.Steps, 0
+	p.Steps = slices.Clone(planned)
+	for s, step := range planned {
+		if s == 0 || !slices.Equal(step.After, []int{s - 1}) || !isIdle(step) || !isIdle(planned[s-1]) {
+			joined = s
+			continue
+		}
+		// The emptied step stays, for those that follow it.
+		p.Steps[joined].Objects, p.Steps[s].Objects = slices.Concat(p.Steps[joined].Objects, step.Objects), nil
+	}
+	return p
+}
+
 // Turn returns the place of a chosen input.
 func (p Plan) Turn(i int) Turn { return p.turns[i] }
 

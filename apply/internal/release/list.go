@@ -51,11 +51,11 @@ func List(ctx context.Context, cluster Cluster, namespace string) (found []Summa
 
 // Summary returns nil if the release has no inventory.
 func (r *Release) Summary(ctx context.Context) (*Summary, error) {
-	stored, err := r.readStored(ctx)
-	if stored == nil {
+	stored, err := r.Read(ctx)
+	if err != nil || stored.configMap.Live == nil {
 		return nil, err
 	}
-	s := summarize(r.name, stored, r.cluster.Now())
+	s := summarize(r.name, stored.configMap.Live, r.cluster.Now())
 	return &s, s.Err
 }
 

@@ -10,13 +10,13 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 )
 
-// Verify reads the inventory afresh once the objects are ready, for what other runs have done
+// Verify looks at the inventory again once the objects are ready, for what other runs have done
 // meanwhile. It returns the prune, or nil if there is to be none.
 func (r *Run) Verify(ctx context.Context) (*Removal, error) {
 	if r.options.DryRun && !r.options.Prune {
 		return nil, nil
 	}
-	inv, err := r.release.load(ctx)
+	inv, err := r.loadAtEnd(ctx)
 	if err == nil && !r.options.DryRun {
 		err = r.checkNotSuperseded(inv, r.entries)
 	}

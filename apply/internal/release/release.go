@@ -36,7 +36,7 @@ type Cluster struct {
 	}
 	Writer interface {
 		Probe(context.Context, core.Input) (*unstructured.Unstructured, error)
-		Edit(_ context.Context, _ core.Input, dryRun bool, _ func(*unstructured.Unstructured, bool) (bool, error)) error
+		Edit(_ context.Context, _ core.Input, dryRun bool, _ func(*unstructured.Unstructured, bool) (bool, error)) (*unstructured.Unstructured, error)
 		Delete(_ context.Context, _ core.Input, sameVersion bool) (bool, error)
 		Dependents(context.Context, core.Input) []owners.Object
 	}
@@ -68,25 +68,33 @@ func (r *Release) IsOwnNamespace(in core.Input) bool {
 	return in.Kind() == core.Namespace && in.Ref.Name == r.ConfigMap.Ref.Namespace
 }
 
-// load returns nil if the release has no inventory.
-func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
-	stored, err := r.readStored(ctx)
-	if stored == nil {
-		return nil, err
+// Stored is the inventory's ConfigMap as the server last gave it, which may be as absent.
+type Stored struct{ configMap core.Input }
+
+// Read gets the inventory's ConfigMap.
+func (r *Release) Read(ctx context.Context) (Stored, error) {
+	in, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
+	if err == nil {
+		in, err = r.cluster.Reader.Read(ctx, in, false)
 	}
-	return open(stored)
+	return Stored{in}, err
 }
 
-// readStored returns the inventory's ConfigMap, or nil.
-func (r *Release) readStored(ctx context.Context) (*unstructured.Unstructured, error) {
-	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
-	if err == nil {
-		store, err = r.cluster.Reader.Read(ctx, store, false)
+// inventory returns nil if there is none.
+func (s Stored) inventory() (*inventory.Inventory, error) {
+	if s.configMap.Live == nil {
+		return nil, nil
 	}
+	return open(s.configMap.Live)
+}
+
+// load returns nil if the release has no inventory.
+func (r *Release) load(ctx context.Context) (*inventory.Inventory, error) {
+	stored, err := r.Read(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return store.Live, nil
+	return stored.inventory()
 }
 
 func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
@@ -99,11 +107,17 @@ func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
 
 // edit changes the stored inventory, and may call change more than once. An inventory that ends up empty is deleted.
 func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.Inventory)) error {
-	store, err := r.cluster.Kinds.Find(ctx, r.ConfigMap)
-	if err != nil {
-		return err
+	stored, err := r.Read(ctx)
+	if err == nil {
+		_, err = r.editFrom(ctx, stored, dryRun, change)
 	}
-	return r.cluster.Writer.Edit(ctx, store, dryRun, func(stored *unstructured.Unstructured, exists bool) (_ bool, err error) {
+	return err
+}
+
+// editFrom is edit without its first read. If last is out of date, the server refuses the write, and the edit begins again.
+func (r *Release) editFrom(ctx context.Context, last Stored, dryRun bool, change func(*inventory.Inventory)) (_ Stored, err error) {
+	store := last.configMap
+	store.Live, err = r.cluster.Writer.Edit(ctx, store, dryRun, func(stored *unstructured.Unstructured, exists bool) (_ bool, err error) {
 		inv := &inventory.Inventory{}
 		if exists {
 			inv, err = open(stored)
@@ -117,6 +131,7 @@ func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.
 		}
 		return len(inv.Entries) > 0, nil
 	})
+	return Stored{store}, err
 }
 
 // find returns an input for each entry, with its kind resolved.

@@ -54,16 +54,17 @@ type Run struct {
 	deleteHooks []await.Ref
 	installs    bool
 	look        look
+	last        lastEdit
 }
 
 // Begin checks that the inputs, which have been read, can be applied as the release. It writes nothing.
-func (r *Release) Begin(ctx context.Context, inputs []core.Input, options Options) (*Run, error) {
-	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}}
+func (r *Release) Begin(ctx context.Context, inputs []core.Input, stored Stored, options Options) (*Run, error) {
+	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}, last: lastEdit{stored: stored}}
 	if err := run.list(inputs); err != nil {
 		return nil, err
 	}
 	run.clusterWide = make([]bool, len(run.entries))
-	inv, err := r.load(ctx)
+	inv, err := stored.inventory()
 	if err == nil && inv == nil {
 		run.recovered, err = r.findOwn(ctx, options.Known)
 		inv = &inventory.Inventory{Entries: run.recovered}
@@ -150,7 +151,7 @@ func (r *Run) Register(ctx context.Context, ordered bool) error {
 	for i := range r.entries {
 		r.entries[i].Until = until
 	}
-	err := r.release.edit(ctx, r.options.DryRun, func(inv *inventory.Inventory) {
+	err := r.edit(ctx, func(inv *inventory.Inventory) {
 		if len(inv.Entries) == 0 {
 			inv.Entries = r.recovered
 		}
@@ -199,7 +200,7 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 // Complete records that the writes are over, even if another run has undone some.
 func (r *Run) Complete(ctx context.Context) error {
 	var lost error
-	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+	err := r.edit(ctx, func(inv *inventory.Inventory) {
 		lost = cmp.Or(lost, r.checkNotSuperseded(inv, r.entries))
 		inv.Complete(r.entries)
 		for i, entry := range r.entries {
@@ -222,7 +223,7 @@ func (r *Run) Finish(ctx context.Context, succeeded bool) error {
 	if r.options.DryRun || !jobEnded && (!succeeded || !r.installs) {
 		return nil
 	}
-	return r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+	return r.edit(ctx, func(inv *inventory.Inventory) {
 		inv.Installing = inv.Installing && !succeeded
 		inv.SetOutcomes(r.entries)
 	})

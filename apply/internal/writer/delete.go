@@ -8,7 +8,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/kube"
@@ -58,40 +57,4 @@ func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
 		return err
 	})
 	return graph.Beneath(in.Live.GetUID())
-}
-
-// Edit reads an object, changes it and stores it, and begins again if someone else wrote it meanwhile.
-// change gets the object and true, or else a copy of the manifest. It returns whether the object should exist.
-func (w Writer) Edit(ctx context.Context, in core.Input, dryRun bool, change func(*unstructured.Unstructured, bool) (bool, error)) error {
-	again := func(err error, elapsed time.Duration) bool {
-		return apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) || transientForWrite(err, elapsed)
-	}
-	var dry []string
-	if dryRun {
-		dry = dryRunAll
-	}
-	return w.request(ctx, in, again, func(ctx context.Context) error {
-		stored, err := w.resource(in).Get(ctx, in.Ref.Name, metav1.GetOptions{})
-		exists := err == nil
-		if kube.IsAbsent(err) {
-			stored = core.ShallowCopy(in.Manifest)
-		} else if err != nil {
-			return err
-		}
-		wanted, err := change(stored, exists)
-		switch version := stored.GetResourceVersion(); {
-		case err != nil, !exists && !wanted:
-		case !exists:
-			_, err = w.resource(in).Create(ctx, stored, metav1.CreateOptions{FieldManager: core.DefaultManager, DryRun: dry})
-		case !wanted:
-			unchanged := &metav1.Preconditions{ResourceVersion: &version}
-			err = w.resource(in).Delete(ctx, in.Ref.Name, metav1.DeleteOptions{Preconditions: unchanged, DryRun: dry})
-		default:
-			_, err = w.resource(in).Update(ctx, stored, metav1.UpdateOptions{FieldManager: core.DefaultManager, DryRun: dry})
-		}
-		if exists && kube.IsAbsent(err) { // deleted since we read it
-			return apierrors.NewConflict(in.Resource.GroupResource(), in.Ref.Name, err)
-		}
-		return err
-	})
 }

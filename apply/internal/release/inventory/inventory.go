@@ -190,6 +190,11 @@ func (inv *Inventory) Deleted() bool {
 	return !slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return !entry.Retired })
 }
 
+// HasRetired reports whether the inventory lists anything that the last apply did not.
+func (inv *Inventory) HasRetired() bool {
+	return slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return entry.Retired })
+}
+
 // MayStillBeWritten reports whether an apply, if it is still running, may yet write the object.
 // Then its absence proves nothing.
 func (e Entry) MayStillBeWritten(now time.Time) bool { return e.Until >= now.Unix() }
