@@ -23,6 +23,7 @@ import (
 const DefaultFieldManager = core.DefaultManager
 
 // Client writes to one cluster. It is safe for concurrent use, and needs no closing.
+// All its calls together have at most 16 requests in flight that write, dry runs included.
 type Client struct {
 	waiter *await.Client
 	kinds  writer.Kinds

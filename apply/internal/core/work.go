@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// Concurrency is the most requests that one call has in flight, watches aside.
+	// Concurrency is the most writes that one Client has in flight, and the most objects that one call begins on at once.
 	Concurrency = 16
 	// RequestTimeout bounds one request. The API server gives up after 60 s.
 	RequestTimeout = 70 * time.Second
@@ -55,7 +55,7 @@ func RetryHookOf(ctx context.Context) RetryHook {
 	return hook
 }
 
-// Slots is a semaphore that bounds the requests in flight.
+// Slots is a semaphore that bounds the objects being worked on.
 type Slots chan struct{}
 
 // Each calls do for 0 to n-1, in that order and each in a slot, and waits for the calls.

@@ -27,7 +27,7 @@ const schemaLag = 5 * time.Second
 
 var dryRunAll = []string{metav1.DryRunAll}
 
-// Writer applies and deletes objects. Each Input must have been read.
+// Writer applies and deletes objects. Each Input must have been read. Its copies share one bound on the requests in flight.
 type Writer struct {
 	connection
 	reader Reader

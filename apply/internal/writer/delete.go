@@ -52,7 +52,7 @@ func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
 	const retryFor = 5 * time.Second
 	var graph owners.Graph
 	again := func(err error, elapsed time.Duration) bool { return transient(err, elapsed) && elapsed < retryFor }
-	_ = w.retry(ctx, again, func(ctx context.Context) (err error) {
+	_ = w.reader.retry(ctx, again, func(ctx context.Context) (err error) {
 		graph, err = w.cluster.Dependents(w.clock).Recent(ctx, kube.Scope{Group: in.Kind().Group, Namespace: in.Ref.Namespace})
 		return err
 	})

@@ -7,17 +7,21 @@ import (
 	"errors"
 	"reflect"
 	"slices"
+	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/writer/owners"
+	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
+	"github.com/kubeawait/kubeawait/retry"
 )
 
 // takeAndApply changes who owns the object's fields, and then applies. A rehearsal comes first, so that a refused write changes nothing.
@@ -184,26 +188,46 @@ func (w *write) sendChange(ctx context.Context, change map[string]any, dryRun []
 // changed meanwhile. It returns the object before and after, or nil if decide returns nil.
 func (w *write) reassign(ctx context.Context, decide func(live *unstructured.Unstructured) []managed.Entry,
 ) (before, after *unstructured.Unstructured, err error) {
-	err = w.request(ctx, w.in, transientForWrite, func(ctx context.Context) (err error) {
+	changed := false
+	unlessChanged := func(err error, elapsed time.Duration) bool {
+		changed = apierrors.IsConflict(err)
+		return !changed && transientForWrite(err, elapsed)
+	}
+	// The read stays outside the request, since it may make a dry run and so needs a slot of its own.
+	for tries, paused := 1, time.Duration(0); ; tries++ {
 		before, err = w.readOwners(ctx)
 		if before == nil || err != nil {
-			return err
+			return before, nil, err
 		}
 		entries := decide(before)
 		if entries == nil {
-			return nil
+			return before, nil, nil
 		}
-		metadata := map[string]any{"resourceVersion": before.GetResourceVersion(), "managedFields": managed.Encode(entries)}
-		// A release takes an object that we have applied for its own, unless it is marked. So the mark must not come later.
-		isOurs := func(entry managed.Entry) bool { return entry.Applied && entry.Manager == w.policy.Manager }
-		borrowed := annotations.Get(w.in.Manifest, annotations.Borrowed)
-		if borrowed != "" && slices.ContainsFunc(entries, isOurs) {
-			metadata["annotations"] = map[string]any{annotations.Borrowed: borrowed}
+		change := w.changeOfOwners(before, entries)
+		changed = false
+		err = w.request(ctx, w.in, unlessChanged, func(ctx context.Context) (err error) {
+			after, err = w.sendChange(ctx, change, nil)
+			return err
+		})
+		if !changed || paused >= gracePeriod {
+			return before, after, err
 		}
-		after, err = w.sendChange(ctx, map[string]any{"metadata": metadata}, nil)
-		return err
-	})
-	return before, after, err
+		pause := retry.Delay(tries, nil)
+		paused += pause
+		_ = clock.Sleep(ctx, w.clock, pause) // the next read sees ctx
+	}
+}
+
+// changeOfOwners returns the patch that gives an object the managed fields, unless it has changed since it was read.
+func (w *write) changeOfOwners(live *unstructured.Unstructured, entries []managed.Entry) map[string]any {
+	metadata := map[string]any{"resourceVersion": live.GetResourceVersion(), "managedFields": managed.Encode(entries)}
+	// A release takes an object that we have applied for its own, unless it is marked. So the mark must not come later.
+	isOurs := func(entry managed.Entry) bool { return entry.Applied && entry.Manager == w.policy.Manager }
+	borrowed := annotations.Get(w.in.Manifest, annotations.Borrowed)
+	if borrowed != "" && slices.ContainsFunc(entries, isOurs) {
+		metadata["annotations"] = map[string]any{annotations.Borrowed: borrowed}
+	}
+	return map[string]any{"metadata": metadata}
 }
 
 // giveBack undoes a reassignment after a refusal that no dry run foresaw, unless someone has written the object since.

@@ -18,6 +18,8 @@ import (
 
 const (
 	longestBackOff = 2 * time.Second // between two tries; the last must still begin within kube.FirstContact
+	// longQueue is the wait for a slot after which a retry is decided anew.
+	longQueue = 100 * time.Millisecond
 	// gracePeriod is how long the cluster is given to serve a new kind, or to set up a new namespace.
 	gracePeriod = kube.UnknownKindGrace
 )
@@ -25,17 +27,21 @@ const (
 // New returns a Kinds, a Reader and a Writer that share one connection.
 // With interactive, the first request may wait for a person to log in.
 func New(cluster *kube.Cluster, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
-	c := connection{cluster, clock, interactive}
-	return Kinds{c}, Reader{c}, Writer{c, Reader{c}}
+	reads := connection{cluster: cluster, clock: clock, interactive: interactive}
+	writes := reads
+	writes.slots = newSlots()
+	return Kinds{reads}, Reader{reads}, Writer{writes, Reader{reads}}
 }
 
 type connection struct {
 	cluster     *kube.Cluster
 	clock       clock.Clock
 	interactive bool
+	// slots is set only for a Writer. Its tries must not contain another of its requests, which would need a second slot.
+	slots *slots
 }
 
-// retryRule says whether to try again. elapsed is the time since the first try began.
+// retryRule says whether to try again. elapsed is the time since the first try began, less that spent waiting for a slot.
 type retryRule func(err error, elapsed time.Duration) bool
 
 // request makes a request about one object, subject to the context's [core.RetryHook], and explains its error.
@@ -51,24 +57,46 @@ func (c connection) request(ctx context.Context, in core.Input, again retryRule,
 	return c.explain(ctx, in, err, abandoned)
 }
 
-// retry sends a request, with a time limit on each try. It returns the error as client-go gave it.
+// retry sends a request until it succeeds or again says no. It returns the error as client-go gave it.
 func (c connection) retry(ctx context.Context, again retryRule, send func(context.Context) error) error {
 	began := c.clock.Now()
 	_, hasDeadline := ctx.Deadline()
-	return retry.Do(ctx, c.clock, func(err error) bool {
-		elapsed := c.clock.Since(began)
-		return c.cluster.MayRetry(elapsed+longestBackOff) && (hasDeadline || elapsed < core.MaxRetryTime) && again(err, elapsed)
-	}, func(ctx context.Context) error {
-		limit := kube.FirstContact
-		if c.interactive || c.cluster.Reached() {
-			limit = core.RequestTimeout
+	var last error
+	var elapsed, queued time.Duration
+	givenUp := false
+	mayRetry := func(err error) bool {
+		inTime := hasDeadline || c.clock.Since(began) < core.MaxRetryTime
+		givenUp = givenUp || !inTime || !c.cluster.MayRetry(elapsed+longestBackOff) || !again(err, elapsed)
+		return !givenUp
+	}
+	return retry.Do(ctx, c.clock, mayRetry, func(ctx context.Context) error {
+		asked := c.clock.Now()
+		if err := c.slots.take(ctx, last != nil); err != nil {
+			return err
 		}
-		err := kube.Within(ctx, c.clock, limit, send)
-		if err == nil || meta.IsNoMatchError(err) {
-			c.cluster.MarkReached()
+		defer c.slots.free()
+		waited := c.clock.Since(asked)
+		queued += waited
+		if last != nil && waited > longQueue && !mayRetry(last) { // the run may have failed meanwhile
+			return last
 		}
-		return err
+		last = c.try(ctx, send)
+		elapsed = c.clock.Since(began) - queued
+		return last
 	})
+}
+
+// try sends a request once, with a time limit.
+func (c connection) try(ctx context.Context, send func(context.Context) error) error {
+	limit := kube.FirstContact
+	if c.interactive || c.cluster.Reached() {
+		limit = core.RequestTimeout
+	}
+	err := kube.Within(ctx, c.clock, limit, send)
+	if err == nil || meta.IsNoMatchError(err) {
+		c.cluster.MarkReached()
+	}
+	return err
 }
 
 func (c connection) resource(in core.Input) dynamic.ResourceInterface {
