@@ -12,7 +12,7 @@ import (
 type Release = release.Summary
 
 // Releases lists the releases of a namespace, by namespace and name. As in client-go, an empty
-// namespace means all of them. It reads no object but the inventories.
+// namespace means all of them. It reads no object but the inventories. A Version is cut off after 4 KiB.
 func (c *Client) Releases(ctx context.Context, namespace string) ([]Release, error) {
 	return release.List(ctx, c.cluster(), namespace)
 }

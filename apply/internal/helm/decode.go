@@ -3,19 +3,18 @@ package helm
 import (
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeawait/kubeawait/apply/internal/packed"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
@@ -26,7 +25,12 @@ const (
 	maxParsed = 4 << 20
 )
 
-var errTooLarge = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
+const gzipMagic = "\x1f\x8b"
+
+var (
+	errTooLarge     = fmt.Errorf("it unpacks to more than the limit of %d MiB", maxUnpacked>>20)
+	errTooManyHooks = fmt.Errorf("it has more hooks than the limit of %d", maxDocuments)
+)
 
 // content is what is kept of a stored revision.
 type content struct {
@@ -61,8 +65,8 @@ type record struct {
 }
 
 // decode reads a stored revision. Its errors quote nothing of it, which is why they do not wrap those of the parsers.
-func decode(ctx context.Context, packed, namespace string) (content, error) {
-	unpacked, err := unpack(packed)
+func decode(ctx context.Context, encoded, namespace string) (content, error) {
+	unpacked, err := unpack(encoded)
 	if err != nil {
 		return content{}, err
 	}
@@ -71,7 +75,7 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 		return content{}, errors.New("it is not the JSON of a release")
 	}
 	if len(stored.Hooks) > maxDocuments {
-		return content{}, fmt.Errorf("it has more hooks than the limit of %d", maxDocuments)
+		return content{}, errTooManyHooks
 	}
 	reader := manifestReader{bytesLeft: maxUnpacked, images: sets.New[string]()}
 	if err := reader.read(ctx, stored.Manifest); err != nil {
@@ -98,24 +102,26 @@ func decode(ctx context.Context, packed, namespace string) (content, error) {
 }
 
 // unpack undoes Helm's base64 and, unless the revision is older than that, its gzip.
-func unpack(packed string) ([]byte, error) {
-	if packed == "" {
+func unpack(encoded string) ([]byte, error) {
+	if encoded == "" {
 		return nil, errors.New(`it has no key "release"`)
 	}
-	compressed, err := base64.StdEncoding.DecodeString(packed)
+	compressed, err := base64.StdEncoding.DecodeString(encoded)
 	if err != nil {
 		return nil, errors.New("it is not base64")
 	}
-	decompressor, err := gzip.NewReader(bytes.NewReader(compressed))
-	if err != nil {
+	if !bytes.HasPrefix(compressed, []byte(gzipMagic)) {
 		return compressed, nil
 	}
-	unpacked, err := io.ReadAll(io.LimitReader(decompressor, maxUnpacked+1))
+	// The hooks are the only list at the top. The deeper ones are passed over, or read an item at a time.
+	unpacked, err := packed.Unpack(compressed, packed.Limits{Bytes: maxUnpacked, Items: maxDocuments, NestedItems: maxUnpacked})
 	switch {
+	case errors.Is(err, packed.ErrTooLarge):
+		return nil, errTooLarge
+	case errors.Is(err, packed.ErrTooManyItems):
+		return nil, errTooManyHooks
 	case err != nil:
 		return nil, errors.New("its gzip is damaged")
-	case len(unpacked) > maxUnpacked:
-		return nil, errTooLarge
 	}
 	return unpacked, nil
 }

@@ -104,14 +104,23 @@ func TestManySmallThingsAreRefused(t *testing.T) {
 	require.ErrorContains(t, err, "more hooks than the limit")
 }
 
-func TestAGzipBombIsRefusedInBoundedMemory(t *testing.T) {
-	packed := encoded(bytes.Repeat(gzipped(t, make([]byte, 1<<20)), 700)) // gzip joins its members
-	var before, after runtime.MemStats
-	runtime.ReadMemStats(&before)
-	_, err := decode(t.Context(), packed, "shop")
-	runtime.ReadMemStats(&after)
-	require.ErrorIs(t, err, errTooLarge)
-	assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(8*maxUnpacked))
+func TestABombIsRefusedInBoundedMemory(t *testing.T) {
+	revision := func(fields string) []byte { return gzipped(t, []byte(`{"info": {"status": "deployed"}, `+fields+`}`)) }
+	for says, c := range map[string]struct {
+		stored []byte
+		most   uint64
+	}{
+		"more than the limit of 32": {bytes.Repeat(gzipped(t, make([]byte, 1<<20)), 700), 4 << 20}, // gzip joins its members
+		"more hooks":                {revision(`"hooks": [` + strings.Repeat("{},", 1<<20) + `{}]`), 1 << 20},
+		"more YAML separators":      {revision(`"manifest": "a: {` + strings.Repeat("a,", 1<<20) + `}"`), 48 << 20},
+	} {
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err := decode(t.Context(), encoded(c.stored), "shop")
+		runtime.ReadMemStats(&after)
+		require.ErrorContains(t, err, says)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, c.most, says)
+	}
 }
 
 func TestValuesAreHiddenInHelmsDescription(t *testing.T) {

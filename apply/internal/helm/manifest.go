@@ -9,6 +9,7 @@ import (
 	"io"
 	"iter"
 	"strings"
+	"unicode/utf8"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -28,6 +29,8 @@ const (
 	maxDocuments = 5 * manifest.MaxObjects
 	// maxNodes bounds the time and memory of parsing, which go by the keys, values and items, and not by their size.
 	maxNodes = 100 * manifest.MaxObjects
+	// maxSeparators bounds a document's nodes before it is parsed. Those in strings count too, so it allows for a full ConfigMap of CSV.
+	maxSeparators = 600_000
 )
 
 // Object is an object of a revision.
@@ -104,6 +107,9 @@ func (r *manifestReader) readDocument(document []byte) error {
 	if len(document) > maxParsed {
 		return fmt.Errorf("it is larger than the limit of %d MiB", maxParsed>>20)
 	}
+	if separators(document) > maxSeparators {
+		return fmt.Errorf("more YAML separators than the limit of %d", maxSeparators)
+	}
 	var parsed any
 	if yaml.Unmarshal(document, &parsed) != nil {
 		return errNotYAML
@@ -116,6 +122,17 @@ func (r *manifestReader) readDocument(document []byte) error {
 		return fmt.Errorf("more YAML nodes than the limit of %d", maxNodes)
 	}
 	return r.add(value, await.Ref{})
+}
+
+// separators counts the characters that may begin a list item or a member of a mapping.
+func separators(document []byte) (count int) {
+	for i, character := range document {
+		endsDash := i > 0 && document[i-1] == '-' && (character <= ' ' || character >= utf8.RuneSelf)
+		if endsDash || strings.IndexByte(",:?[{", character) >= 0 {
+			count++
+		}
+	}
+	return count
 }
 
 // convert gives a parsed value the types of an unstructured object. It counts its nodes, and takes its strings from bytesLeft.

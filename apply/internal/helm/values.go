@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -67,30 +68,34 @@ func imageParts(images sets.Set[string]) sets.Set[string] {
 
 // eachValue visits the strings and numbers at any depth, each with the nearest key above it.
 func eachValue(encoded json.RawMessage, visit func(key, value string)) error {
-	var all any
-	switch {
-	case len(encoded) > maxParsed:
+	if len(encoded) > maxParsed {
 		return fmt.Errorf("its values are larger than the limit of %d MiB", maxParsed>>20)
-	case len(encoded) > 0 && json.Unmarshal(encoded, &all) != nil:
+	}
+	if len(encoded) > 0 && walk(json.NewDecoder(bytes.NewReader(encoded)), "", visit) != nil {
 		return errors.New("its values are not JSON")
 	}
-	walk("", all, visit)
 	return nil
 }
 
-func walk(key string, value any, visit func(key, value string)) {
-	switch value := value.(type) {
-	case map[string]any:
-		for key, member := range value {
-			walk(key, member, visit)
-		}
-	case []any:
-		for _, item := range value {
-			walk(key, item, visit)
-		}
-	default:
-		if scalar, ok := status.Scalar(value); ok {
+// walk reads one value a token at a time, since as maps and slices it could take a hundred times its size.
+func walk(tokens *json.Decoder, key string, visit func(key, value string)) error {
+	token, err := tokens.Token()
+	opening, nests := token.(json.Delim)
+	if !nests {
+		if scalar, ok := status.Scalar(token); ok {
 			visit(key, scalar)
 		}
+		return err
 	}
+	for tokens.More() {
+		if opening == '{' {
+			name, _ := tokens.Token() // an error comes again with the value
+			key, _ = name.(string)
+		}
+		if err := walk(tokens, key, visit); err != nil {
+			return err
+		}
+	}
+	_, err = tokens.Token()
+	return err
 }

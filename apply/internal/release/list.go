@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -12,6 +13,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 )
+
+// maxListedVersion keeps a list of small inventories from taking much memory, since a version is stored compressed.
+const maxListedVersion = 4096
 
 // Summary describes a release by its inventory alone.
 type Summary struct {
@@ -37,7 +41,11 @@ func List(ctx context.Context, cluster Cluster, namespace string) (found []Summa
 	listing := core.Listing{Resource: configMaps, Namespace: namespace, Labels: annotations.Release}
 	err := cluster.Reader.List(ctx, listing, func(stored *unstructured.Unstructured) {
 		if name := stored.GetLabels()[annotations.Release]; stored.GetName() == inventory.Name(name) {
-			found = append(found, summarize(name, stored, cluster.Now()))
+			summary := summarize(name, stored, cluster.Now())
+			if len(summary.Version) > maxListedVersion {
+				summary.Version = strings.ToValidUTF8(summary.Version[:maxListedVersion], "") + "…"
+			}
+			found = append(found, summary)
 		}
 	})
 	if err != nil {

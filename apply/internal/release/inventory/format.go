@@ -7,10 +7,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/apply/internal/packed"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 )
 
@@ -21,12 +21,17 @@ const (
 	format     = "1"
 	contentKey = "inventory.json.gz"
 	maxStored  = 1<<20 - 1024 // a ConfigMap holds 1 MiB
-	maxDecoded = 64 << 20
 	// versionRoom is kept free for each resourceVersion that is still to come.
 	versionRoom = 12
 	// tokenRoom is kept free for each entry, or a full release could not be deleted.
 	tokenRoom = 1
 )
+
+// limitsFor bounds what an inventory of a stored size may unpack to. Unpruned objects stay listed, so there may be more
+// entries than MaxObjects. But each names another object, and gzip cannot store that in under two bytes.
+func limitsFor(stored int) packed.Limits {
+	return packed.Limits{Bytes: min(4<<20+256*stored, 64<<20), Items: 2*MaxObjects + stored/2, NestedItems: 100 * MaxObjects}
+}
 
 // Name returns the name of a release's ConfigMap.
 func Name(release string) string { return "kubeawait-release-" + release }
@@ -49,6 +54,9 @@ func (inv *Inventory) Store(configMap *unstructured.Unstructured) error {
 	}
 	if size > maxStored {
 		return fmt.Errorf("the list of %d objects takes %d KiB, over the limit of 1 MiB: split the release", len(inv.Entries), size>>10)
+	}
+	if _, err := packed.Measure(stored.Bytes(), limitsFor(stored.Len())); err != nil {
+		return fmt.Errorf("the inventory could not be read back, since %w: split the release", err)
 	}
 	annotations.Remove(configMap, annotations.ReleaseHolder)
 	if inv.Holder != "" {
@@ -82,22 +90,25 @@ func decode(content string) (*Inventory, error) {
 	if err != nil {
 		return nil, err
 	}
-	decompressor, err := gzip.NewReader(bytes.NewReader(stored))
-	if err != nil {
-		return nil, err
+	decoded, err := packed.Unpack(stored, limitsFor(len(stored)))
+	if errors.Is(err, packed.ErrTooLarge) || errors.Is(err, packed.ErrTooManyItems) {
+		return nil, fmt.Errorf("it unpacks to more than a release can hold: %w", err)
 	}
-	decoded, err := io.ReadAll(io.LimitReader(decompressor, maxDecoded))
 	if err != nil {
 		return nil, err
 	}
 	inv := &Inventory{}
-	if err := json.Unmarshal(decoded, inv); err != nil {
-		return nil, err
+	return inv, json.Unmarshal(decoded, inv)
+}
+
+// UnmarshalJSON ends the decoding at the first entry that names no object.
+func (e *Entry) UnmarshalJSON(text []byte) error {
+	type fields Entry // without this method
+	if err := json.Unmarshal(text, (*fields)(e)); err != nil {
+		return err
 	}
-	for _, entry := range inv.Entries {
-		if entry.APIVersion == "" || entry.Kind == "" || entry.Name == "" {
-			return nil, errors.New("an entry names no object")
-		}
+	if e.APIVersion == "" || e.Kind == "" || e.Name == "" {
+		return errors.New("an entry names no object")
 	}
-	return inv, nil
+	return nil
 }

@@ -1,9 +1,14 @@
 package inventory
 
 import (
+	"bytes"
+	"compress/gzip"
 	"crypto/sha256"
+	"encoding/base64"
 	"fmt"
 	"os"
+	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +18,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubeawait/kubeawait/apply/internal/packed"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 )
@@ -127,6 +133,60 @@ func TestHoldsTheMostObjects(t *testing.T) {
 	assert.Equal(t, inv, loaded)
 
 	assert.ErrorContains(t, large(230).Store(configMap), "over the limit of 1 MiB")
+}
+
+// The entries of one manifest in many namespaces compress best. The limits grow faster than they do, however many are left unpruned.
+func TestTheDensestEntriesStayWithinTheLimits(t *testing.T) {
+	for _, name := range []string{"a", strings.Repeat("a", 253)} {
+		inv, configMap := &Inventory{}, &unstructured.Unstructured{Object: map[string]any{}}
+		for i := range MaxObjects {
+			inv.Entries = append(inv.Entries, Entry{Ref: await.Ref{APIVersion: "v1", Kind: "Pod", Namespace: fmt.Sprint(i), Name: name}, Retired: true})
+		}
+		require.NoError(t, inv.Store(configMap))
+		content, _, _ := unstructured.NestedString(configMap.Object, "binaryData", contentKey)
+		stored, err := base64.StdEncoding.DecodeString(content)
+		require.NoError(t, err)
+		limits, base := limitsFor(len(stored)), limitsFor(0)
+		limits.Bytes, limits.Items = limits.Bytes-base.Bytes, limits.Items-base.Items
+		_, err = packed.Measure(stored, limits)
+		assert.NoError(t, err)
+	}
+}
+
+func TestWhatCouldNotBeLoadedIsNotStored(t *testing.T) {
+	inv := &Inventory{Version: strings.Repeat("a", 8<<20)}
+	assert.ErrorContains(t, inv.Store(&unstructured.Unstructured{Object: map[string]any{}}), "could not be read back")
+}
+
+func TestABombIsRefusedInLittleMemory(t *testing.T) {
+	const entry = `{"apiVersion":"v1","kind":"Pod","name":"a"`
+	for name, c := range map[string]struct {
+		start, repeated, end string
+		times                int
+	}{
+		"empty entries":    {`{"objects":[`, `{},`, `{}]}`, 1_000_000},
+		"a few of those":   {`{"objects":[`, `{},`, `{}]}`, MaxObjects},
+		"nulls":            {`{"objects":[`, `null,`, `null]}`, MaxObjects},
+		"the same entry":   {`{"objects":[`, entry + `},`, entry + `}]}`, 5 * MaxObjects},
+		"hooks":            {`{"deleteHooks":[`, `{},`, `{}]}`, 1_000_000},
+		"former managers":  {`{"objects":[` + entry + `,"former":[`, `"",`, `""]}]}`, 1_100_000},
+		"a long string":    {`{"version":"`, `aaaaaaaa`, `"}`, 1_000_000},
+		"lists in a list":  {`{"objects":`, `[`, ``, 1_000_000},
+		"a repeated field": {`{`, `"objects":[],`, `"objects":[]}`, 100_000},
+	} {
+		var stored bytes.Buffer
+		compressor := gzip.NewWriter(&stored)
+		_, err := compressor.Write([]byte(c.start + strings.Repeat(c.repeated, c.times) + c.end))
+		require.NoError(t, err)
+		require.NoError(t, compressor.Close())
+
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		_, err = decode(base64.StdEncoding.EncodeToString(stored.Bytes()))
+		runtime.ReadMemStats(&after)
+		require.Error(t, err, name)
+		assert.Less(t, after.TotalAlloc-before.TotalAlloc, uint64(1<<20), name)
+	}
 }
 
 // The file was written by the first release. Never change it: add one for a new format.
