@@ -173,3 +173,22 @@ func TestTheInventoryIsAlwaysReadBeforeAPrune(t *testing.T) {
 		assert.Equal(t, []string{inventoryName, "site"}, reads[4:6], "they follow discovery and the first three reads")
 	})
 }
+
+func TestALostInventoryCostsNoSecondRead(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		store, options := newObjectStore(), Options{Release: "r"}
+		report, err := store.near().client(t).Apply(t.Context(), twoStages(t, "old"), options)
+		require.NoError(t, err)
+		delete(store.objects, inventoryName)
+		for _, item := range report.Items {
+			options.ReleaseObjects = append(options.ReleaseObjects, item.Ref)
+		}
+
+		s := store.distant(func(*http.Request) {})
+		_, err = s.client(t).Apply(t.Context(), twoStages(t, "old")[:2], options)
+		require.NoError(t, err)
+		assert.ElementsMatch(t, []string{"v1", inventoryName, "account", "token", "site"}, s.seen("GET"))
+		report, err = store.near().client(t).Status(t.Context(), nil, Options{Release: "r"})
+		assert.Len(t, report.Items, 3, err)
+	})
+}

@@ -152,14 +152,25 @@ func (r *Release) read(ctx context.Context, entries []inventory.Entry) ([]core.I
 	return r.cluster.Reader.ReadAll(ctx, inputs, core.Active(inputs), false)
 }
 
-// findOwn returns an entry for each of some objects that is annotated as the release's.
-func (r *Release) findOwn(ctx context.Context, refs []await.Ref) (found []inventory.Entry, _ error) {
-	entries := make([]inventory.Entry, len(refs))
-	for i, ref := range refs {
-		entries[i].Ref = ref
+// findOwn returns an entry for each of some objects that is annotated as the release's. It reads only those that are not among the inputs.
+func (r *Release) findOwn(ctx context.Context, refs []await.Ref, inputs []core.Input) (found []inventory.Entry, _ error) {
+	wasRead := map[core.Key]core.Input{}
+	for _, in := range inputs {
+		if in.Served() && !in.Skipped && !in.Unreadable {
+			wasRead[core.KeyOf(in.Ref)] = in
+		}
 	}
-	inputs, err := r.read(ctx, entries)
-	ours, _ := core.Partition(inputs, func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id })
+	var known []core.Input
+	var unread []inventory.Entry
+	for _, ref := range refs {
+		if in, ok := wasRead[core.KeyOf(ref)]; ok {
+			known = append(known, in)
+		} else {
+			unread = append(unread, inventory.Entry{Ref: ref})
+		}
+	}
+	others, err := r.read(ctx, unread)
+	ours, _ := core.Partition(append(known, others...), func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id })
 	for _, same := range core.GroupBy(ours, func(in core.Input) core.Key { return core.KeyOf(in.Ref) }) {
 		found = append(found, inventory.Entry{Ref: same[0].Ref})
 	}

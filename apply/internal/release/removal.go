@@ -76,7 +76,7 @@ func (r *Release) Delete(ctx context.Context, known []await.Ref, dryRun bool) (*
 	inv, err := r.load(ctx)
 	if err == nil && inv == nil {
 		inv = &inventory.Inventory{}
-		inv.Entries, err = r.findOwn(ctx, known)
+		inv.Entries, err = r.findOwn(ctx, known, nil)
 	}
 	if err != nil || len(inv.Entries) == 0 {
 		return nil, err

@@ -66,7 +66,7 @@ func (r *Release) Begin(ctx context.Context, inputs []core.Input, stored Stored,
 	run.clusterWide = make([]bool, len(run.entries))
 	inv, err := stored.inventory()
 	if err == nil && inv == nil {
-		run.recovered, err = r.findOwn(ctx, options.Known)
+		run.recovered, err = r.findOwn(ctx, options.Known, inputs)
 		inv = &inventory.Inventory{Entries: run.recovered}
 	}
 	if err != nil {
