@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/sets"
 
-	"github.com/kubeawait/kubeawait/apply/internal/packed"
+	"github.com/kubeawait/kubeawait/internal/packed"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 

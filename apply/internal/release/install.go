@@ -38,7 +38,7 @@ func NoteUninstall(ctx context.Context, cluster Cluster, inputs []core.Input) er
 	for _, id := range sets.List(ids) {
 		namespace, name, _ := strings.Cut(id, "/")
 		if r, err := New(cluster, name, namespace); err == nil { // the annotation may be empty, or anyone's text
-			failure = cmp.Or(failure, r.edit(ctx, false, func(inv *inventory.Inventory) {
+			failure = cmp.Or(failure, r.edit(ctx, func(inv *inventory.Inventory) {
 				inv.Uninstalled = inv.Uninstalled || !slices.ContainsFunc(inv.Entries, stays)
 			}))
 		}

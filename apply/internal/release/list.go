@@ -69,7 +69,7 @@ func (r *Release) Summary(ctx context.Context) (*Summary, error) {
 
 // SetHolder changes the holder of a release that exists.
 func (r *Release) SetHolder(ctx context.Context, holder string) error {
-	return r.edit(ctx, false, func(inv *inventory.Inventory) { inv.Holder = holder })
+	return r.edit(ctx, func(inv *inventory.Inventory) { inv.Holder = holder })
 }
 
 func summarize(name string, stored *unstructured.Unstructured, now time.Time) Summary {

@@ -106,10 +106,10 @@ func open(stored *unstructured.Unstructured) (*inventory.Inventory, error) {
 }
 
 // edit changes the stored inventory, and may call change more than once. An inventory that ends up empty is deleted.
-func (r *Release) edit(ctx context.Context, dryRun bool, change func(*inventory.Inventory)) error {
+func (r *Release) edit(ctx context.Context, change func(*inventory.Inventory)) error {
 	stored, err := r.Read(ctx)
 	if err == nil {
-		_, err = r.editFrom(ctx, stored, dryRun, change)
+		_, err = r.editFrom(ctx, stored, false, change)
 	}
 	return err
 }

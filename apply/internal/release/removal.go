@@ -138,7 +138,7 @@ func (r *Removal) Start(ctx context.Context, inputs []core.Input) error {
 		return nil
 	}
 	token := rand.String(8)
-	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+	err := r.release.edit(ctx, func(inv *inventory.Inventory) {
 		registered = append(registered, inv.RegisteredSince(r.inventory)...)
 		inv.MarkForDeletion(token, slices.DeleteFunc(slices.Clone(going), inventory.Index(registered).Has))
 	})
@@ -206,7 +206,7 @@ func (r *Removal) Finish(ctx context.Context) error {
 		}
 	}
 	complete := false
-	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+	err := r.release.edit(ctx, func(inv *inventory.Inventory) {
 		inv.Drop(dropped)
 		inv.Retire(retired)
 		complete = inv.Deleted() && len(inv.Entries) <= len(retired)
@@ -230,7 +230,7 @@ func (r *Removal) finishPrune(ctx context.Context) error {
 	if len(dropped) == 0 && r.inventory.Pruning != r.prunedBy {
 		return nil
 	}
-	return r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+	return r.release.edit(ctx, func(inv *inventory.Inventory) {
 		inv.Drop(dropped)
 		if inv.Pruning == r.prunedBy {
 			inv.Pruning = ""

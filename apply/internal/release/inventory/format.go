@@ -10,8 +10,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/apply/internal/packed"
 	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/internal/packed"
 )
 
 const (
