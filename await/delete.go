@@ -52,7 +52,7 @@ func (w *wait) knownLineage() owners.Lineage {
 }
 
 // awaitDependents gives the outcome for an object that is gone, in the time that is left.
-func (w *wait) awaitDependents(ctx context.Context) outcome {
+func (w *wait) awaitDependents(ctx context.Context) *outcome {
 	source := w.client.source
 	v, err := dependents.Wait{
 		Finder: source.Cluster.Dependents(source.Clock), Hub: source.Hub, Clock: source.Clock, Lineage: w.lineage,
@@ -61,11 +61,11 @@ func (w *wait) awaitDependents(ctx context.Context) outcome {
 	}.Run(ctx, earlierDeadline(ctx, source.Clock.Now(), w.deadline()))
 	switch {
 	case v.State == awaiters.Gone:
-		return outcome{verdict: v}
+		return &outcome{verdict: v}
 	case cancelled(ctx):
-		return outcome{verdict: v, reason: context.Canceled}
+		return &outcome{verdict: v, reason: context.Canceled}
 	case err != nil:
-		return outcome{verdict: v, reason: ErrUnobservable, cause: fmt.Errorf("it is gone, but what it owned cannot be listed: %w", err)}
+		return &outcome{verdict: v, reason: ErrUnobservable, cause: fmt.Errorf("it is gone, but what it owned cannot be listed: %w", err)}
 	}
-	return outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
+	return &outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
 }

@@ -28,10 +28,10 @@ func causesOf(out outcome, s awaiters.Snapshot) []awaiters.Cause {
 
 // diagnose finds the causes of an outcome. For a failure or a timeout it looks
 // further, on a context of its own, since the caller's may have expired.
-func (w *wait) diagnose(ctx context.Context, out outcome, last awaiters.Snapshot) []awaiters.Cause {
-	exists := last.Live != nil && out.verdict.State != awaiters.Missing
+func (w *wait) diagnose(ctx context.Context, out *outcome) []awaiters.Cause {
+	exists := w.judged.Live != nil && out.verdict.State != awaiters.Missing
 	if !exists || !errors.Is(out.reason, ErrFailed) && !errors.Is(out.reason, ErrTimeout) {
-		return causesOf(out, last)
+		return causesOf(*out, w.judged)
 	}
 	own, cancel := pastDeadline(ctx, w.client.clock, diagnosisTime)
 	defer cancel()

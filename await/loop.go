@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"time"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/neighbours"
@@ -18,32 +20,17 @@ import (
 
 // loop is the one loop: observe, judge, time, wait. It judges the whole current snapshot after each
 // signal, never an event. So no change is lost, a slow reader skips to the newest state, and the order
-// of the watches cannot change the verdict. It also returns the last snapshot.
-func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
-	var s awaiters.Snapshot
+// of the watches cannot change the verdict.
+//
+// A wait spends its life here. Large values stay out of this frame and those above it, which halves its stack.
+func (w *wait) loop(ctx context.Context) *outcome {
 	for {
 		w.changed.drain() // this look covers all that has been signalled
-		seen := w.tracker.Observe(ctx, w.deadline())
-		out, judgeable := w.interpret(ctx, seen)
-		var watchesDue, timersDue time.Time
-		if judgeable {
-			out, s, watchesDue = w.judgeWithEvidence(ctx)
-			out, timersDue = w.applyTimers(out, s, seen.View)
+		out, due := w.look(ctx)
+		if out != nil {
+			return out
 		}
-
-		now := w.client.clock.Now()
-		if out.over() {
-			return out, s
-		}
-		if ctx.Err() != nil || !now.Before(w.deadline()) || w.hasLookedOnceMore(out, seen.View) {
-			return w.expired(ctx, out.verdict), s
-		}
-		w.reporter.report(out.verdict, s)
-		w.saveOutput(ctx, out.verdict, s)
-		readsDue := w.confirmer.BeforeDeadline(seen.View, w.began, earlierDeadline(ctx, now, w.deadline()), now)
-		_ = clock.Sleep(ctx, w.client.clock, min(restAfter(s), w.deadline().Sub(now))) // the next look sees ctx
-
-		timer := w.client.clock.NewTimer(w.client.clock.Until(wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)))
+		timer := w.client.clock.NewTimer(w.client.clock.Until(due))
 		select {
 		case <-w.changed.object:
 		case <-w.changed.replicaSets:
@@ -57,6 +44,30 @@ func (w *wait) loop(ctx context.Context) (outcome, awaiters.Snapshot) {
 	}
 }
 
+// look observes, judges and times. It returns the outcome if the wait is over, and otherwise when to look again.
+func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
+	seen := w.tracker.Observe(ctx, w.deadline())
+	out, judgeable := w.interpret(ctx, seen)
+	var watchesDue, timersDue time.Time
+	if judgeable {
+		out, w.judged, watchesDue = w.judgeWithEvidence(ctx)
+		out, timersDue = w.applyTimers(out, w.judged, seen.View)
+	}
+
+	now := w.client.clock.Now()
+	if out.over() {
+		return ptr.To(out), now
+	}
+	if ctx.Err() != nil || !now.Before(w.deadline()) || w.hasLookedOnceMore(out, seen.View) {
+		return ptr.To(w.expired(ctx, out.verdict)), now
+	}
+	w.reporter.report(out.verdict, w.judged)
+	w.saveOutput(ctx, out.verdict, w.judged)
+	readsDue := w.confirmer.BeforeDeadline(seen.View, w.began, earlierDeadline(ctx, now, w.deadline()), now)
+	_ = clock.Sleep(ctx, w.client.clock, min(restAfter(w.judged), w.deadline().Sub(now))) // the next look sees ctx
+	return nil, wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)
+}
+
 // interpret says whether the observation leaves an object for the rule to judge, or else what it means.
 func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out outcome, judgeable bool) {
 	if seen.View.Polled {
@@ -67,7 +78,7 @@ func (w *wait) interpret(ctx context.Context, seen tracker.Observation) (out out
 		w.related.Reset()
 		w.confirmer.Withdraw()
 		w.reporter.hide(seen.Adopted)
-		_ = w.configure(seen.Adopted) // run has checked the options
+		_ = w.configure(seen.Adopted) // newWait has checked the options
 	}
 	switch {
 	case seen.Err != nil:

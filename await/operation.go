@@ -35,13 +35,12 @@ type operation struct {
 
 // await runs one blocking call.
 func (c *Client) await(ctx context.Context, input runtime.Object, options []Option, operationFor func(request) operation) (Result, error) {
-	r, err := c.newRequest(input, options)
-	reporter := c.newReporter(r)
+	w, err := c.newWait(input, options, operationFor)
 	if err != nil {
-		return reporter.refuse(err, r.given)
+		return w.reporter.refuse(err, w.request.given)
 	}
 	defer c.source.Hub.Use()()
-	return newWait(c, r, operationFor(r), reporter).run(ctx)
+	return w.run(ctx)
 }
 
 func skipped(state awaiters.State, message string) awaiters.Verdict {

@@ -29,6 +29,8 @@ type outcome struct {
 	headline string
 	// absent says that the object was found not to exist, and not just called Gone by a hook.
 	absent bool
+	// reached is when the loop came to it. Finding its causes may take longer.
+	reached time.Time
 	// held says that the rule has found the object ready, so that only a hold can delay the success.
 	held bool
 	// timeout is the setting that was in force, if the time ran out.

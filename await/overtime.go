@@ -21,10 +21,10 @@ const (
 type overtime struct{ began, ends time.Time }
 
 // withOvertime runs one phase of the wait, and runs it once more if a pause has made it miss the deadline.
-func (w *wait) withOvertime(ctx context.Context, phase func(context.Context) outcome) outcome {
+func (w *wait) withOvertime(ctx context.Context, phase func(context.Context) *outcome) *outcome {
 	if w.overtime.began.IsZero() {
 		out := phase(ctx)
-		if !w.startOvertime(ctx, out) {
+		if out == nil || !w.startOvertime(ctx, out) {
 			return out
 		}
 	}
@@ -41,7 +41,7 @@ func (w *wait) hasLookedOnceMore(out outcome, object watch.View) bool {
 
 // startOvertime reports whether an outcome is a timeout that deserves a last look, and moves the deadline for that.
 // The look takes no longer than the pause did, so a machine that is merely busy adds little.
-func (w *wait) startOvertime(ctx context.Context, out outcome) bool {
+func (w *wait) startOvertime(ctx context.Context, out *outcome) bool {
 	now := w.client.clock.Now()
 	late := now.Sub(earlierDeadline(ctx, now, w.deadline()))
 	timedOut := errors.Is(out.reason, ErrTimeout) || errors.Is(out.reason, ErrUnobservable) && late >= 0

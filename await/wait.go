@@ -8,6 +8,8 @@ import (
 	"github.com/go-logr/logr"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
@@ -41,6 +43,8 @@ type wait struct {
 	stall    timers.Stall
 	saved    diagnose.Saved
 	overtime overtime
+	// judged is the last snapshot that the rule saw.
+	judged awaiters.Snapshot
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
 	lineage owners.Lineage
 	// These are nil if the wait ends before its loop.
@@ -51,37 +55,48 @@ type wait struct {
 	changed   signals
 }
 
-func newWait(c *Client, r request, op operation, reporter *reporter) *wait {
-	op.track.ManagedFields = r.call.keepManagedFields
-	return &wait{client: c, request: r, op: op, began: reporter.began, tracker: c.source.Track(r.given, op.track), reporter: reporter}
+// newWait checks a call's input. Beside an error, the wait has only its request and its reporter.
+func (c *Client) newWait(input runtime.Object, options []Option, operationFor func(request) operation) (*wait, error) {
+	r, err := c.newRequest(input, options)
+	w := &wait{client: c, request: r, reporter: c.newReporter(r)}
+	if err != nil {
+		return w, err
+	}
+	w.op, w.began = operationFor(r), w.reporter.began
+	w.op.track.ManagedFields = r.call.keepManagedFields
+	w.tracker = c.source.Track(r.given, w.op.track)
+	return w, w.configure(r.given)
 }
 
 func (w *wait) run(ctx context.Context) (Result, error) {
 	ctx = logr.NewContext(ctx, w.client.log)
-	if err := w.configure(w.request.given); err != nil {
-		return w.reporter.refuse(err, w.request.given)
-	}
-	out := w.judgeResponse()
-	if !out.over() {
-		out = w.withOvertime(ctx, w.connect)
-	}
+	out := w.withOvertime(ctx, w.begin)
 	if w.op.awaitsDependents {
 		w.lineage = w.knownLineage()
 	}
-	causes, ended := causesOf(out, awaiters.Snapshot{}), w.client.clock.Now()
-	if !out.over() {
-		out, causes, ended = w.follow(ctx)
+	if out == nil {
+		out = w.follow(ctx)
 	}
 	if out.absent && w.lineage != nil {
 		out = w.withOvertime(ctx, w.awaitDependents)
-		causes, ended = causesOf(out, awaiters.Snapshot{}), w.client.clock.Now()
 	}
-	_, live := w.tracker.Objects()
-	return w.reporter.finish(out, causes, live, ended)
+	return w.finish(out)
 }
 
-// follow watches the object until there is an outcome. It also returns the causes of that, and its time.
-func (w *wait) follow(ctx context.Context) (outcome, []awaiters.Cause, time.Time) {
+// begin returns nil if there is something to watch.
+func (w *wait) begin(ctx context.Context) *outcome {
+	out := w.judgeResponse()
+	if !out.over() {
+		out = w.connect(ctx)
+	}
+	if !out.over() {
+		return nil
+	}
+	return ptr.To(out)
+}
+
+// follow watches the object until there is an outcome, and finds the causes of that.
+func (w *wait) follow(ctx context.Context) *outcome {
 	w.changed = newSignals()
 	w.stream = w.tracker.Watch(w.changed.object)
 	defer w.stream.Close()
@@ -98,21 +113,26 @@ func (w *wait) follow(ctx context.Context) (outcome, []awaiters.Cause, time.Time
 	defer w.saved.Wait()
 	defer cancel()
 
-	var last awaiters.Snapshot
-	out := w.withOvertime(ctx, func(ctx context.Context) (out outcome) {
-		out, last = w.loop(ctx)
-		return out
-	})
-	ended := w.client.clock.Now()
+	out := w.withOvertime(ctx, w.loop)
+	out.reached = w.client.clock.Now()
 	if out.reason == nil {
-		w.neighbour.Succeed(ended)
+		w.neighbour.Succeed(out.reached)
 	}
 	w.neighbour.Leave()
 	written, live := w.tracker.Objects()
 	if live != written { // a controller may have filled a Secret meanwhile
 		w.reporter.hide(live)
 	}
-	return out, w.diagnose(ctx, out, last), ended
+	out.causes = w.diagnose(ctx, out)
+	return out
+}
+
+func (w *wait) finish(out *outcome) (Result, error) {
+	_, live := w.tracker.Objects()
+	if out.reached.IsZero() { // it did not come from the loop
+		return w.reporter.finish(*out, causesOf(*out, awaiters.Snapshot{}), live, w.client.clock.Now())
+	}
+	return w.reporter.finish(*out, out.causes, live, out.reached)
 }
 
 // configure works out the settings in force, with the annotations of that version of the object.
@@ -182,7 +202,7 @@ func (w *wait) connect(ctx context.Context) outcome {
 	case seen.Absent != nil:
 		return w.op.gone(seen.Absent.Message)
 	}
-	_ = w.configure(w.request.given) // again, with its CRD's annotations; run has checked the options
+	_ = w.configure(w.request.given) // again, with its CRD's annotations; newWait has checked the options
 	return outcome{}
 }
 

@@ -107,7 +107,7 @@ func newReplicaSet(s Snapshot, d *appsv1.Deployment) *appsv1.ReplicaSet {
 	trustRevision := d.Status.UpdatedReplicas > 0 && !d.Spec.Paused
 	for _, set := range slices.Backward(related[*appsv1.ReplicaSet](s, resources.ReplicaSets)) {
 		sameRevision := metav1.IsControlledBy(set, d) && set.Annotations[revision] == d.Annotations[revision]
-		if sameRevision && (trustRevision || sameTemplate(set.Spec.Template, d.Spec.Template)) {
+		if sameRevision && (trustRevision || sameTemplate(&set.Spec.Template, &d.Spec.Template)) {
 			return set
 		}
 	}
@@ -139,11 +139,13 @@ func deploymentPods(s Snapshot, d *appsv1.Deployment, newSet *appsv1.ReplicaSet)
 }
 
 // sameTemplate compares as the Deployment controller does.
-func sameTemplate(a, b corev1.PodTemplateSpec) bool {
-	a.Labels, b.Labels = maps.Clone(a.Labels), maps.Clone(b.Labels)
-	delete(a.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
-	delete(b.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
-	return equality.Semantic.DeepEqual(&a, &b)
+func sameTemplate(a, b *corev1.PodTemplateSpec) bool {
+	withoutHash := func(metadata metav1.ObjectMeta) *metav1.ObjectMeta {
+		metadata.Labels = maps.Clone(metadata.Labels)
+		delete(metadata.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
+		return &metadata
+	}
+	return equality.Semantic.DeepEqual(withoutHash(a.ObjectMeta), withoutHash(b.ObjectMeta)) && equality.Semantic.DeepEqual(&a.Spec, &b.Spec)
 }
 
 func deploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionType) appsv1.DeploymentCondition {

@@ -5,6 +5,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 
@@ -42,14 +43,21 @@ func bySelector(s Snapshot) []Selection {
 	if s.Live.GetKind() == "ReplicationController" {
 		content = map[string]any{"matchLabels": content}
 	}
+	return []Selection{{Namespace: s.Live.GetNamespace(), Labels: selectorOf(content, resources.BuiltIn(s.Live.GroupVersionKind().Group))}}
+}
+
+// selectorOf selects everything if the selector is malformed. To check that is a large part of a look, and the API server has done it for its own kinds.
+func selectorOf(content map[string]any, validated bool) labels.Selector {
+	if set, found, _ := unstructured.NestedStringMap(content, "matchLabels"); validated && found && len(content) == 1 {
+		return labels.ValidatedSetSelector(set)
+	}
 	var given metav1.LabelSelector
-	selector := labels.Everything()
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(content, &given) == nil {
 		if parsed, err := metav1.LabelSelectorAsSelector(&given); err == nil {
-			selector = parsed
+			return parsed
 		}
 	}
-	return []Selection{{Namespace: s.Live.GetNamespace(), Labels: selector}}
+	return labels.Everything()
 }
 
 // ownPods returns the pods that the live object controls directly.

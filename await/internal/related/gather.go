@@ -15,17 +15,17 @@ import (
 
 // Once returns the snapshot with its related objects, each query answered by view.
 func Once(s awaiters.Snapshot, relations []awaiters.Relation, view func(watch.Query) watch.View) awaiters.Snapshot {
-	return new(gatherer).gather(s, relations, func(_ int, q watch.Query) watch.View { return view(q) })
+	return firstSeen{}.gather(s, relations, func(_ int, q watch.Query) (watch.View, bool) { return view(q), true })
 }
 
-// gatherer remembers each object as it was in the first answer to a query.
-type gatherer struct {
-	first    map[schema.GroupVersionResource]map[types.UID]metav1.Object
-	answered map[watch.Key]bool
-}
+// firstSeen holds each object as it was in the first answer to a query.
+type firstSeen map[schema.GroupVersionResource]map[types.UID]metav1.Object
+
+// answer gives the view of one of a relation's queries, and says whether no earlier one was synced.
+type answer func(relation int, q watch.Query) (view watch.View, isFirst bool)
 
 // gather fills in the snapshot's related objects. Each relation sees those before it.
-func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, view func(relation int, q watch.Query) watch.View) awaiters.Snapshot {
+func (first firstSeen) gather(s awaiters.Snapshot, relations []awaiters.Relation, answer answer) awaiters.Snapshot {
 	s.Related = map[schema.GroupVersionResource]awaiters.Related{}
 	for i, relation := range relations {
 		related, seen := s.Related[relation.Resource]
@@ -35,20 +35,19 @@ func (g *gatherer) gather(s awaiters.Snapshot, relations []awaiters.Relation, vi
 		earlier := map[types.NamespacedName]bool{}
 		latest := related.Objects
 		for _, selection := range relation.Select(s) {
-			query := watch.Query{Resource: relation.Resource, Typed: true, Selection: selection}
-			answer := view(i, query)
+			view, isFirst := answer(i, watch.Query{Resource: relation.Resource, Typed: true, Selection: selection})
 			for _, object := range latest {
 				earlier[nameOf(object)] = true
 			}
-			related.Objects, latest = appendNew(related.Objects, answer.Objects, earlier), answer.Objects
+			related.Objects, latest = appendNew(related.Objects, view.Objects, earlier), view.Objects
 			if counts {
-				related.Synced, related.Hidden = related.Synced && answer.Synced, related.Hidden || answer.Hidden()
+				related.Synced, related.Hidden = related.Synced && view.Synced, related.Hidden || view.Hidden()
 			}
-			if answer.Synced {
-				g.rememberFirst(query, answer.Objects)
+			if view.Synced && isFirst {
+				first.add(relation.Resource, view.Objects)
 			}
 		}
-		related.First = g.first[relation.Resource]
+		related.First = first[relation.Resource]
 		s.Related[relation.Resource] = related
 	}
 	return s
@@ -73,21 +72,13 @@ func nameOf(object metav1.Object) types.NamespacedName {
 	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
 }
 
-func (g *gatherer) rememberFirst(query watch.Query, objects []metav1.Object) {
-	if g.first == nil {
-		g.first, g.answered = map[schema.GroupVersionResource]map[types.UID]metav1.Object{}, map[watch.Key]bool{}
-	}
-	key := query.Key()
-	if g.answered[key] {
-		return
-	}
-	g.answered[key] = true
+func (first firstSeen) add(resource schema.GroupVersionResource, objects []metav1.Object) {
 	for _, object := range objects {
-		if g.first[query.Resource] == nil {
-			g.first[query.Resource] = map[types.UID]metav1.Object{}
+		if first[resource] == nil {
+			first[resource] = map[types.UID]metav1.Object{}
 		}
-		if g.first[query.Resource][object.GetUID()] == nil {
-			g.first[query.Resource][object.GetUID()] = object
+		if first[resource][object.GetUID()] == nil {
+			first[resource][object.GetUID()] = object
 		}
 	}
 }

@@ -28,7 +28,9 @@ type Watches struct {
 	relations []awaiters.Relation
 	changed   []wake.Signal
 	streams   map[watch.Key]*stream
-	gatherer  gatherer
+	first     firstSeen
+	// answered keeps that field of the streams that have been closed.
+	answered map[watch.Key]bool
 
 	onlyWhenSlow bool
 	always       []awaiters.Relation
@@ -44,12 +46,17 @@ type stream struct {
 	view     watch.View
 	relation awaiters.Relation
 	used     bool
+	// answered is set once a snapshot has had a synced view.
+	answered bool
 }
 
 // New returns Watches that watch nothing yet. Each relation's changes are signalled on the channel
 // at its position, or else on the last. With onlyWhenSlow, the relations do no more than explain a delay.
 func New(hub *watch.Hub, relations []awaiters.Relation, onlyWhenSlow bool, changed ...wake.Signal) *Watches {
-	return &Watches{hub: hub, relations: relations, onlyWhenSlow: onlyWhenSlow, changed: changed, streams: map[watch.Key]*stream{}}
+	return &Watches{
+		hub: hub, relations: relations, onlyWhenSlow: onlyWhenSlow, changed: changed, streams: map[watch.Key]*stream{},
+		first: firstSeen{}, answered: map[watch.Key]bool{},
+	}
 }
 
 // Always adds relations that are watched whether or not the wait is slow.
@@ -67,22 +74,25 @@ func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
 		relations = nil
 	}
 	relations = append(slices.Clip(relations), w.always...)
-	s = w.gatherer.gather(s, relations, func(i int, query watch.Query) watch.View {
+	s = w.first.gather(s, relations, func(i int, query watch.Query) (watch.View, bool) {
 		key := query.Key()
 		st := w.streams[key]
 		if st == nil {
-			st = &stream{Subscription: w.hub.Subscribe(query, w.changed[min(i, len(w.changed)-1)]), relation: relations[i]}
+			st = &stream{Subscription: w.hub.Subscribe(query, w.changed[min(i, len(w.changed)-1)]), relation: relations[i], answered: w.answered[key]}
 			w.streams[key] = st
 		}
 		if !st.used {
 			st.view, st.used = st.View(), true
 		}
-		return st.view
+		isFirst := !st.answered
+		st.answered = st.answered || st.view.Synced
+		return st.view, isFirst
 	})
 	for key, st := range w.streams {
 		if !st.used {
 			st.Close()
 			delete(w.streams, key)
+			w.answered[key] = st.answered
 		}
 		st.used = false
 	}
@@ -132,7 +142,13 @@ func (w *Watches) Follow(v awaiters.Verdict, s awaiters.Snapshot) (more bool, ne
 func (w *Watches) WatchAll() { w.slow, w.subjectsChosen = true, time.Time{} }
 
 // Reset forgets the objects that were seen first, when the wait goes on with another object.
-func (w *Watches) Reset() { w.gatherer = gatherer{} }
+func (w *Watches) Reset() {
+	w.first = firstSeen{}
+	clear(w.answered)
+	for _, st := range w.streams {
+		st.answered = false
+	}
+}
 
 // Pending reports whether any query had no answer yet at the last Sync.
 func (w *Watches) Pending() bool {

@@ -8,8 +8,8 @@ import (
 
 // store holds a stream's objects and subscribers, indexed by term. The hub's mutex guards it.
 type store struct {
-	objects     map[objectKey]stored
-	names       index[objectKey]
+	objects     map[objectKey]*stored
+	byTerm      index[*stored]
 	subscribers index[*Subscription]
 	count       int // of subscribers
 }
@@ -41,14 +41,14 @@ func (x index[T]) remove(t term, member T) {
 }
 
 func newStore() store {
-	return store{objects: map[objectKey]stored{}, names: index[objectKey]{}, subscribers: index[*Subscription]{}}
+	return store{objects: map[objectKey]*stored{}, byTerm: index[*stored]{}, subscribers: index[*Subscription]{}}
 }
 
 // subscribe files a subscriber under the rarest of its terms.
 func (s *store) subscribe(sub *Subscription) {
 	terms := sub.query.terms()
 	sub.term = terms[0]
-	popularity := func(t term) int { return len(s.names[t]) + len(s.subscribers[t]) }
+	popularity := func(t term) int { return len(s.byTerm[t]) + len(s.subscribers[t]) }
 	for _, t := range terms {
 		if t != (term{}) && popularity(t) < popularity(sub.term) {
 			sub.term = t
@@ -64,31 +64,32 @@ func (s *store) unsubscribe(sub *Subscription) {
 }
 
 func (s *store) put(object metav1.Object) {
-	key, entry := keyOf(object), stored{object, termsOf(object)}
-	if old := s.objects[key]; slices.Equal(old.terms, entry.terms) {
-		entry.terms = old.terms // the index refers to these strings
-	} else {
+	key, terms := keyOf(object), termsOf(object)
+	entry := s.objects[key]
+	if entry == nil || !slices.Equal(entry.terms, terms) {
 		s.drop(key)
-		for _, t := range entry.terms {
+		entry = &stored{terms: terms}
+		s.objects[key] = entry
+		for _, t := range terms {
 			if t.key != nameKey {
-				s.names.add(t, key)
+				s.byTerm.add(t, entry)
 			}
 		}
 	}
-	s.objects[key] = entry
-	s.eachMatching(entry, (*Subscription).signal)
+	entry.Object = object
+	s.eachMatching(entry, (*Subscription).noteChange)
 }
 
-func (s *store) drop(name objectKey) {
-	old, ok := s.objects[name]
-	if !ok {
+func (s *store) drop(key objectKey) {
+	entry := s.objects[key]
+	if entry == nil {
 		return
 	}
-	delete(s.objects, name)
-	for _, t := range old.terms {
-		s.names.remove(t, name)
+	delete(s.objects, key)
+	for _, t := range entry.terms {
+		s.byTerm.remove(t, entry)
 	}
-	s.eachMatching(old, (*Subscription).signal)
+	s.eachMatching(entry, (*Subscription).noteChange)
 }
 
 // replace makes the store hold exactly these objects, and reports whether that changed it.
@@ -96,7 +97,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	listed := make(map[objectKey]bool, len(objects))
 	for _, object := range objects {
 		listed[keyOf(object)] = true
-		if old := s.objects[keyOf(object)].Object; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
+		if old := s.objects[keyOf(object)]; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
 			s.put(object)
 			changed = true
 		}
@@ -110,7 +111,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	return changed
 }
 
-func (s *store) eachMatching(entry stored, visit func(*Subscription)) {
+func (s *store) eachMatching(entry *stored, visit func(*Subscription)) {
 	for _, t := range entry.terms {
 		for sub := range s.subscribers[t] {
 			if sub.query.matches(entry.Object) {
@@ -138,12 +139,12 @@ func (s *store) signalAll() {
 
 func (s *store) selected(sub *Subscription) []metav1.Object {
 	var objects []metav1.Object
-	if object := s.objects[objectKey{sub.query.Namespace, sub.query.Name}].Object; object != nil && sub.query.matches(object) {
-		return append(objects, object)
+	if entry := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; entry != nil && sub.query.matches(entry.Object) {
+		return append(objects, entry.Object)
 	}
-	for name := range s.names[sub.term] {
-		if object := s.objects[name].Object; sub.query.matches(object) {
-			objects = append(objects, object)
+	for entry := range s.byTerm[sub.term] {
+		if sub.query.matches(entry.Object) {
+			objects = append(objects, entry.Object)
 		}
 	}
 	return objects

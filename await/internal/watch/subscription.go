@@ -11,7 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
-// Subscription is one wait's interest in a query.
+// Subscription is one wait's interest in a query. One goroutine at a time may use it.
 type Subscription struct {
 	hub     *Hub
 	query   Query
@@ -20,6 +20,9 @@ type Subscription struct {
 	stream  *stream
 	term    term
 	deleted metav1.Object
+	// objects are those of the last view. They serve for the next unless they are outdated.
+	objects  []metav1.Object
+	outdated bool
 }
 
 // View is what is known of a query's objects.
@@ -62,9 +65,15 @@ func (v View) Hidden() bool { return v.Refused || !v.Synced && kube.IsAbsent(v.E
 func (sub *Subscription) View() View {
 	sub.hub.mu.Lock()
 	view := sub.stream.view()
-	view.Objects, view.Deleted = sub.stream.selected(sub), sub.deleted
+	outdated := sub.outdated
+	if outdated {
+		sub.objects, sub.outdated = sub.stream.selected(sub), false
+	}
+	view.Objects, view.Deleted = sub.objects, sub.deleted
 	sub.hub.mu.Unlock()
-	sortByName(view.Objects)
+	if outdated {
+		sortByName(view.Objects)
+	}
 	return view
 }
 
@@ -116,7 +125,7 @@ func (sub *Subscription) Close() {
 }
 
 func (sub *Subscription) join(s *stream) {
-	sub.stream = s
+	sub.stream, sub.outdated = s, true
 	s.subscribe(sub)
 }
 
@@ -134,3 +143,8 @@ func (sub *Subscription) leave() {
 }
 
 func (sub *Subscription) signal() { sub.changed.Send() }
+
+func (sub *Subscription) noteChange() {
+	sub.outdated = true
+	sub.signal()
+}
