@@ -21,7 +21,10 @@ func withEntries(a Awaiter, entries catalogue.Catalogue) Awaiter {
 	}
 	ahead := func(next Hook, op operation) Hook {
 		return func(s Snapshot) Verdict {
-			e := entries.Find(s.Live)
+			e, when := entries.Find(s.Live)
+			if when.TooCostly {
+				return Verdict{State: Progressing, Message: when.Seen, Warnings: []string{when.Warning}}
+			}
 			if e == nil {
 				return next(s)
 			}
@@ -141,6 +144,8 @@ func byRule(s Snapshot, rule catalogue.Rule, object *unstructured.Unstructured, 
 	case stuck.Met:
 		v.Message = explain(stuck)
 		return v.failingAfter(s, rule.StuckFor)
+	case failed.TooCostly || stuck.TooCostly: // it may have failed
+		v.State, v.Message = Progressing, cmp.Or(failed.Seen, stuck.Seen)
 	case len(rule.ReadyWhen) == 0:
 	case ready.Met:
 		v.State, v.Message = Ready, ready.Seen
@@ -159,6 +164,10 @@ func checkCurrentWhen(s Snapshot, e *catalogue.Entry, v Verdict) (_ Verdict, dec
 	switch warning := cmp.Or(outdated.Warning, current.Warning); {
 	case outdated.Met:
 		seen = outdated.Seen
+	case outdated.TooCostly: // it may be
+		v, seen = v.Warning("%s", outdated.Warning), outdated.Seen
+	case current.TooCostly:
+		v = v.Warning("%s", current.Warning)
 	case warning != "":
 		return v.Warning("%s", warning), false
 	case len(e.CurrentWhen) == 0 || current.Missing:

@@ -46,13 +46,17 @@ type Other struct {
 }
 
 // Find returns the first entry whose key when holds for the object, or nil. See [Catalogue.For].
-func (c Catalogue) Find(u *unstructured.Unstructured) *Entry {
+// If a when is too costly, no entry is known to fit, and the finding says so.
+func (c Catalogue) Find(u *unstructured.Unstructured) (*Entry, Finding) {
 	for _, e := range c {
-		if e.When.All(u, 0).Met {
-			return e
+		switch found := e.When.All(u, 0); {
+		case found.Met:
+			return e, found
+		case found.TooCostly:
+			return nil, found
 		}
 	}
-	return nil
+	return nil, Finding{}
 }
 
 // expression is a line of a file, which is compiled when it is first used.
@@ -85,11 +89,11 @@ func (tests Tests) All(u *unstructured.Unstructured, generation int64) Finding {
 	return all
 }
 
-// Any stops at the first test that holds.
+// Any stops at the first test that holds, or is too costly.
 func (tests Tests) Any(u *unstructured.Unstructured, generation int64) (none Finding) {
 	for _, test := range tests {
 		found := check(test, u, generation)
-		if found.Met {
+		if found.Met || found.TooCostly {
 			return found
 		}
 		none.Warning = cmp.Or(none.Warning, found.Warning)

@@ -21,6 +21,7 @@ var conditionsType = types.NewObjectType(conditionsVariable, traits.IndexerType,
 type conditionsByType struct {
 	all        status.List
 	generation int64
+	budget     *budget
 }
 
 func (c conditionsByType) Get(key ref.Val) ref.Val {
@@ -29,6 +30,7 @@ func (c conditionsByType) Get(key ref.Val) ref.Val {
 	if found.Stale(c.generation) {
 		found = status.Condition{}
 	}
+	c.budget.spendEach(len(found.Fields)+4, stepsPerField/2)
 	maps.Copy(fields, found.Fields)
 	fields["type"], fields["status"], fields["reason"], fields["message"] = found.Type, found.Status, found.Reason, found.Message
 	return types.DefaultTypeAdapter.NativeToValue(fields)
@@ -40,7 +42,9 @@ func (c conditionsByType) IsSet(key ref.Val) ref.Val {
 }
 
 func (c conditionsByType) find(key ref.Val) (status.Condition, bool) {
-	conditionType, _ := key.Value().(string)
+	name, _ := key.(types.String)
+	conditionType := string(name)
+	c.budget.spendEach(len(c.all), 1+len(name)/bytesPerStep)
 	return c.all.Find(conditionType)
 }
 

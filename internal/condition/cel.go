@@ -11,12 +11,9 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
-	"github.com/google/cel-go/common/types/traits"
-	"k8s.io/utils/ptr"
-)
 
-// costLimit is what the API server allows one validation rule.
-const costLimit = 1_000_000
+	"github.com/kubeawait/kubeawait/internal/status"
+)
 
 // sections are the parts of an object that have a variable of their own. The variable self is the whole object.
 var sections = []string{"metadata", "spec", "status"}
@@ -34,6 +31,8 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 type program struct {
 	cel.Program
 	text string
+	// steps is the budget of one check.
+	steps int
 	// reads holds the paths, from the object's root, that the text names.
 	reads [][]string
 	// conditions holds the types that it names in the variable conditions.
@@ -47,40 +46,34 @@ func newProgram(text string, want *cel.Type, inWords string) (program, error) {
 	if len(text) > MaxLength {
 		return program{}, errTooLong
 	}
+	if strings.Count(text, "optMap")+strings.Count(text, "optFlatMap") > maxOptionalMaps {
+		return program{}, errTooComplex
+	}
 	env, err := environment()
 	if err != nil {
 		return program{}, err
 	}
-	checked, issues := env.Compile(text)
+	p := program{text: strings.TrimSpace(text), steps: maxSteps}
+	tree, issues := env.Parse(text)
+	if issues.Err() == nil {
+		if isTooComplex(tree.NativeRep().Expr()) {
+			return program{}, errTooComplex
+		}
+		p.noteReads(ast.NavigateAST(tree.NativeRep()))
+		rewrite(tree.NativeRep(), (*rewriter).flattenTypes)
+		tree, issues = env.Check(tree)
+	}
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		message := strings.Replace(first.Message, " (in container '')", "", 1)
 		return program{}, fmt.Errorf("%s, at %d:%d", message, first.Location.Line(), first.Location.Column()+1)
 	}
-	if t := checked.OutputType(); !t.IsExactType(want) && !t.IsExactType(cel.DynType) {
+	if t := tree.OutputType(); !t.IsExactType(want) && !t.IsExactType(cel.DynType) {
 		return program{}, fmt.Errorf("it yields %s, not %s", t, inWords)
 	}
-	p := program{text: strings.TrimSpace(text)}
-	p.noteReads(ast.NavigateAST(checked.NativeRep()))
-	p.Program, err = env.Program(checked, cel.EvalOptions(cel.OptOptimize), cel.CostTracking(growthCost{}), cel.CostLimit(costLimit))
+	rewrite(tree.NativeRep(), (*rewriter).addPayments)
+	p.Program, err = env.Program(tree, cel.EvalOptions(cel.OptOptimize), cel.CustomDecorator(planPayments(&budget{left: maxSteps})))
 	return p, err
-}
-
-// growthCost charges "+" by the size of its result. CEL does so only where it
-// knows the types, and here it knows none. It also charges includes, which may walk a whole object.
-type growthCost struct{}
-
-func (growthCost) CallCost(function, _ string, _ []ref.Val, result ref.Val) *uint64 {
-	if function == "includes" {
-		return ptr.To[uint64](costLimit / 100)
-	}
-	if sized, ok := result.(traits.Sizer); ok && function == operators.Add {
-		if size, ok := sized.Size().(types.Int); ok && size >= 0 {
-			cost := uint64(size)/10 + 1
-			return &cost
-		}
-	}
-	return nil
 }
 
 // noteReads records the longest chains of field names that start at a variable.
@@ -131,15 +124,18 @@ func (p program) readsSection(name string) bool {
 	return p.wholeObject || slices.ContainsFunc(p.reads, func(path []string) bool { return path[0] == name })
 }
 
-func (p program) eval(object map[string]any, conditions conditionsByType) (ref.Val, error) {
-	variables := map[string]any{"self": object, conditionsVariable: conditions}
+func (p program) eval(b *budget, object map[string]any, conditions status.List, generation int64) (value ref.Val, err error) {
+	variables := map[string]any{"self": object, conditionsVariable: conditionsByType{conditions, generation, b}, budgetVariable: b}
 	for _, name := range sections {
 		variables[name] = object[name]
 		if object[name] == nil {
 			variables[name] = map[string]any{} // so that has(status.x) is false, not an error
 		}
 	}
-	value, _, err := p.Eval(variables)
+	err = b.run(func() (err error) {
+		value, _, err = p.Eval(variables)
+		return err
+	})
 	return value, err
 }
 

@@ -19,6 +19,9 @@ import (
 // MaxLength is the most bytes that one condition may have.
 const MaxLength = 4096
 
+// maxItems is the most conditions that one array may have.
+const maxItems = 64
+
 var errTooLong = fmt.Errorf("longer than %d bytes", MaxLength)
 
 // Condition is a compiled test of an object.
@@ -42,13 +45,19 @@ type Outcome struct {
 	Stale bool
 	// Missing says that the test met a field that is not there. Met is then false.
 	Missing bool
+	// TooCostly says that the test was given up, so that nothing is known. Met is then false, and Warning is set.
+	TooCostly bool
 	// Seen gives the current values of what was read.
 	Seen    string
 	Warning string
 }
 
+func tooCostly(text string) Outcome {
+	return Outcome{TooCostly: true, Seen: "the expression is too costly to evaluate", Warning: fmt.Sprintf("cannot evaluate %s: %s", text, errTooCostly)}
+}
+
 // Parse compiles "condition=Type[=Status]", "jsonpath={.path}[=value]", or a JSON
-// array of these.
+// array of these. The paths of an array share the work that one check may do.
 func Parse(text string) ([]Condition, error) {
 	items := []string{text}
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {
@@ -60,6 +69,10 @@ func Parse(text string) ([]Condition, error) {
 			return nil, errors.New("the array is empty")
 		}
 	}
+	if len(items) > maxItems {
+		return nil, fmt.Errorf("the array has more than %d items", maxItems)
+	}
+	var paths []*path
 	conditions := make([]Condition, len(items))
 	for i, item := range items {
 		condition, err := parseOne(strings.TrimSpace(item))
@@ -69,6 +82,12 @@ func Parse(text string) ([]Condition, error) {
 			return nil, err
 		}
 		conditions[i] = condition
+		if p, isPath := condition.(*path); isPath {
+			paths = append(paths, p)
+		}
+	}
+	for _, p := range paths {
+		p.steps /= len(paths)
 	}
 	return conditions, nil
 }
@@ -119,7 +138,11 @@ func (named) ReadsMetadata() bool { return false }
 func (named) ReadsStatus() bool { return true }
 
 func (n named) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	c, found := status.Conditions(u).Find(n.conditionType)
+	return n.among(status.Conditions(u), generation)
+}
+
+func (n named) among(conditions status.List, generation int64) Outcome {
+	c, found := conditions.Find(n.conditionType)
 	switch {
 	case !found:
 		return Outcome{Missing: true, Seen: "no condition " + n.conditionType}

@@ -12,7 +12,7 @@ import (
 )
 
 // finder returns what a JSONPath selects, in a slice of its own.
-type finder func(object map[string]any) ([]any, error)
+type finder func(b *budget, object map[string]any) ([]any, error)
 
 // compilePath reads a path as RFC 9535, and failing that in kubectl's dialect. As
 // in kubectl, the leading "$" and "." are optional.
@@ -24,9 +24,9 @@ func compilePath(source string) (finder, error) {
 	if source[0] != '.' && source[0] != '[' {
 		source = "." + source
 	}
-	standard, err := rfc9535.Parse("$" + source)
+	_, err := rfc9535.Parse("$" + source)
 	if err == nil {
-		return func(object map[string]any) ([]any, error) { return standard.Select(object), nil }, nil
+		return func(b *budget, object map[string]any) ([]any, error) { return selectWithin(b, "$"+source, object) }, nil
 	}
 	if find, ok := compileKubectl("{" + source + "}"); ok {
 		return find, nil
@@ -44,7 +44,8 @@ func compileKubectl(template string) (finder, bool) {
 		return nil, false
 	}
 	var mu sync.Mutex // a JSONPath keeps state while it runs
-	return func(object map[string]any) ([]any, error) {
+	return func(b *budget, object map[string]any) ([]any, error) {
+		payForKubectl(b, tree.Root, []any{object})
 		mu.Lock()
 		defer mu.Unlock()
 		results, err := compiled.FindResults(object)

@@ -2,6 +2,7 @@ package condition
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -33,15 +34,18 @@ func (e expression) ReadsMetadata() bool { return e.readsSection("metadata") }
 func (e expression) ReadsStatus() bool { return len(e.conditions) > 0 || e.readsSection("status") }
 
 func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	conditions := conditionsByType{status.Conditions(u), generation}
-	met, err := e.holds(u.Object, conditions)
-	out := Outcome{Met: met, Missing: isMissing(err), Seen: e.seen(u, generation)}
+	b, conditions := &budget{left: e.steps}, status.Conditions(u)
+	met, err := e.holds(b, u.Object, conditions, generation)
+	if errors.Is(err, errTooCostly) {
+		return tooCostly(e.text)
+	}
+	out := Outcome{Met: met, Missing: isMissing(err), Seen: e.seen(u, conditions, generation)}
 	if err != nil && !out.Missing {
 		out.Warning = fmt.Sprintf("cannot evaluate %s: %s", e.text, showError(u, err))
 	}
 	if !met {
 		for _, conditionType := range e.conditions {
-			c, _ := conditions.all.Find(conditionType)
+			c, _ := conditions.Find(conditionType)
 			out.Stale = out.Stale || c.Stale(generation)
 		}
 		return out
@@ -50,15 +54,18 @@ func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcom
 		return map[string]any{"type": c["type"], "status": "Unknown", "reason": "", "message": "", "observedGeneration": c["observedGeneration"]}
 	}
 	if masked, changed := (masker{generation, unknown}).object(u.Object); changed {
-		if stillMet, _ := e.holds(masked, conditions); !stillMet {
+		switch stillMet, err := e.holds(b, masked, conditions, generation); {
+		case errors.Is(err, errTooCostly):
+			return tooCostly(e.text)
+		case !stillMet:
 			return Outcome{Stale: true, Seen: out.Seen + staleNote}
 		}
 	}
 	return out
 }
 
-func (e expression) holds(object map[string]any, conditions conditionsByType) (bool, error) {
-	value, err := e.eval(object, conditions)
+func (e expression) holds(b *budget, object map[string]any, conditions status.List, generation int64) (bool, error) {
+	value, err := e.eval(b, object, conditions, generation)
 	if err != nil {
 		return false, err
 	}
@@ -69,10 +76,10 @@ func (e expression) holds(object map[string]any, conditions conditionsByType) (b
 	return bool(truth), nil
 }
 
-func (e expression) seen(u *unstructured.Unstructured, generation int64) string {
+func (e expression) seen(u *unstructured.Unstructured, conditions status.List, generation int64) string {
 	var parts []string
 	for _, conditionType := range e.conditions {
-		parts = append(parts, named{conditionType: conditionType}.Check(u, generation).Seen)
+		parts = append(parts, named{conditionType: conditionType}.among(conditions, generation).Seen)
 	}
 	for _, path := range e.reads {
 		value := status.Field(u.Object, path...)

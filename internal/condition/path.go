@@ -18,11 +18,13 @@ type path struct {
 	text, path string
 	want       *string
 	find       finder
+	// steps is the budget of one check.
+	steps int
 }
 
 func parsePath(text, rest string) (Condition, error) {
 	source, value, hasValue := cutValue(rest)
-	p := path{text: text, path: unquote(source)}
+	p := &path{text: text, path: unquote(source), steps: maxSteps}
 	if hasValue {
 		value = strings.TrimSpace(value)
 		if value == "" || value[0] == '=' {
@@ -83,8 +85,11 @@ var givenFields = regexp.MustCompile(`^\$?\.?(metadata|spec)\b[^$]*$`)
 func (p path) ReadsStatus() bool { return !givenFields.MatchString(p.path) }
 
 func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	values, err := p.values(u.Object)
-	if err != nil {
+	b := &budget{left: p.steps}
+	values, err := p.values(b, u.Object)
+	if errors.Is(err, errTooCostly) {
+		return tooCostly(p.path)
+	} else if err != nil {
 		return Outcome{Seen: p.path + " cannot be read", Warning: p.path + ": " + showError(u, err)}
 	}
 	out := Outcome{Met: p.matches(values), Missing: len(values) == 0, Seen: p.path + " is " + showAll(u, values)}
@@ -95,8 +100,10 @@ func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 	}
 	blank := func(map[string]any) map[string]any { return nil }
 	if masked, changed := (masker{generation, blank}).object(u.Object); changed {
-		// A stale condition was read if less is found without it.
-		if fresh, _ := p.values(masked); len(fresh) < len(values) && (p.want != nil || len(fresh) == 0) {
+		switch fresh, err := p.values(b, masked); {
+		case errors.Is(err, errTooCostly):
+			return tooCostly(p.path)
+		case len(fresh) < len(values) && (p.want != nil || len(fresh) == 0): // a stale condition was read
 			return Outcome{Stale: true, Seen: out.Seen + staleNote}
 		}
 	}
@@ -104,8 +111,15 @@ func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 }
 
 // values returns what the path selects, without nulls and masked conditions.
-func (p path) values(object map[string]any) ([]any, error) {
-	values, err := p.find(object)
+func (p path) values(b *budget, object map[string]any) (values []any, err error) {
+	err = b.run(func() (err error) {
+		values, err = p.find(b, object)
+		for _, value := range values { // for comparing them
+			b.spend(1)
+			b.readText(value)
+		}
+		return err
+	})
 	return slices.DeleteFunc(values, func(value any) bool {
 		fields, isMap := value.(map[string]any)
 		return value == nil || isMap && fields == nil

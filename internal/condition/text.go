@@ -36,7 +36,7 @@ func (t Text) From(u *unstructured.Unstructured, generation int64) string {
 		}
 		return ""
 	}
-	value, err := t.program.eval(u.Object, conditionsByType{status.Conditions(u), generation})
+	value, err := t.program.eval(&budget{left: t.program.steps}, u.Object, status.Conditions(u), generation)
 	if err != nil || secret.Is(u) {
 		return ""
 	}

@@ -13,11 +13,15 @@ import (
 // byConditions judges by the settings fail-when, wait-for and ready-when. If they do not
 // decide, the verdict holds only warnings. builtIn is the awaiter's verdict.
 func byConditions(rule Rule, s awaiters.Snapshot, builtIn awaiters.Verdict) (v awaiters.Verdict, decided bool) {
-	v, decided = failure(rule.Settings, s)
+	v, unknown := failure(rule.Settings, s)
+	decided = v.State == awaiters.Failed
 	if !decided {
 		warnings := v.Warnings
 		v, decided = readiness(rule.Settings, s, builtIn)
 		v.Warnings = append(v.Warnings, warnings...)
+		if unknown && (v.State == awaiters.Ready || !decided && builtIn.State == awaiters.Ready) {
+			return awaiters.Verdict{State: awaiters.Progressing, Rule: "fail-when", Message: "fail-when is too costly to evaluate", Warnings: v.Warnings}, true
+		}
 	}
 	if decided && readsStatus(rule.Settings, v) {
 		v = awaiters.CheckStatusAge(s, v)
@@ -37,17 +41,19 @@ func readsStatus(values settings.Values, v awaiters.Verdict) bool {
 }
 
 // failure returns a Failed verdict if fail-when is true, and a warning if that cannot be evaluated.
-func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, failed bool) {
+// unknown says that it was too costly, so that the object may have failed.
+func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, unknown bool) {
 	if values.FailWhen == nil {
 		return v, false
 	}
-	switch out := values.FailWhen.Check(s.Live, generation(s)); {
+	out := values.FailWhen.Check(s.Live, generation(s))
+	switch {
 	case out.Warning != "":
 		v.Warnings = []string{"fail-when: " + out.Warning}
 	case out.Met:
 		v.State, v.Rule, v.Message = awaiters.Failed, "fail-when", "fail-when "+values.FailWhen.String()+" is true: "+out.Seen
 	}
-	return v, v.State == awaiters.Failed
+	return v, out.TooCostly
 }
 
 // readiness judges by wait-for and ready-when, which must all hold. If the object has ended, one that

@@ -69,21 +69,20 @@ func TestAHigherRuleHidesBothLowerOnes(t *testing.T) {
 	})
 	got, _ := readiness(v, snapshot(t, `phase: Up`), awaiters.Verdict{})
 	assert.Equal(t, awaiters.Ready, got.State)
-	_, failed := failure(v, snapshot(t, ``))
-	assert.True(t, failed, "fail-when is a setting of its own")
+	got, _ = failure(v, snapshot(t, ``))
+	assert.Equal(t, awaiters.Failed, got.State, "fail-when is a setting of its own")
 }
 
 func TestFailure(t *testing.T) {
 	v := parse(t, settings.Layers{Call: pairs{"fail-when": "status.phase == 'Broken' || status.conditions.exists(c, c.status == 'False')"}})
-	got, failed := failure(v, snapshot(t, `phase: Broken`))
-	assert.True(t, failed)
+	got, _ := failure(v, snapshot(t, `phase: Broken`))
 	assert.Equal(t, awaiters.Failed, got.State)
 	assert.Contains(t, got.Message, `status.phase == 'Broken'`)
 	assert.Contains(t, got.Message, `status.phase is "Broken"`)
 
 	for _, status := range []string{``, `phase: Up`, `conditions: [{type: Ready, status: "False", observedGeneration: 1}]`} {
-		_, failed = failure(v, snapshot(t, status))
-		assert.False(t, failed, status)
+		got, _ = failure(v, snapshot(t, status))
+		assert.Empty(t, got.State, status)
 	}
 }
 
@@ -120,8 +119,9 @@ func TestTheOldSpecsStatusGetsAMoment(t *testing.T) {
 }
 
 func TestAFailWhenThatCannotBeEvaluatedWarns(t *testing.T) {
-	got, failed := failure(parse(t, settings.Layers{Call: pairs{"fail-when": "status.phase > 1"}}), snapshot(t, `phase: Up`))
-	assert.False(t, failed)
+	got, unknown := failure(parse(t, settings.Layers{Call: pairs{"fail-when": "status.phase > 1"}}), snapshot(t, `phase: Up`))
+	assert.False(t, unknown)
+	assert.Empty(t, got.State)
 	require.Len(t, got.Warnings, 1)
 	assert.Contains(t, got.Warnings[0], "fail-when: cannot evaluate")
 }

@@ -281,3 +281,20 @@ func TestHelpAndCompletion(t *testing.T) {
 		assert.Contains(t, out.stdout, says, line)
 	}
 }
+
+func TestACostlyExpressionNeverLetsAnObjectPass(t *testing.T) {
+	const costly = "status.text.matches('a{1000}b')"
+	saved := widget(`{text: ` + strings.Repeat("a", 20_000) + `, conditions: [{type: Ready, status: "True"}]}`)
+	t.Chdir(t.TempDir())
+	flags := []string{"--set ready-when=!" + costly, "--set fail-when=" + costly, "--set ready-when=true --set fail-when=" + costly}
+	for _, key := range []string{"when", "fail-when", "stuck-when", "current-when", "outdated-when"} {
+		rule := fmt.Sprintf("- {group: example.com, kind: Widget, ready-when: has(status.text), %s: %q}", key, costly)
+		require.NoError(t, os.WriteFile(key, []byte(rule), 0o600))
+		flags = append(flags, "--rules "+key)
+	}
+	for _, flag := range flags {
+		out := run(t, saved, "kubeawait status --local -f - "+flag)
+		assert.Equal(t, exitFailed, out.status, flag)
+		assert.Contains(t, out.stdout, "too costly", flag)
+	}
+}
