@@ -23,22 +23,17 @@ type input []manifest.Object
 
 // readInput returns at least one object, and the files that gave none.
 func readInput(ctx context.Context, t targets, stdin io.Reader) (input, []string, error) {
-	var objects input
 	var empty []string
 	options := manifest.Options{Recursive: t.recursive, Stdin: stdin, OnEmpty: func(file string) { empty = append(empty, file) }}
-	done := make(chan error, 1)
-	go func() { // a pipe may never end, and a read cannot be cancelled
-		var err error
-		objects, err = manifest.Load(t.files, options)
-		done <- err
-	}()
-	select {
-	case <-ctx.Done():
-		return nil, nil, classified{errors.New("timed out while reading " + fileNames(t.files...)), ctx.Err()}
-	case err := <-done:
+	objects, err := readUnlessDone(ctx, fileNames(t.files...), func() (input, error) {
+		objects, err := manifest.Load(t.files, options)
 		if err != nil {
-			return nil, nil, badInput(err)
+			return nil, badInput(err)
 		}
+		return objects, nil
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	if len(objects) == 0 {
 		return nil, nil, badInput(fmt.Errorf("no objects in %s", fileNames(t.files...)))

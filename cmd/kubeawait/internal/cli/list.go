@@ -36,7 +36,7 @@ func listCommand(c *connection) *cobra.Command {
 }
 
 func runList(ctx context.Context, s *session, everywhere bool) error {
-	client, err := s.connect()
+	client, err := s.connect(ctx)
 	if err != nil {
 		return err
 	}

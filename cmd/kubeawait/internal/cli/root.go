@@ -37,7 +37,9 @@ func Run(ctx context.Context, args []string, host Host) int {
 	if status, reported := err.(exitStatus); reported || err == nil { //nolint:errorlint // never wrapped
 		return int(status)
 	}
-	_, _ = fmt.Fprintf(host.Stderr, "%s (see %s --help)\n", view.Explain(err), cmd.CommandPath())
+	patience, cancel := clock.WithTimeout(ctx, host.Clock, readerGrace) // the flags may not have given a deadline
+	defer cancel()
+	_ = view.Print(host.Stderr, fmt.Sprintf("%s (see %s --help)\n", view.Explain(err), cmd.CommandPath()), host.Clock, patience.Done())
 	return exitUsage
 }
 

@@ -36,12 +36,8 @@ func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode,
 	if err != nil {
 		return err
 	}
-	rules, err := readRules(flags.rules)
-	if err != nil {
-		return err
-	}
 	s := &session{verbFlags: flags, connection: c}
-	s.options.Await = slices.Concat(s.options.Await, settings, rules)
+	s.options.Await = slices.Concat(s.options.Await, settings)
 
 	ctx := cmd.Context()
 	if timeout := time.Duration(s.timeout); timeout > 0 {
@@ -53,13 +49,19 @@ func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode,
 	if s.options.DryRun {
 		mode = view.DryRun
 	}
+	began, stdout, stderr := c.host.Clock.Now(), newOutputLimit(ctx, c.host.Clock), newOutputLimit(ctx, c.host.Clock)
+	defer stdout.release()
+	defer stderr.release()
 	s.view = view.Open(view.Config{
 		Stdout: c.host.Stdout, Stderr: c.host.Stderr, Clock: c.host.Clock, Mode: mode, JSON: s.output == "json", Quiet: s.quiet,
+		StdoutTimeUp: stdout.timeUp, StderrTimeUp: stderr.timeUp,
 	})
 	s.options.OnProgress = s.view.Update
 
-	report, err := do(ctx, s)
-	err = s.input.addLines(report.Items, err, s.options.Namespace)
+	report, err := workUntilDeadline(ctx, c.host.Clock, func() (apply.Report, error) { return s.run(ctx, do) })
+	if s.timeout == 0 {
+		defer s.limitOutput(stdout, stderr, c.host.Clock.Since(began), err)()
+	}
 	if err != nil && cmd.Context().Err() != nil {
 		err = classified{errors.New("interrupted"), context.Canceled}
 		if mode == view.Changes {
@@ -67,16 +69,39 @@ func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode,
 		}
 	}
 	if failure := cmp.Or(err, s.view.Close(report, err)); failure != nil {
+		if err == nil && cmd.Context().Err() != nil { // while the results were written
+			return exitStatus(exitInterrupted)
+		}
 		return statusOf(failure)
 	}
 	return nil
 }
 
+// run reads the rules files, and does the work.
+func (s *session) run(ctx context.Context, do work) (apply.Report, error) {
+	if len(s.rules) > 0 {
+		rules, err := readUnlessDone(ctx, fileNames(s.rules...), func() ([]await.Option, error) { return readRules(s.rules) })
+		if err != nil {
+			return apply.Report{}, err
+		}
+		s.options.Await = append(s.options.Await, rules...)
+	}
+	report, err := do(ctx, s)
+	return report, s.input.addLines(report.Items, err, s.options.Namespace)
+}
+
 // connect prepares the client and sets the default namespace. It sends no request.
-func (s *session) connect() (*apply.Client, error) {
-	client, namespace, err := s.connection.open(s.view)
-	s.options.Namespace = namespace
-	return client, err
+func (s *session) connect(ctx context.Context) (*apply.Client, error) {
+	type connected struct {
+		client    *apply.Client
+		namespace string
+	}
+	opened, err := readUnlessDone(ctx, "the kubeconfig", func() (connected, error) {
+		client, namespace, err := s.connection.open(s.view)
+		return connected{client, namespace}, err
+	})
+	s.options.Namespace = opened.namespace
+	return opened.client, err
 }
 
 // readFiles reads the files of -f, and warns of those without objects.
@@ -100,7 +125,7 @@ func (s *session) find(ctx context.Context) (*apply.Client, []*unstructured.Unst
 	if len(s.targets.files) > 0 {
 		return s.fromFiles(ctx, false)
 	}
-	client, err := s.connect()
+	client, err := s.connect(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -113,7 +138,7 @@ func (s *session) fromFiles(ctx context.Context, writing bool) (*apply.Client, [
 	if err != nil {
 		return nil, nil, err
 	}
-	client, connectErr := s.connect()
+	client, connectErr := s.connect(ctx)
 	s.input, err = objects.distinct(s.options, writing)
 	return client, s.input.manifests(), cmp.Or(err, connectErr) // a fault in the files is reported even with no cluster
 }

@@ -81,7 +81,7 @@ func runStatus(ctx context.Context, s *session) (apply.Report, error) {
 }
 
 func runHelmStatus(ctx context.Context, s *session) (apply.Report, error) {
-	client, err := s.connect()
+	client, err := s.connect(ctx)
 	if err != nil {
 		return apply.Report{}, err
 	}

@@ -105,7 +105,7 @@ func runWait(ctx context.Context, s *session) (apply.Report, error) {
 
 // findAndWait is for objects that are not known from the start: those of a release or a selector.
 func findAndWait(ctx context.Context, s *session) (apply.Report, error) {
-	client, err := s.connect()
+	client, err := s.connect(ctx)
 	if err != nil {
 		return apply.Report{}, err
 	}

@@ -1,10 +1,8 @@
 package view
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
-	"io"
 	"strings"
 
 	"github.com/kubeawait/kubeawait/apply"
@@ -40,20 +38,17 @@ type record struct {
 	Try            string           `json:"try,omitempty"`
 }
 
-// writeJSON writes a line for each item.
-func writeJSON[T, R any](w io.Writer, items []T, recordOf func(T) R) error {
-	buffer := bufio.NewWriter(w)
-	var line strings.Builder
+// jsonLines has a line for each item.
+func jsonLines[T any, R record | releaseRecord](items []T, recordOf func(T) R) string {
+	var all, line strings.Builder
 	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	for _, item := range items {
 		line.Reset()
-		if err := encoder.Encode(recordOf(item)); err != nil {
-			return err
-		}
-		_, _ = buffer.WriteString(text.JSON(strings.TrimSpace(line.String())) + "\n") // Flush reports an error
+		_ = encoder.Encode(recordOf(item)) // a record holds nothing that JSON cannot
+		all.WriteString(text.JSON(strings.TrimSpace(line.String())) + "\n")
 	}
-	return buffer.Flush()
+	return all.String()
 }
 
 func recordOf(item apply.Item) record {

@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 	"text/tabwriter"
@@ -29,7 +28,7 @@ type releaseRecord struct {
 }
 
 // Releases prints the releases of a namespace, which is empty for all.
-func (v *View) Releases(releases []apply.Release, namespace string) (err error) {
+func (v *View) Releases(releases []apply.Release, namespace string) error {
 	for _, release := range releases {
 		if release.Err != nil {
 			v.Warn(release.Err.Error())
@@ -37,16 +36,13 @@ func (v *View) Releases(releases []apply.Release, namespace string) (err error) 
 	}
 	switch {
 	case v.JSON:
-		err = writeJSON(v.Stdout, releases, releaseRecordOf)
+		return v.printResult(jsonLines(releases, releaseRecordOf))
 	case len(releases) > 0:
-		_, err = io.WriteString(v.Stdout, releaseTable(releases, namespace == ""))
+		return v.printResult(releaseTable(releases, namespace == ""))
 	default:
 		v.mu.Lock()
 		defer v.mu.Unlock()
 		v.queue(join(" in namespace ", "no releases", clean(namespace)))
-	}
-	if err != nil {
-		return fmt.Errorf("writing the results: %w", err)
 	}
 	return nil
 }

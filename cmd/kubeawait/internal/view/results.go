@@ -22,28 +22,30 @@ const (
 	maxPaths = 5
 )
 
-// printResults writes the results, and after them the failures.
-func (v *View) printResults(items []apply.Item, outcome error) error {
-	var writeErr error
+// results is all that goes to standard output.
+func (v *View) results(items []apply.Item, outcome error) string {
 	switch {
 	case v.Mode == List:
 	case v.JSON:
-		writeErr = writeJSON(v.Stdout, items, recordOf)
+		return jsonLines(items, recordOf)
 	case v.Mode == Diff:
-		writeErr = writeLines(v.Stdout, diffs(items, paletteOf(v.Stdout)))
+		return textOf(diffs(items, paletteOf(v.Stdout)))
 	case outcome == nil || slices.ContainsFunc(items, started):
-		writeErr = writeLines(v.Stdout, v.table(items))
+		return textOf(v.table(items))
 	}
-	failures := v.failures(items, outcome)
+	return ""
+}
+
+// lastWords follow the results, on standard error.
+func (v *View) lastWords(items []apply.Item, outcome, writeErr error) []string {
+	lines := v.failures(items, outcome)
 	if v.Mode == Diff && outcome == nil {
-		failures = append(reruns(items), failures...)
+		lines = append(reruns(items), lines...)
 	}
 	if writeErr != nil {
-		writeErr = fmt.Errorf("writing the results: %w", writeErr)
-		failures = append(failures, Explain(writeErr))
+		lines = append(lines, Explain(writeErr))
 	}
-	_ = writeLines(v.Stderr, failures) // there is nowhere left to say so
-	return writeErr
+	return lines
 }
 
 // table has a line per object, the worst last, and a line that sums up. Status keeps

@@ -3,6 +3,7 @@
 package view
 
 import (
+	"fmt"
 	"io"
 	"sync"
 	"time"
@@ -10,6 +11,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/clock"
 )
+
+// maxQueued bounds the bytes of progress that wait for a reader.
+const maxQueued = 8 << 20
 
 // Mode is what kind of work is shown.
 type Mode int
@@ -38,6 +42,8 @@ type Config struct {
 	JSON bool
 	// Quiet leaves out progress, but not warnings.
 	Quiet bool
+	// StdoutTimeUp and StderrTimeUp are closed when there is no more time to wait for a reader. They may be nil.
+	StdoutTimeUp, StderrTimeUp <-chan struct{}
 }
 
 // View is safe for concurrent use. Only Close waits for output to be written, so a
@@ -49,11 +55,13 @@ type View struct {
 
 	wake, stop, stopped chan struct{}
 
-	mu     sync.Mutex
-	rows   []row
-	lines  []string // yet to be written
-	note   string
-	warned map[string]bool
+	mu    sync.Mutex
+	rows  []row
+	lines []string // yet to be written
+	// queued is the size of lines, and dropped the number that did not fit.
+	queued, dropped int
+	note            string
+	warned          map[string]bool
 }
 
 // Open starts a view, which must be closed.
@@ -90,7 +98,7 @@ func (v *View) Update(item apply.Item) {
 	v.warnOf(item)
 	isNews := (started(item) || now.message != "") && !item.Unfinished && now.text() != before.text()
 	if isNews && !v.Quiet && v.screen == nil {
-		v.queue(stamp(now.changed) + now.text())
+		v.queueProgress(stamp(now.changed) + now.text())
 	}
 }
 
@@ -100,7 +108,7 @@ func (v *View) Note(note string) {
 	defer v.mu.Unlock()
 	v.note = clean(note)
 	if !v.Quiet && v.screen == nil {
-		v.queue(stamp(v.Clock.Since(v.began)) + v.note)
+		v.queueProgress(stamp(v.Clock.Since(v.began)) + v.note)
 	}
 }
 
@@ -128,11 +136,19 @@ func (v *View) Close(report apply.Report, outcome error) error {
 	}
 	v.mu.Unlock()
 	close(v.stop)
-	<-v.stopped
-	return v.printResults(report.Items, outcome)
+	resultsDue := (<-chan struct{})(v.stop) // the results wait for the progress only if they would mix with it
+	if sameFile(v.Stdout, v.Stderr) {
+		resultsDue = v.StderrTimeUp
+	}
+	inTime(v.stopped, v.Clock, resultsDue)
+	err := v.printResult(v.results(report.Items, outcome))
+	if inTime(v.stopped, v.Clock, v.StderrTimeUp) {
+		_ = Print(v.Stderr, textOf(v.lastWords(report.Items, outcome, err)), v.Clock, v.StderrTimeUp) // there is nowhere left to say so
+	}
+	return err
 }
 
-// warnOf needs v.mu, as do warn and queue.
+// warnOf needs v.mu, as do warn, queueProgress and queue.
 func (v *View) warnOf(item apply.Item) {
 	for _, warning := range item.Result.Warnings {
 		v.warn(item.Ref.String() + ": " + warning)
@@ -146,8 +162,17 @@ func (v *View) warn(message string) {
 	}
 }
 
+// queueProgress leaves out a line if the reader is too far behind. The results repeat each object's last state.
+func (v *View) queueProgress(line string) {
+	if v.queued+len(line) > maxQueued {
+		v.dropped++
+		return
+	}
+	v.queue(line)
+}
+
 func (v *View) queue(line string) {
-	v.lines = append(v.lines, line)
+	v.lines, v.queued = append(v.lines, line), v.queued+len(line)
 	select {
 	case v.wake <- struct{}{}:
 	default:
@@ -159,6 +184,9 @@ func (v *View) take() []string {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	lines := v.lines
-	v.lines = nil
+	if v.dropped > 0 {
+		lines = append(lines, fmt.Sprintf("warning: %d lines of progress were left out, since standard error was not read", v.dropped))
+	}
+	v.lines, v.queued, v.dropped = nil, 0, 0
 	return lines
 }
