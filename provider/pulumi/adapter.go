@@ -103,7 +103,7 @@ func (op *Operation) Status(line string) {
 	op.display.progress(await.Progress{Message: op.Redact(line)})
 }
 
-// End cancels the operation's context, and returns once Pulumi has its last message.
+// End cancels the operation's context, and returns once Pulumi has its last message, or after 1.5 s.
 func (op *Operation) End() {
 	op.cancel()
 	op.display.flush()

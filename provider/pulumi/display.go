@@ -12,8 +12,12 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 )
 
-// sendLimit bounds one message, so that a stuck engine cannot keep a result from being returned.
-const sendLimit = 5 * time.Second
+const (
+	// sendLimit bounds one message.
+	sendLimit = 5 * time.Second
+	// flushLimit bounds how long a result waits for all messages, so that a stuck engine cannot keep it past its deadline.
+	flushLimit = 1500 * time.Millisecond
+)
 
 type message struct {
 	severity diag.Severity
@@ -24,14 +28,14 @@ type message struct {
 // display passes one resource's messages to Pulumi in order, without making the wait
 // stand still for an RPC. A status line that was overtaken before its turn is dropped.
 type display struct {
-	send    func(message)
-	senders sync.WaitGroup
+	send func(message)
 
-	mu      sync.Mutex
-	queue   []message
-	sending bool
-	status  string
-	warned  []string
+	mu    sync.Mutex
+	queue []message
+	// sent is closed once the queue is empty. It is nil while nothing is being sent.
+	sent   chan struct{}
+	status string
+	warned []string
 }
 
 func newDisplay(ctx context.Context, host Host, urn resource.URN) *display {
@@ -74,9 +78,9 @@ func (d *display) log(severity diag.Severity, text string) {
 // enqueue needs d.mu held.
 func (d *display) enqueue(m message) {
 	d.queue = append(d.queue, m)
-	if !d.sending {
-		d.sending = true
-		d.senders.Go(d.drain)
+	if d.sent == nil {
+		d.sent = make(chan struct{})
+		go d.drain()
 	}
 }
 
@@ -90,7 +94,22 @@ func (d *display) drain() {
 		d.send(next)
 		d.mu.Lock()
 	}
-	d.sending = false
+	close(d.sent)
+	d.sent = nil
 }
 
-func (d *display) flush() { d.senders.Wait() }
+// flush waits for the messages, up to flushLimit. What is left then is still sent.
+func (d *display) flush() {
+	d.mu.Lock()
+	sent := d.sent
+	d.mu.Unlock()
+	if sent == nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), flushLimit)
+	defer cancel()
+	select {
+	case <-sent:
+	case <-ctx.Done():
+	}
+}

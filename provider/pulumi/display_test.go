@@ -2,6 +2,8 @@ package pulumi
 
 import (
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -27,4 +29,16 @@ func TestSlowHostGetsEachWarningOnceAndTheLastStatus(t *testing.T) {
 	close(free)
 	d.flush()
 	assert.Equal(t, []string{"0 of 3", "cannot watch pods", "ready"}, sent)
+}
+
+func TestAStuckHostDoesNotKeepTheResult(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		sent := make(chan string)
+		d := &display{send: func(m message) { sent <- m.text }}
+		d.progress(await.Progress{Warnings: []string{"first", "second"}})
+		began := time.Now()
+		d.flush()
+		assert.Equal(t, flushLimit, time.Since(began))
+		assert.Equal(t, []string{"first", "second"}, []string{<-sent, <-sent}, "they are still sent")
+	})
 }

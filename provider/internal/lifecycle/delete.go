@@ -20,8 +20,11 @@ func (op Operation) Delete(ctx context.Context, r Resource, unchanged Unchanged)
 	if live == nil {
 		return await.Result{}, err
 	}
-	handover := op.Client.lock(live.GetUID())
-	defer handover.Unlock()
+	handover, err := op.Client.lock(ctx, live.GetUID(), r.Ref.String())
+	if err != nil {
+		return await.Result{}, err
+	}
+	defer handover.unlock()
 
 	if !host.RecordsHolders && host.owns(r, live) {
 		switch {

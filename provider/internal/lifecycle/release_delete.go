@@ -14,8 +14,11 @@ import (
 func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
 	ctx, cancel := op.withTimeout(ctx)
 	defer cancel()
-	handover := op.Client.lock(types.UID(r.String()))
-	defer handover.Unlock()
+	handover, err := op.Client.lock(ctx, types.UID(r.String()), "the release "+r.String())
+	if err != nil {
+		return err
+	}
+	defer handover.unlock()
 	found, err := op.Client.Cluster.GetRelease(ctx, r.Namespace, r.Name)
 	switch {
 	case err != nil:

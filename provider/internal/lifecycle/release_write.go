@@ -14,8 +14,8 @@ import (
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
-// afterFailureLimit bounds the one read that follows a failed Create, which may have been cancelled.
-const afterFailureLimit = 5 * time.Second
+// afterFailureLimit bounds the one read that follows a failed Create, which may have been cancelled or timed out.
+const afterFailureLimit = 3 * time.Second
 
 // ReleaseOutcome tells the host what to store after a Create or an Update, also one that returned an error.
 type ReleaseOutcome struct {
@@ -64,12 +64,15 @@ func (op Operation) CreateRelease(ctx context.Context, r Release) (ReleaseOutcom
 
 // claim makes sure that a Create is the only one of its run for the release, and may apply it.
 func (op Operation) claim(ctx context.Context, r Release, held contents.Contents) error {
-	handover := op.Client.lock(types.UID(r.String()))
-	defer handover.Unlock()
+	handover, err := op.Client.lock(ctx, types.UID(r.String()), "the release "+r.String())
+	if err != nil {
+		return err
+	}
+	defer handover.unlock()
 	if handover.created {
 		return fmt.Errorf("two resources describe the release %s, and each would prune the other's objects: give them different names", r)
 	}
-	_, err := op.refuseExisting(ctx, r, held)
+	_, err = op.refuseExisting(ctx, r, held)
 	var isHeld *HeldError
 	handover.created, handover.refused = err == nil, handover.refused || errors.As(err, &isHeld)
 	return err

@@ -61,8 +61,11 @@ func (op Operation) writeNew(ctx context.Context, r Resource) (apply.Written, er
 		return op.Client.Cluster.Write(ctx, manifest, options)
 	}
 
-	handover := op.Client.lock(live.GetUID())
-	defer handover.Unlock()
+	handover, err := op.Client.lock(ctx, live.GetUID(), await.RefOf(live).String())
+	if err != nil {
+		return apply.Written{}, err
+	}
+	defer handover.unlock()
 	handover.refused = true // unless the write goes through
 	reason := op.Client.Host.whyNotAdopt(live)
 	if reason != "" {

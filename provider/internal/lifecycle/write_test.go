@@ -39,10 +39,11 @@ func TestCreateWaitsForTheObjectThatItReplacesToGo(t *testing.T) {
 
 func TestGeneratedNameWaitsForNoDeletion(t *testing.T) {
 	onEachHost(t, func(t *testing.T, cluster *fakeCluster, op Operation, r Resource) {
-		deletion := op.Client.lock(r.UID)
-		defer deletion.Unlock()
+		deletion, err := op.Client.lock(t.Context(), r.UID, "")
+		require.NoError(t, err)
+		defer deletion.unlock()
 		generated := Resource{Manifest: parse(t, configMap+`metadata: {generateName: app-}`)}
-		_, err := op.Create(t.Context(), generated)
+		_, err = op.Create(t.Context(), generated)
 		assert.ErrorIs(t, err, apply.ErrRefused, "it got as far as its request, which this cluster forbids")
 	})
 }
