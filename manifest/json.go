@@ -3,7 +3,6 @@ package manifest
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"iter"
 	"strings"
 
@@ -18,9 +17,8 @@ func parseJSON(d document) (iter.Seq[*yaml.Node], error) {
 		return nil, err
 	}
 	return func(yield func(*yaml.Node) bool) {
-		tokens := jsonTokens{decoder: json.NewDecoder(strings.NewReader(d.text[:end])), rest: d}
-		tokens.decoder.UseNumber()
-		for tokens.decoder.More() {
+		tokens := jsonTokens{document{d.text[:end], d.line}}
+		for tokens.more() {
 			if !yield(tokens.node()) {
 				return
 			}
@@ -56,38 +54,68 @@ func endOfJSON(d document) (int, error) {
 	return 0, errorAt(line, "not valid JSON: %v", err)
 }
 
-// jsonTokens builds nodes from valid JSON.
-type jsonTokens struct {
-	decoder *json.Decoder
-	rest    document // what follows the last token that a node was built from
-	offset  int      // where rest begins
+// jsonTokens builds nodes from valid JSON. The tokens of a [json.Decoder] would take several times as long.
+type jsonTokens struct{ rest document }
+
+// more moves to the next token, and reports whether that begins a value.
+func (t *jsonTokens) more() bool {
+	t.take(t.span(" \t\n,:"))
+	return t.rest.text != "" && t.rest.text[0] != '}' && t.rest.text[0] != ']'
+}
+
+// span returns how many of the next bytes are in the set.
+func (t *jsonTokens) span(set string) int {
+	return len(t.rest.text) - len(strings.TrimLeft(t.rest.text, set))
+}
+
+func (t *jsonTokens) take(size int) string {
+	token := t.rest.text[:size]
+	t.rest = t.rest.from(size)
+	return token
 }
 
 func (t *jsonTokens) node() *yaml.Node {
-	token, _ := t.decoder.Token() // endOfJSON has checked the syntax
-	offset := int(t.decoder.InputOffset())
-	t.rest, t.offset = t.rest.from(offset-t.offset), offset
 	node := &yaml.Node{Kind: yaml.ScalarNode, Line: t.rest.line}
-	switch token := token.(type) {
-	case json.Delim:
+	switch t.rest.text[0] {
+	case '{', '[':
 		node.Kind = yaml.SequenceNode
-		if token == '{' {
+		if t.take(1) == "{" {
 			node.Kind = yaml.MappingNode
 		}
-		for t.decoder.More() {
+		for t.more() {
 			node.Content = append(node.Content, t.node())
 		}
-		_, _ = t.decoder.Token() // the closing bracket
-	case string:
-		node.Tag, node.Style, node.Value = "!!str", yaml.DoubleQuotedStyle, token
-	case nil:
-		node.Tag = "!!null"
+		t.take(1)
+	case '"':
+		node.Tag, node.Style, node.Value = "!!str", yaml.DoubleQuotedStyle, t.quoted()
+	case 'n':
+		node.Tag, node.Value = "!!null", t.take(len("null"))
+	case 't':
+		node.Tag, node.Value = "!!bool", t.take(len("true"))
+	case 'f':
+		node.Tag, node.Value = "!!bool", t.take(len("false"))
 	default:
-		node.Value = fmt.Sprint(token)
+		node.Value = t.take(t.span("+-.0123456789Ee"))
 		node.Tag = node.ShortTag()
 		if node.Tag == "!!str" {
 			node.Tag = "!!float" // a number that is out of range
 		}
 	}
 	return node
+}
+
+func (t *jsonTokens) quoted() string {
+	end, escaped := 1, false
+	for ; t.rest.text[end] != '"'; end++ {
+		if t.rest.text[end] == '\\' {
+			end, escaped = end+1, true
+		}
+	}
+	token := t.take(end + 1)
+	if !escaped {
+		return strings.Clone(token[1:end]) // so that an object does not keep all of its file in memory
+	}
+	var text string
+	_ = json.Unmarshal([]byte(token), &text) // endOfJSON has checked the syntax
+	return text
 }
