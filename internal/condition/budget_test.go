@@ -87,12 +87,14 @@ var costly = map[string]string{
 // withLessBudget keeps the tests quick. BenchmarkCostly spends the whole budget.
 func withLessBudget(c Condition) Condition {
 	const steps = maxSteps / 20
+	c = c.(*remembering).Condition
 	if e, isCEL := c.(expression); isCEL {
 		e.steps = steps
 		return e
 	}
-	c.(*path).steps = steps
-	return c
+	p := c.(path)
+	p.steps = steps
+	return p
 }
 
 func TestCostlyExpressionsAreGivenUp(t *testing.T) {
@@ -130,7 +132,7 @@ func TestOrdinaryExpressionsWorkOnLargeObjects(t *testing.T) {
 	}
 }
 
-func TestThePathsOfAnArrayShareOneBudget(t *testing.T) {
+func TestTheItemsOfAnArrayShareOneBudget(t *testing.T) {
 	for count, tooCostly := range map[int]bool{1: false, maxItems: true} {
 		text, err := json.Marshal(slices.Repeat([]string{"jsonpath={$..ok}"}, count))
 		require.NoError(t, err)

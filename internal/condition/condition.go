@@ -57,7 +57,7 @@ func tooCostly(text string) Outcome {
 }
 
 // Parse compiles "condition=Type[=Status]", "jsonpath={.path}[=value]", or a JSON
-// array of these. The paths of an array share the work that one check may do.
+// array of these. The items of an array share the work that one check may do.
 func Parse(text string) ([]Condition, error) {
 	items := []string{text}
 	if strings.HasPrefix(strings.TrimSpace(text), "[") {
@@ -72,22 +72,15 @@ func Parse(text string) ([]Condition, error) {
 	if len(items) > maxItems {
 		return nil, fmt.Errorf("the array has more than %d items", maxItems)
 	}
-	var paths []*path
 	conditions := make([]Condition, len(items))
 	for i, item := range items {
-		condition, err := parseOne(strings.TrimSpace(item))
+		condition, err := parseOne(strings.TrimSpace(item), maxSteps/len(items))
 		if err != nil && len(items) > 1 {
 			return nil, fmt.Errorf("item %d: %w", i+1, err)
 		} else if err != nil {
 			return nil, err
 		}
 		conditions[i] = condition
-		if p, isPath := condition.(*path); isPath {
-			paths = append(paths, p)
-		}
-	}
-	for _, p := range paths {
-		p.steps /= len(paths)
 	}
 	return conditions, nil
 }
@@ -95,12 +88,12 @@ func Parse(text string) ([]Condition, error) {
 // ParseEither compiles one test in the form of [Parse] if it begins like one, and otherwise as CEL.
 func ParseEither(text string) (Condition, error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") || strings.HasPrefix(text, "jsonpath=") {
-		return parseOne(text)
+		return parseOne(text, maxSteps)
 	}
 	return ParseCEL(text)
 }
 
-func parseOne(text string) (Condition, error) {
+func parseOne(text string, steps int) (Condition, error) {
 	if len(text) > MaxLength {
 		return nil, errTooLong
 	}
@@ -109,7 +102,7 @@ func parseOne(text string) (Condition, error) {
 	case "condition":
 		return parseNamed(text, rest)
 	case "jsonpath":
-		return parsePath(text, rest)
+		return parsePath(text, rest, steps)
 	}
 	return nil, errors.New(`it must begin with "condition=" or "jsonpath="`)
 }

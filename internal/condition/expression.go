@@ -24,7 +24,7 @@ func ParseCEL(text string) (Condition, error) {
 	if err != nil {
 		return nil, err
 	}
-	return expression{p}, nil
+	return &remembering{Condition: expression{p}}, nil
 }
 
 func (e expression) String() string { return e.text }

@@ -22,9 +22,10 @@ type path struct {
 	steps int
 }
 
-func parsePath(text, rest string) (Condition, error) {
+// parsePath takes the budget of one check.
+func parsePath(text, rest string, steps int) (Condition, error) {
 	source, value, hasValue := cutValue(rest)
-	p := &path{text: text, path: unquote(source), steps: maxSteps}
+	p := path{text: text, path: unquote(source), steps: steps}
 	if hasValue {
 		value = strings.TrimSpace(value)
 		if value == "" || value[0] == '=' {
@@ -44,7 +45,7 @@ func parsePath(text, rest string) (Condition, error) {
 	}
 	var err error
 	p.find, err = compilePath(p.path)
-	return p, err
+	return &remembering{Condition: p}, err
 }
 
 // cutValue splits at the first "=" that is outside all brackets and quotes.

@@ -21,7 +21,7 @@ type Text struct {
 // "condition=Type[=Status]", which yields that condition while it has that status.
 func ParseText(text string) (t Text, err error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") {
-		t.condition, err = parseOne(text)
+		t.condition, err = parseOne(text, maxSteps)
 	} else {
 		t.program, err = newProgram(text, cel.StringType, "a string or a condition")
 	}

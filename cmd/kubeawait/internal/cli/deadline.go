@@ -17,7 +17,7 @@ const (
 	// readerGrace is how long output may still wait for its reader. It follows an interruption too.
 	readerGrace = 3 * time.Second
 	// workGrace is how long the work has to explain a timeout and to clean up.
-	workGrace = 4200 * time.Millisecond
+	workGrace = 4 * time.Second
 )
 
 var errWorkAbandoned = classified{errors.New("timed out, and the work did not stop in time to report on each object"), await.ErrTimeout}

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,13 +9,15 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
 )
 
 // lastChance is how long a write may take once the time for output is up. It is enough for a reader that keeps up.
 const lastChance = 200 * time.Millisecond
 
-var errStalled = fmt.Errorf("standard output was not read in time: %w", context.DeadlineExceeded)
+var errStalled = &apply.Error{Reason: await.ErrTimeout, Message: "standard output was not read in time"}
 
 // Print writes a text. It waits for a slow reader until timeUp is closed, and then abandons the write.
 func Print(w io.Writer, text string, c clock.Clock, timeUp <-chan struct{}) error {

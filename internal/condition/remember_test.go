@@ -1,0 +1,33 @@
+package condition
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+)
+
+type countedCostly struct {
+	Condition
+	checks int
+}
+
+func (c *countedCostly) Check(*unstructured.Unstructured, int64) Outcome {
+	c.checks++
+	return tooCostly("it")
+}
+
+func TestACostlyCheckIsMadeOnceForEachVersion(t *testing.T) {
+	counted := &countedCostly{}
+	c := &remembering{Condition: counted}
+	for _, step := range []struct {
+		metadata string
+		checks   int
+	}{
+		{`uid: a, resourceVersion: "1"`, 1}, {`uid: b, resourceVersion: "1"`, 2}, {`uid: a, resourceVersion: "1"`, 2},
+		{`uid: a, resourceVersion: "2"`, 3}, {`name: unsaved`, 4}, {`name: unsaved`, 5},
+	} {
+		assert.True(t, c.Check(object(t, "metadata: {"+step.metadata+"}"), 1).TooCostly)
+		assert.Equal(t, step.checks, counted.checks, step.metadata)
+	}
+}
