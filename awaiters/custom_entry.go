@@ -21,7 +21,7 @@ func withEntries(a Awaiter, entries catalogue.Catalogue) Awaiter {
 	}
 	ahead := func(next Hook, op operation) Hook {
 		return func(s Snapshot) Verdict {
-			e, when := entries.Find(s.Live)
+			e, when := entries.Choose(s.Live)
 			if when.TooCostly {
 				return Verdict{State: Progressing, Message: when.Seen, Warnings: []string{when.Warning}}
 			}

@@ -18,8 +18,7 @@ import (
 // otherRelation selects the object that one of a kind's entries names under its key also.
 func otherRelation(entries catalogue.Catalogue, e *catalogue.Entry) Relation {
 	return Relation{Resource: e.Also.Resource, Role: RoleRequired, Select: func(s Snapshot) []Selection {
-		fitting, _ := entries.Find(s.Live)
-		if name := e.Also.Name.First(s.Live, 0); name != "" && fitting == e {
+		if name := e.Also.Name.First(s.Live, 0); name != "" && entries.Find(s.Live) == e {
 			return []Selection{{Namespace: s.Live.GetNamespace(), Name: name}}
 		}
 		return nil

@@ -46,8 +46,13 @@ type Other struct {
 }
 
 // Find returns the first entry whose key when holds for the object, or nil. See [Catalogue.For].
-// If a when is too costly, no entry is known to fit, and the finding says so.
-func (c Catalogue) Find(u *unstructured.Unstructured) (*Entry, Finding) {
+func (c Catalogue) Find(u *unstructured.Unstructured) *Entry {
+	e, _ := c.Choose(u)
+	return e
+}
+
+// Choose is Find with the finding that decided. If that is too costly, no entry is known to fit.
+func (c Catalogue) Choose(u *unstructured.Unstructured) (*Entry, Finding) {
 	for _, e := range c {
 		switch found := e.When.All(u, 0); {
 		case found.Met:

@@ -17,7 +17,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-// maxItems bounds the tests under one key, each of which may take up CEL's cost limit.
+// maxItems bounds the tests under one key, each of which may spend a whole budget.
 const maxItems = 64
 
 // file is what the mappings of one file share.

@@ -31,7 +31,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		assert.Empty(t, entries.For(schema.GroupKind{Group: "example.org", Kind: "Widget"}), name)
 		for size, ready := range map[int64]bool{2: false, 3: true} {
 			u := &unstructured.Unstructured{Object: map[string]any{"status": map[string]any{"size": size}}}
-			entry, _ := entries.For(schema.GroupKind{Group: "example.com", Kind: "Widget"}).Find(u)
+			entry := entries.For(schema.GroupKind{Group: "example.com", Kind: "Widget"}).Find(u)
 			require.NotNil(t, entry, name)
 			assert.Equal(t, ready, entry.ReadyWhen.All(u, 0).Met, name)
 		}

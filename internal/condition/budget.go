@@ -2,6 +2,7 @@ package condition
 
 import (
 	"errors"
+	"runtime"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -18,17 +19,30 @@ const (
 	levelsPerStep = 16
 )
 
+// lightSteps is what an evaluation may spend before it needs a turn.
+const lightSteps = 50_000
+
+// turns limits the heavy evaluations that run at once. Hundreds of them would add up their
+// memory, and keep every other goroutine from the processors, also those that watch a deadline.
+var turns = make(chan struct{}, max(1, runtime.GOMAXPROCS(0)/2))
+
 var errTooCostly = errors.New("it is too costly for this object; narrow it, or nest fewer loops or filters")
 
 // budget counts the work of one check. Whatever can take long or allocate much is paid for before it is done.
 type budget struct {
 	left     int
 	patterns map[string]pattern
+	spent    int
+	hasTurn  bool
 }
 
 // run returns errTooCostly if work overspends.
 func (b *budget) run(work func() error) (err error) {
 	defer func() {
+		if b.hasTurn {
+			b.hasTurn = false
+			<-turns
+		}
 		if b.left < 0 {
 			_ = recover() // that of spend, unless cel-go has caught it already
 			err = errTooCostly
@@ -39,9 +53,13 @@ func (b *budget) run(work func() error) (err error) {
 
 // spend must be called within run. It panics, since the libraries have no other way to stop an evaluation.
 func (b *budget) spend(steps int) {
-	b.left -= steps
+	b.left, b.spent = b.left-steps, b.spent+steps
 	if b.left < 0 {
 		panic(errTooCostly)
+	}
+	if b.spent > lightSteps && !b.hasTurn {
+		turns <- struct{}{}
+		b.hasTurn = true
 	}
 }
 

@@ -142,6 +142,21 @@ func TestTheItemsOfAnArrayShareOneBudget(t *testing.T) {
 	}
 }
 
+func TestOnlyHeavyWorkTakesATurnAndGivesItBack(t *testing.T) {
+	b := &budget{left: maxSteps}
+	err := b.run(func() error {
+		b.spend(lightSteps)
+		assert.Empty(t, turns)
+		b.spend(1)
+		b.spend(1)
+		assert.Len(t, turns, 1)
+		b.spend(maxSteps)
+		return nil
+	})
+	require.ErrorIs(t, err, errTooCostly)
+	assert.Empty(t, turns)
+}
+
 func BenchmarkCostly(b *testing.B) {
 	u := large()
 	for name, text := range costly {

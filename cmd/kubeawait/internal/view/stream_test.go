@@ -40,6 +40,7 @@ func TestUnreadProgressIsBounded(t *testing.T) {
 
 		text := stderr.next()
 		assert.Equal(t, maxQueued, strings.Count(text, "x"))
-		assert.Equal(t, "warning: kept\nwarning: 2 lines of progress were left out, since standard error was not read\n", text[strings.Index(text, "warning"):])
+		_, end, _ := strings.Cut(text, "x\nwarning: ")
+		assert.Equal(t, "kept\nwarning: 2 lines of progress were left out, since standard error was not read\n", end)
 	})
 }
