@@ -74,6 +74,7 @@ func (w *wait) gatherEvidence(ctx context.Context, upToDate bool) ([]awaiters.Tr
 	began := w.client.clock.Now()
 	ctx, cancel := clock.WithTimeout(ctx, w.client.clock, evidenceTime)
 	defer cancel()
+	w.limit.timeUp = ctx.Done()
 	for {
 		w.related.WatchAll()
 		latest, s, _ := w.judge()

@@ -46,11 +46,11 @@ func (w *wait) loop(ctx context.Context) *outcome {
 
 // look observes, judges and times. It returns the outcome if the wait is over, and otherwise when to look again.
 func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
-	seen := w.tracker.Observe(ctx, w.deadline())
+	seen := w.tracker.Observe(w.limited(ctx))
 	out, judgeable := w.interpret(ctx, seen)
 	var watchesDue, timersDue time.Time
 	if judgeable {
-		out, w.judged, watchesDue = w.judgeWithEvidence(ctx)
+		out, w.judged, watchesDue = w.judgeWithEvidence(w.limited(ctx))
 		out, timersDue = w.applyTimers(out, w.judged, seen.View)
 	}
 
@@ -107,9 +107,7 @@ func (w *wait) judgeWithEvidence(ctx context.Context) (outcome, awaiters.Snapsho
 	source := w.client.source
 	out, s, next := w.judge()
 	if out.restsOnSilence() {
-		bounded, cancel := clock.WithTimeout(ctx, w.client.clock, w.client.clock.Until(w.deadline()))
-		defer cancel()
-		source.Sample(bounded, w.at)
+		source.Sample(ctx, w.at)
 		if source.Reports(w.at) != s.Reports {
 			out, s, next = w.judge()
 		}

@@ -79,7 +79,7 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 	}
 	s := snapshotOnce(r, values, live, reporter.began)
 	s.NoStatusSubresource, s.Reports, s.ClusterNow = at.LacksStatus(), c.source.Reports(at), c.source.Cluster.Now()
-	s.Timed = timedByTimestamps(s.ClusterNow)
+	s.Timed, s.TimeUp = timedByTimestamps(s.ClusterNow), ctx.Done()
 	reads := c.source.Hub.NewReads()
 	look := func() outcome {
 		s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View { return reads.View(ctx, q) })

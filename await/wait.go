@@ -43,6 +43,7 @@ type wait struct {
 	stall    timers.Stall
 	saved    diagnose.Saved
 	overtime overtime
+	limit    limit
 	// judged is the last snapshot that the rule saw.
 	judged awaiters.Snapshot
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
@@ -85,9 +86,10 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 
 // begin returns nil if there is something to watch.
 func (w *wait) begin(ctx context.Context) *outcome {
+	limited := w.limited(ctx)
 	out := w.judgeResponse()
 	if !out.over() {
-		out = w.connect(ctx)
+		out = w.connect(ctx, limited)
 	}
 	if !out.over() {
 		return nil
@@ -144,13 +146,6 @@ func (w *wait) configure(annotated *unstructured.Unstructured) error {
 	return err
 }
 
-func (w *wait) deadline() time.Time {
-	if !w.overtime.ends.IsZero() {
-		return w.overtime.ends
-	}
-	return w.began.Add(w.settings.Timeout)
-}
-
 // snapshot returns all that a rule may see, but for the related objects.
 func (w *wait) snapshot() awaiters.Snapshot {
 	written, live := w.tracker.Objects()
@@ -158,7 +153,7 @@ func (w *wait) snapshot() awaiters.Snapshot {
 	return awaiters.Snapshot{
 		Live: live, Written: written, Previous: w.request.previous, Sent: w.request.sent, Settings: awaiters.Settings(w.settings.Rule),
 		NoStatusSubresource: w.at.LacksStatus(), Reports: w.client.source.Reports(w.at), Timed: w.timers.Timed(now),
-		Now: now, Began: w.began, ClusterNow: w.client.source.Cluster.Now(),
+		Now: now, Began: w.began, ClusterNow: w.client.source.Cluster.Now(), TimeUp: w.limit.timeUp,
 	}
 }
 
@@ -182,17 +177,15 @@ func (w *wait) judgeResponse() outcome {
 }
 
 // connect locates the object. The outcome is not over if there is something to watch.
-func (w *wait) connect(ctx context.Context) outcome {
-	bounded, cancel := clock.WithTimeout(ctx, w.client.clock, w.client.clock.Until(w.deadline()))
-	defer cancel()
-	at, seen := w.tracker.Connect(bounded, func() {
+func (w *wait) connect(ctx, limited context.Context) outcome {
+	at, seen := w.tracker.Connect(limited, func() {
 		w.reporter.report(awaiters.Verdict{State: awaiters.Missing, Message: tracker.NotServed + " yet"}, awaiters.Snapshot{})
 	})
 	w.at = at
 	w.reporter.locate(at)
 	w.reporter.hide(seen.Adopted)
 	switch unknownKind := meta.IsNoMatchError(seen.Err); {
-	case unknownKind && bounded.Err() != nil:
+	case unknownKind && limited.Err() != nil:
 		const try = "check its apiVersion and kind, and that its CRD is installed"
 		return w.expired(ctx, awaiters.Verdict{State: awaiters.Missing, Message: tracker.NotServed, Try: try})
 	case unknownKind:

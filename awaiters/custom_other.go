@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/catalogue"
+	"github.com/kubeawait/kubeawait/internal/condition"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
@@ -18,7 +19,7 @@ import (
 // otherRelation selects the object that one of a kind's entries names under its key also.
 func otherRelation(entries catalogue.Catalogue, e *catalogue.Entry) Relation {
 	return Relation{Resource: e.Also.Resource, Role: RoleRequired, Select: func(s Snapshot) []Selection {
-		if name := e.Also.Name.First(s.Live, 0); name != "" && entries.Find(s.Live) == e {
+		if name := e.Also.Name.First(s.Live, condition.Look{}); name != "" && entries.Find(s.Live) == e {
 			return []Selection{{Namespace: s.Live.GetNamespace(), Name: name}}
 		}
 		return nil
@@ -30,7 +31,7 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 	if e.Also == nil {
 		return v
 	}
-	name, seen := e.Also.Name.First(s.Live, 0), s.Related[e.Also.Resource]
+	name, seen := e.Also.Name.First(s.Live, condition.Look{}), s.Related[e.Also.Resource]
 	called := e.Also.Resource.Resource + "/" + name
 	i := slices.IndexFunc(seen.Objects, func(object metav1.Object) bool { return object.GetName() == name })
 	switch {

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/internal/condition"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -44,6 +45,9 @@ type Snapshot struct {
 	// Timed says how long each key of a [Hold] or [Trouble] has been reported
 	// without a break. Rules read it through [Snapshot.Lasted].
 	Timed func(Hold) (d time.Duration, reported bool)
+	// TimeUp is closed at the deadline, or when the caller leaves. A rule that can take long should then give up, and
+	// say Progressing. It is nil if there is no limit.
+	TimeUp <-chan struct{}
 }
 
 // Reporting says how much status the objects of a kind are known to get. Where evidence differs, the greater counts.
@@ -70,6 +74,10 @@ func (s Snapshot) Lasted(h Hold) bool {
 	}
 	d, _ := s.Timed(h)
 	return d >= h.For
+}
+
+func (s Snapshot) look(generation int64) condition.Look {
+	return condition.Look{Generation: generation, TimeUp: s.TimeUp}
 }
 
 // isTimed reports whether the last verdict had this key.

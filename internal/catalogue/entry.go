@@ -47,14 +47,14 @@ type Other struct {
 
 // Find returns the first entry whose key when holds for the object, or nil. See [Catalogue.For].
 func (c Catalogue) Find(u *unstructured.Unstructured) *Entry {
-	e, _ := c.Choose(u)
+	e, _ := c.Choose(u, nil)
 	return e
 }
 
 // Choose is Find with the finding that decided. If that is too costly, no entry is known to fit.
-func (c Catalogue) Choose(u *unstructured.Unstructured) (*Entry, Finding) {
+func (c Catalogue) Choose(u *unstructured.Unstructured, timeUp <-chan struct{}) (*Entry, Finding) {
 	for _, e := range c {
-		switch found := e.When.All(u, 0); {
+		switch found := e.When.All(u, condition.Look{TimeUp: timeUp}); {
 		case found.Met:
 			return e, found
 		case found.TooCostly:
@@ -71,7 +71,7 @@ type expression[T any] struct {
 	compile func() (T, error)
 }
 
-// Tests are those under one key. Their methods take the generation as a [condition.Condition] does.
+// Tests are those under one key.
 type Tests []expression[condition.Condition]
 
 // Finding is the outcome of some tests.
@@ -82,10 +82,10 @@ type Finding struct {
 }
 
 // All stops at the first test that does not hold. If all hold, Seen is that of the first.
-func (tests Tests) All(u *unstructured.Unstructured, generation int64) Finding {
+func (tests Tests) All(u *unstructured.Unstructured, look condition.Look) Finding {
 	all := Finding{Outcome: condition.Outcome{Met: true}}
 	for _, test := range tests {
-		found := check(test, u, generation)
+		found := check(test, u, look)
 		if !found.Met {
 			return found
 		}
@@ -95,9 +95,9 @@ func (tests Tests) All(u *unstructured.Unstructured, generation int64) Finding {
 }
 
 // Any stops at the first test that holds, or is too costly.
-func (tests Tests) Any(u *unstructured.Unstructured, generation int64) (none Finding) {
+func (tests Tests) Any(u *unstructured.Unstructured, look condition.Look) (none Finding) {
 	for _, test := range tests {
-		found := check(test, u, generation)
+		found := check(test, u, look)
 		if found.Met || found.TooCostly {
 			return found
 		}
@@ -119,14 +119,14 @@ func (tests Tests) read(reads func(condition.Condition) bool) bool {
 	})
 }
 
-func check(test expression[condition.Condition], u *unstructured.Unstructured, generation int64) Finding {
+func check(test expression[condition.Condition], u *unstructured.Unstructured, look condition.Look) Finding {
 	found := Finding{Test: strings.Join(strings.Fields(test.text), " ")}
 	compiled, err := test.compile()
 	if err != nil {
 		found.Warning = "cannot compile " + found.Test + ": " + err.Error()
 		return found
 	}
-	found.Outcome = compiled.Check(u, generation)
+	found.Outcome = compiled.Check(u, look)
 	return found
 }
 
@@ -134,10 +134,10 @@ func check(test expression[condition.Condition], u *unstructured.Unstructured, g
 type Texts []expression[condition.Text]
 
 // First returns the first text that the object has, or "".
-func (texts Texts) First(u *unstructured.Unstructured, generation int64) string {
+func (texts Texts) First(u *unstructured.Unstructured, look condition.Look) string {
 	for _, text := range texts {
 		if compiled, err := text.compile(); err == nil {
-			if found := compiled.From(u, generation); found != "" {
+			if found := compiled.From(u, look); found != "" {
 				return found
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubeawait/kubeawait/internal/condition"
 )
 
 const widgetRule = "- group: example.com\n  kind: Widget\n  ready-when: status.size == 3\n"
@@ -33,7 +35,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			u := &unstructured.Unstructured{Object: map[string]any{"status": map[string]any{"size": size}}}
 			entry := entries.For(schema.GroupKind{Group: "example.com", Kind: "Widget"}).Find(u)
 			require.NotNil(t, entry, name)
-			assert.Equal(t, ready, entry.ReadyWhen.All(u, 0).Met, name)
+			assert.Equal(t, ready, entry.ReadyWhen.All(u, condition.Look{}).Met, name)
 		}
 	}
 }

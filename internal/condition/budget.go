@@ -34,6 +34,8 @@ type budget struct {
 	patterns map[string]pattern
 	spent    int
 	hasTurn  bool
+	timeUp   <-chan struct{}
+	gaveUp   bool
 }
 
 // run returns errTooCostly if work overspends.
@@ -58,9 +60,22 @@ func (b *budget) spend(steps int) {
 		panic(errTooCostly)
 	}
 	if b.spent > lightSteps && !b.hasTurn {
-		turns <- struct{}{}
-		b.hasTurn = true
+		b.takeTurn()
 	}
+}
+
+func (b *budget) takeTurn() {
+	select {
+	case turns <- struct{}{}: // a free turn is taken even if the time is up
+	default:
+		select {
+		case turns <- struct{}{}:
+		case <-b.timeUp:
+			b.left, b.gaveUp = -1, true
+			panic(errTooCostly)
+		}
+	}
+	b.hasTurn = true
 }
 
 // spendEach is spend for a product, which may be too large for an int.

@@ -103,7 +103,7 @@ func TestCostlyExpressionsAreGivenUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			compiled, err := compile(text)
 			require.NoError(t, err)
-			out := withLessBudget(compiled).Check(u, 1)
+			out := withLessBudget(compiled).Check(u, Look{Generation: 1})
 			assert.Equal(t, Outcome{TooCostly: true, Seen: out.Seen, Warning: out.Warning}, out)
 			assert.Contains(t, out.Warning, "too costly")
 		})
@@ -127,7 +127,7 @@ func TestOrdinaryExpressionsWorkOnLargeObjects(t *testing.T) {
 	} {
 		compiled, err := compile(text)
 		require.NoError(t, err)
-		out := compiled.Check(u, 1)
+		out := compiled.Check(u, Look{Generation: 1})
 		assert.True(t, out.Met, "%s: %s", text, out.Warning)
 	}
 }
@@ -138,7 +138,7 @@ func TestTheItemsOfAnArrayShareOneBudget(t *testing.T) {
 		require.NoError(t, err)
 		conditions, err := Parse(string(text))
 		require.NoError(t, err)
-		assert.Equal(t, tooCostly, conditions[0].Check(large(), 1).TooCostly)
+		assert.Equal(t, tooCostly, conditions[0].Check(large(), Look{Generation: 1}).TooCostly)
 	}
 }
 
@@ -165,7 +165,7 @@ func BenchmarkCostly(b *testing.B) {
 			for b.Loop() {
 				compiled, err := compile(text)
 				require.NoError(b, err)
-				compiled.Check(u, 1)
+				compiled.Check(u, Look{Generation: 1})
 			}
 		})
 	}

@@ -26,15 +26,22 @@ var errTooLong = fmt.Errorf("longer than %d bytes", MaxLength)
 
 // Condition is a compiled test of an object.
 type Condition interface {
-	// Check tests the object. A status condition that reports a generation below
-	// the one given cannot make the test hold; 0 trusts them all.
-	Check(u *unstructured.Unstructured, generation int64) Outcome
+	// Check tests the object.
+	Check(u *unstructured.Unstructured, look Look) Outcome
 	// ReadsMetadata reports whether the test may read more than the spec and the status.
 	ReadsMetadata() bool
 	// ReadsStatus reports whether the test may read the status.
 	ReadsStatus() bool
 	// String returns the condition as the user wrote it.
 	String() string
+}
+
+// Look is what a check needs to know beside the object.
+type Look struct {
+	// Generation is the least that a status condition must report to make the test hold. 0 trusts them all.
+	Generation int64
+	// TimeUp, once closed, makes a heavy evaluation give up if it would have to wait for its turn. It may be nil.
+	TimeUp <-chan struct{}
 }
 
 // Outcome is the result of a check. Its texts never hold a Secret's values.
@@ -50,9 +57,15 @@ type Outcome struct {
 	// Seen gives the current values of what was read.
 	Seen    string
 	Warning string
+
+	gaveUp bool // for lack of time, and not of steps
 }
 
-func tooCostly(text string) Outcome {
+// tooCostly is the outcome of a check that its budget has ended.
+func (b *budget) tooCostly(text string) Outcome {
+	if b.gaveUp {
+		return Outcome{TooCostly: true, Seen: "the expression was not evaluated in time", Warning: "cannot evaluate " + text + ": other costly expressions took the time", gaveUp: true}
+	}
 	return Outcome{TooCostly: true, Seen: "the expression is too costly to evaluate", Warning: fmt.Sprintf("cannot evaluate %s: %s", text, errTooCostly)}
 }
 
@@ -130,8 +143,8 @@ func (named) ReadsMetadata() bool { return false }
 
 func (named) ReadsStatus() bool { return true }
 
-func (n named) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	return n.among(status.Conditions(u), generation)
+func (n named) Check(u *unstructured.Unstructured, look Look) Outcome {
+	return n.among(status.Conditions(u), look.Generation)
 }
 
 func (n named) among(conditions status.List, generation int64) Outcome {

@@ -33,11 +33,11 @@ func (e expression) ReadsMetadata() bool { return e.readsSection("metadata") }
 
 func (e expression) ReadsStatus() bool { return len(e.conditions) > 0 || e.readsSection("status") }
 
-func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	b, conditions := &budget{left: e.steps}, status.Conditions(u)
+func (e expression) Check(u *unstructured.Unstructured, look Look) Outcome {
+	b, conditions, generation := &budget{left: e.steps, timeUp: look.TimeUp}, status.Conditions(u), look.Generation
 	met, err := e.holds(b, u.Object, conditions, generation)
 	if errors.Is(err, errTooCostly) {
-		return tooCostly(e.text)
+		return b.tooCostly(e.text)
 	}
 	out := Outcome{Met: met, Missing: isMissing(err), Seen: e.seen(u, conditions, generation)}
 	if err != nil && !out.Missing {
@@ -56,7 +56,7 @@ func (e expression) Check(u *unstructured.Unstructured, generation int64) Outcom
 	if masked, changed := (masker{generation, unknown}).object(u.Object); changed {
 		switch stillMet, err := e.holds(b, masked, conditions, generation); {
 		case errors.Is(err, errTooCostly):
-			return tooCostly(e.text)
+			return b.tooCostly(e.text)
 		case !stillMet:
 			return Outcome{Stale: true, Seen: out.Seen + staleNote}
 		}

@@ -85,11 +85,11 @@ var givenFields = regexp.MustCompile(`^\$?\.?(metadata|spec)\b[^$]*$`)
 
 func (p path) ReadsStatus() bool { return !givenFields.MatchString(p.path) }
 
-func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	b := &budget{left: p.steps}
+func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
+	b := &budget{left: p.steps, timeUp: look.TimeUp}
 	values, err := p.values(b, u.Object)
 	if errors.Is(err, errTooCostly) {
-		return tooCostly(p.path)
+		return b.tooCostly(p.path)
 	} else if err != nil {
 		return Outcome{Seen: p.path + " cannot be read", Warning: p.path + ": " + showError(u, err)}
 	}
@@ -100,10 +100,10 @@ func (p path) Check(u *unstructured.Unstructured, generation int64) Outcome {
 		}
 	}
 	blank := func(map[string]any) map[string]any { return nil }
-	if masked, changed := (masker{generation, blank}).object(u.Object); changed {
+	if masked, changed := (masker{look.Generation, blank}).object(u.Object); changed {
 		switch fresh, err := p.values(b, masked); {
 		case errors.Is(err, errTooCostly):
-			return tooCostly(p.path)
+			return b.tooCostly(p.path)
 		case len(fresh) < len(values) && (p.want != nil || len(fresh) == 0): // a stale condition was read
 			return Outcome{Stale: true, Seen: out.Seen + staleNote}
 		}

@@ -24,16 +24,16 @@ type version struct {
 	generation      int64
 }
 
-func (r *remembering) Check(u *unstructured.Unstructured, generation int64) Outcome {
-	key := version{u.GetUID(), u.GetResourceVersion(), generation}
+func (r *remembering) Check(u *unstructured.Unstructured, look Look) Outcome {
+	key := version{u.GetUID(), u.GetResourceVersion(), look.Generation}
 	r.mu.Lock()
 	out, known := r.costly[key]
 	r.mu.Unlock()
 	if known {
 		return out
 	}
-	out = r.Condition.Check(u, generation)
-	if out.TooCostly && key.uid != "" && key.resourceVersion != "" {
+	out = r.Condition.Check(u, look)
+	if out.TooCostly && !out.gaveUp && key.uid != "" && key.resourceVersion != "" {
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		if r.costly == nil || len(r.costly) == maxRemembered {

@@ -12,7 +12,7 @@ type countedCostly struct {
 	checks int
 }
 
-func (c *countedCostly) Check(*unstructured.Unstructured, int64) Outcome {
+func (c *countedCostly) Check(*unstructured.Unstructured, Look) Outcome {
 	c.checks++
 	return tooCostly("it")
 }
@@ -27,7 +27,7 @@ func TestACostlyCheckIsMadeOnceForEachVersion(t *testing.T) {
 		{`uid: a, resourceVersion: "1"`, 1}, {`uid: b, resourceVersion: "1"`, 2}, {`uid: a, resourceVersion: "1"`, 2},
 		{`uid: a, resourceVersion: "2"`, 3}, {`name: unsaved`, 4}, {`name: unsaved`, 5},
 	} {
-		assert.True(t, c.Check(object(t, "metadata: {"+step.metadata+"}"), 1).TooCostly)
+		assert.True(t, c.Check(object(t, "metadata: {"+step.metadata+"}"), Look{Generation: 1}).TooCostly)
 		assert.Equal(t, step.checks, counted.checks, step.metadata)
 	}
 }

@@ -28,15 +28,15 @@ func ParseText(text string) (t Text, err error) {
 	return t, err
 }
 
-// From returns the text, or "" if the object does not have it or is a Secret. generation is as in [Condition].
-func (t Text) From(u *unstructured.Unstructured, generation int64) string {
+// From returns the text, or "" if the object does not have it or is a Secret.
+func (t Text) From(u *unstructured.Unstructured, look Look) string {
 	if t.condition != nil {
-		if out := t.condition.Check(u, generation); out.Met {
+		if out := t.condition.Check(u, look); out.Met {
 			return out.Seen
 		}
 		return ""
 	}
-	value, err := t.program.eval(&budget{left: t.program.steps}, u.Object, status.Conditions(u), generation)
+	value, err := t.program.eval(&budget{left: t.program.steps, timeUp: look.TimeUp}, u.Object, status.Conditions(u), look.Generation)
 	if err != nil || secret.Is(u) {
 		return ""
 	}

@@ -46,7 +46,7 @@ func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, u
 	if values.FailWhen == nil {
 		return v, false
 	}
-	out := values.FailWhen.Check(s.Live, generation(s))
+	out := values.FailWhen.Check(s.Live, look(s))
 	switch {
 	case out.Warning != "":
 		v.Warnings = []string{"fail-when: " + out.Warning}
@@ -77,7 +77,7 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 	var wanted, met, unmet, impossible []string
 	stale := false
 	for _, c := range conditions {
-		out := c.Check(s.Live, generation(s))
+		out := c.Check(s.Live, look(s))
 		wanted, stale = append(wanted, c.String()), stale || out.Stale
 		if out.Met {
 			met = append(met, out.Seen)
@@ -110,11 +110,11 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 	return v, true
 }
 
-// generation is the one that conditions must have observed. Without a status
+// look has the generation that conditions must have observed. Without a status
 // subresource each write of the status raises it, so that none ever could.
-func generation(s awaiters.Snapshot) int64 {
+func look(s awaiters.Snapshot) condition.Look {
 	if s.NoStatusSubresource {
-		return 0
+		return condition.Look{TimeUp: s.TimeUp}
 	}
-	return status.Generation(s.Live)
+	return condition.Look{Generation: status.Generation(s.Live), TimeUp: s.TimeUp}
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -29,10 +28,10 @@ func (t *Tracker) ReadErr() error { return t.liveRead.err }
 
 // Observe moves the live object forward to what the watch has, but only to the written object, and never
 // to a version older than the write: a shared cache that lags holds the old, perfectly healthy object.
-// Where the cache leaves a doubt it reads the object, at most until the deadline.
-func (t *Tracker) Observe(ctx context.Context, deadline time.Time) Observation {
+// Where the cache leaves a doubt it reads the object, at most until ctx ends.
+func (t *Tracker) Observe(ctx context.Context) Observation {
 	view := t.stream.View()
-	seen := t.observe(ctx, view, deadline)
+	seen := t.observe(ctx, view)
 	if !t.found && seen.Err == nil {
 		verdict, next := t.awaitAppearance(view)
 		seen.Absent, seen.Wake = &verdict, wake.First(seen.Wake, next)
@@ -41,7 +40,7 @@ func (t *Tracker) Observe(ctx context.Context, deadline time.Time) Observation {
 	return seen
 }
 
-func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Time) Observation {
+func (t *Tracker) observe(ctx context.Context, view watch.View) Observation {
 	if view.Synced {
 		t.source.Cluster.MarkReached()
 	}
@@ -54,7 +53,7 @@ func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Ti
 		cached = view.Objects[0]
 	}
 	if view.Err != nil {
-		if seen, ended := t.checkFailure(ctx, view, deadline); ended {
+		if seen, ended := t.checkFailure(ctx, view); ended {
 			return seen
 		}
 	}
@@ -62,13 +61,11 @@ func (t *Tracker) observe(ctx context.Context, view watch.View, deadline time.Ti
 		t.liveRead.err = nil
 		return Observation{}
 	}
-	return t.readLive(ctx, view, cached, deadline)
+	return t.readLive(ctx, view, cached)
 }
 
 // checkFailure finds out whether a failed read of the watch ends the wait.
-func (t *Tracker) checkFailure(ctx context.Context, view watch.View, deadline time.Time) (seen Observation, ended bool) {
-	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, t.source.Clock.Until(deadline))
-	defer cancel()
+func (t *Tracker) checkFailure(ctx context.Context, view watch.View) (seen Observation, ended bool) {
 	if !t.options.ByName && t.source.checkKindRemoved(ctx, t.written.GroupVersionKind(), view.Err) {
 		return absent(awaiters.Gone, "its kind is no longer served"), true
 	}
@@ -107,7 +104,7 @@ func (t *Tracker) take(version metav1.Object) {
 }
 
 // readLive reads the object itself, once for each state of the cache.
-func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.Object, deadline time.Time) Observation {
+func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.Object) Observation {
 	read, now := &t.liveRead, t.source.Clock.Now()
 	cache := "absent at " + view.Position + " " + view.Heard.String()
 	if cached != nil {
@@ -116,8 +113,6 @@ func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.O
 	if read.checked == cache || now.Before(read.retryAt) {
 		return Observation{Wake: wake.At(now, read.retryAt)}
 	}
-	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, deadline.Sub(now))
-	defer cancel()
 	live, err := t.source.get(ctx, t.at)
 	if apierrors.IsForbidden(err) && !view.Polled { // the role may list, and a fresh list is as good
 		read.listed = wake.First(read.listed, now)

@@ -20,6 +20,9 @@ const (
 	workGrace = 4 * time.Second
 )
 
+// longestLastLook is how long a wait may go on after a pause.
+const longestLastLook = 12 * time.Second
+
 var errWorkAbandoned = classified{errors.New("timed out, and the work did not stop in time to report on each object"), await.ErrTimeout}
 
 // unlessDone returns what a call returns, or ctx's error if that ends first. It is for
@@ -49,11 +52,13 @@ func readUnlessDone[T any](ctx context.Context, name string, read func() (T, err
 	return value, err
 }
 
-// afterGrace returns a context that ends a while after ctx has.
+// afterGrace returns a context that ends a while after ctx has. If the process was paused past the
+// deadline, the waits look once more, and the grace grows by the time that they may take for that.
 func afterGrace(ctx context.Context, c clock.Clock, grace time.Duration) (context.Context, context.CancelFunc) {
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
-		_ = clock.Sleep(later, c, grace) // cut short only by cancel
+		left, _ := clock.Remaining(ctx)
+		_ = clock.Sleep(later, c, grace+min(max(-left, 0), longestLastLook)) // cut short only by cancel
 		cancel()
 	})
 	return later, func() {
@@ -62,7 +67,7 @@ func afterGrace(ctx context.Context, c clock.Clock, grace time.Duration) (contex
 	}
 }
 
-// workUntilDeadline abandons work that outlasts ctx's deadline, as very many costly expressions can. An interruption does not hurry it.
+// workUntilDeadline abandons work that outlasts ctx's deadline. An interruption does not hurry it.
 func workUntilDeadline(ctx context.Context, c clock.Clock, do func() (apply.Report, error)) (apply.Report, error) {
 	deadline, hasDeadline := ctx.Deadline()
 	if !hasDeadline {

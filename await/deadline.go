@@ -16,12 +16,45 @@ const (
 	minOvertime, maxOvertime = time.Second, 12 * time.Second
 )
 
+func (w *wait) deadline() time.Time {
+	if !w.overtime.ends.IsZero() {
+		return w.overtime.ends
+	}
+	return w.began.Add(w.settings.Timeout)
+}
+
+// limit is a context that also ends at the wait's own deadline. The zero value is none.
+type limit struct {
+	ctx    context.Context
+	timeUp <-chan struct{}
+	at     time.Time
+	cancel context.CancelFunc
+}
+
+// limited returns ctx, ending at the deadline. That moves in overtime, and may when the object is first read.
+func (w *wait) limited(ctx context.Context) context.Context {
+	if at := w.deadline(); !at.Equal(w.limit.at) {
+		w.releaseLimit()
+		ctx, cancel := clock.WithTimeout(ctx, w.client.clock, w.client.clock.Until(at))
+		w.limit = limit{ctx, ctx.Done(), at, cancel}
+	}
+	return w.limit.ctx
+}
+
+func (w *wait) releaseLimit() {
+	if w.limit.cancel != nil {
+		w.limit.cancel()
+	}
+	w.limit = limit{}
+}
+
 // overtime is the last look of a wait whose process was paused past its deadline, as under a laptop's lid. All
 // that it knows is then from before the pause. The zero value means that there has been none.
 type overtime struct{ began, ends time.Time }
 
 // withOvertime runs one phase of the wait, and runs it once more if a pause has made it miss the deadline.
 func (w *wait) withOvertime(ctx context.Context, phase func(context.Context) *outcome) *outcome {
+	defer w.releaseLimit()
 	if w.overtime.began.IsZero() {
 		out := phase(ctx)
 		if out == nil || !w.startOvertime(ctx, out) {
