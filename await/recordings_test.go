@@ -121,7 +121,7 @@ func recording(t *testing.T, name string, now time.Time) []recordedStep {
 func (sc scene) replay(name, kind string, edits ...func(object)) (object, *play.Rollout) {
 	// A step is several writes at one instant. Without a lag the engine could
 	// give its verdict between two of them, and word it differently from run to run.
-	for _, stream := range append(streams, "replicationcontrollers", "jobs", "events") {
+	for _, stream := range []string{"deployments", "statefulsets", "daemonsets", "replicasets", "pods", "replicationcontrollers", "jobs", "events"} {
 		sc.Lag(stream, time.Microsecond)
 	}
 	steps := recording(sc.t, name, sc.now())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -46,4 +47,11 @@ func (m mapper) RESTMapping(kind schema.GroupKind, versions ...string) (*meta.RE
 		mapping.Scope = meta.RESTScopeNamespace
 	}
 	return mapping, nil
+}
+
+// Serve makes the mapper know the object's kind, without storing the object.
+func (s *Server) Serve(example runtime.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.locate(example)
 }
