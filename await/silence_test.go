@@ -128,3 +128,13 @@ func TestADefaultedStatusIsNoReport(t *testing.T) {
 		})
 	}
 }
+
+func TestSilenceOfAnOldResponseProvesNothing(t *testing.T) {
+	stage(t, func(sc scene) {
+		deleted, silent := sc.Write(widgetNamed("deleted")), sc.Write(plain("example.com/v1", "Gadget", "silent"))
+		sc.Remove(deleted)
+		sc.until(20 * s)
+		sc.start(sc.client.Creation, deleted).ends(await.ErrGone, 20*s)
+		require.False(sc.t, sc.start(sc.client.Creation, silent).succeeds(20*s).Confirmed)
+	})
+}

@@ -17,9 +17,10 @@ func until(s Snapshot, event time.Time, d time.Duration, key, message string) Ho
 	return Hold{Key: key, For: d - min(max(ageAtStart, 0), d), Since: s.ClusterNow, Message: message}
 }
 
-// holding adds a hold, unless it has nothing to wait out.
+// holding adds a hold, unless it has nothing to wait out. An unconfirmed verdict also keeps one from [until] whose
+// time ran out before the wait began, so the engine must check that nothing happened meanwhile.
 func (v Verdict) holding(h Hold) Verdict {
-	if h.For > 0 {
+	if h.For > 0 || v.Unconfirmed && !h.Since.IsZero() {
 		v.Holds = append(v.Holds, h)
 	}
 	return v

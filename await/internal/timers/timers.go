@@ -87,10 +87,11 @@ func Held(v awaiters.Verdict, s awaiters.Snapshot) (awaiters.Verdict, bool) {
 	return v, false
 }
 
-// FirstDelaying returns the first hold that delays a success, whether or not it has lasted.
+// FirstDelaying returns the first hold that delays a success, whether or not it has lasted. If the
+// success is unconfirmed, that may be one that ran out before the wait began.
 func FirstDelaying(v awaiters.Verdict) (awaiters.Hold, bool) {
 	for _, hold := range v.Holds {
-		if hold.Message != "" && hold.For > 0 {
+		if hold.Message != "" && (hold.For > 0 || v.Unconfirmed) {
 			return hold, true
 		}
 	}
