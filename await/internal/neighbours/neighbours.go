@@ -3,11 +3,15 @@
 package neighbours
 
 import (
+	"maps"
 	"sync"
 	"time"
 
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 )
+
+// endLifetime is how long the end of a wait is remembered, at least. It is for a neighbour that sees its own crashes late.
+const endLifetime = 10 * time.Minute
 
 // Registry knows the waits of one Client, by namespace. A wait for a cluster-wide object is a neighbour
 // of all. It is safe for concurrent use, and the zero value is empty.
@@ -15,6 +19,7 @@ type Registry struct {
 	mu        sync.Mutex
 	starting  map[string]int
 	lastEnded map[string]time.Time // when a wait that may have cured others last ended
+	swept     time.Time            // when old ends were last forgotten
 	// listeners have trouble that a neighbour may cure.
 	listeners map[*Member]bool
 }
@@ -42,8 +47,11 @@ func (r *Registry) change(m *Member, to role, ended time.Time) news {
 	if to.starting {
 		r.starting[m.namespace]++
 	}
+	if r.starting[m.namespace] == 0 {
+		delete(r.starting, m.namespace)
+	}
 	if !ended.IsZero() {
-		r.lastEnded[m.namespace] = ended
+		r.noteEnd(m.namespace, ended)
 	}
 	delete(r.listeners, m)
 	if m.role.starting && !to.starting || !ended.IsZero() {
@@ -58,4 +66,13 @@ func (r *Registry) change(m *Member, to role, ended time.Time) news {
 	}
 	m.role = to
 	return news{anyStarting: others > 0, lastEnded: wake.Last(r.lastEnded[m.namespace], r.lastEnded[""])}
+}
+
+// noteEnd needs the mutex. It forgets old ends, since a Client may see any number of namespaces.
+func (r *Registry) noteEnd(namespace string, now time.Time) {
+	r.lastEnded[namespace] = now
+	if now.Sub(r.swept) >= endLifetime {
+		r.swept = now
+		maps.DeleteFunc(r.lastEnded, func(_ string, ended time.Time) bool { return now.Sub(ended) >= endLifetime })
+	}
 }
