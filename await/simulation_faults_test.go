@@ -6,6 +6,8 @@ import (
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubeawait/kubeawait/await/internal/fakeapi"
 )
 
 // faultsEnd is before any deadline, which leaves every wait time to see its outcome.
@@ -84,8 +86,10 @@ func (h history) clearFrom(changed time.Duration) time.Duration {
 	return from
 }
 
-// disturb schedules the lag and those faults that act on open watches.
+// disturb sets the lag, and schedules the faults.
 func (w *world) disturb(h history) {
+	began := w.began
+	w.Intercept(func(fakeapi.Request) error { return h.refusal(w.Clock.Since(began)) })
 	for stream, lag := range h.Lag {
 		w.Lag(stream, lag)
 	}

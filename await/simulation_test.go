@@ -4,13 +4,10 @@ import (
 	"flag"
 	"fmt"
 	"slices"
-	"sync"
 	"testing"
 	"testing/synctest"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/kubeawait/kubeawait/await/internal/fakeapi"
 )
 
 var (
@@ -67,18 +64,14 @@ type findings struct {
 // simulate also finds leaks: it counts the open watches, and the bubble panics if a goroutine is left.
 func simulate(t *testing.T, h history) (got findings) {
 	synctest.Test(t, func(t *testing.T) {
-		var mu sync.Mutex
 		w := newWorld(h)
-		w.Intercept(func(r fakeapi.Request) error {
-			mu.Lock()
-			defer mu.Unlock()
-			if r.Verb == "watch" && r.Selector == "" && !slices.Contains(got.wide, r.Resource) {
-				got.wide = append(got.wide, r.Resource)
-			}
-			return h.refusal(w.elapsed())
-		})
 		actors := w.play(t.Context(), h)
 		synctest.Wait()
+		for _, r := range w.Requests() {
+			if r.Verb == "watch" && r.Selector == "" {
+				got.wide = append(got.wide, r.Resource)
+			}
+		}
 		for _, a := range actors {
 			if mistake := a.mistake(); mistake != "" {
 				got.mistake, got.account = fmt.Sprintf("%s: %s, %s", mistake, a.Hook, a.Story), a.account()

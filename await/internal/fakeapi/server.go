@@ -164,6 +164,21 @@ func (s *Server) Remove(given runtime.Object) {
 	}
 }
 
+// Clear deletes every object, which open watches see, and forgets the history, the requests, the logs
+// and the lag. A server that is cleared now and then does not grow.
+func (s *Server) Clear() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	clear(s.lag)
+	for _, st := range s.stores {
+		for _, stored := range st.objects {
+			s.record(st, change{before: stored, after: stored.DeepCopy(), deleted: true})
+		}
+		st.objects, st.history = map[types.NamespacedName]*unstructured.Unstructured{}, nil
+	}
+	s.compacted, s.requests, s.madeAt, s.logs = s.version, nil, map[string]time.Time{}, map[string]string{}
+}
+
 func (s *Server) commit(st *store, key types.NamespacedName, next *unstructured.Unstructured) *unstructured.Unstructured {
 	stored := st.objects[key]
 	if stored == nil {
