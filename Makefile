@@ -89,8 +89,12 @@ test-terraform: ## Run the Terraform provider's tests on Terraform, which is not
 	$(FETCH) terraform etcd kube-apiserver kwok
 	cd tests && KUBEAWAIT_TERRAFORM_HOST=terraform $(CLUSTER_TEST) ./terraform
 
-soak: ## Run the engine's simulation 200,000 times
-	go test ./await -run TestSimulation -rapid.checks=200000 -timeout 0
+soak: ## Play 1,000,000 new histories of the engine's simulation (SOAK_ROUNDS of 50,000), and 10,000 waits on one Client
+	go test -vet=off -count 1 ./await -run TestOneClientDoesNotGrow
+	@# A history gains nothing from a second core, so each round is a process with one. The live heap is small, hence GOGC.
+	seq $(or $(SOAK_ROUNDS),20) | GOGC=800 xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 sh -c \
+		'go test -vet=off -count 1 -cpu 1 -timeout 1h ./await -run "^TestSimulation$$" -simulation.histories 50000 -simulation.seed $$(($$0 + $$1 * 50000))' \
+		"$$(date +%s)000000"
 
 bench: ## Run the benchmark
 	cd bench && go run .
