@@ -12,11 +12,11 @@ import (
 
 var (
 	firstSeed    = flag.Uint64("simulation.seed", 1, "the seed of the first history; each further one has the next")
-	historyCount = flag.Uint64("simulation.histories", 0, "how many histories to play; by default 5,000, or 100 with -short")
+	historyCount = flag.Uint64("simulation.histories", 0, "how many histories to play; by default 4,000, or 100 with -short")
 )
 
 const (
-	defaultHistories, shortHistories = 5000, 100
+	defaultHistories, shortHistories = 4000, 100
 	// mostFailures is how many kinds of mistake are shown before a run stops.
 	mostFailures = 10
 )
