@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// oversleep is how late a wait may find its deadline passed, before its process counts as having been paused.
+	// oversleep is how late a wait may wake before its process counts as having been paused.
 	oversleep = 500 * time.Millisecond
 	// minOvertime is for a few reads, and maxOvertime also for a new connection and a ready delay.
 	minOvertime, maxOvertime = time.Second, 12 * time.Second
@@ -49,8 +49,17 @@ func (w *wait) releaseLimit() {
 }
 
 // overtime is the last look of a wait whose process was paused past its deadline, as under a laptop's lid. All
-// that it knows is then from before the pause. The zero value means that there has been none.
-type overtime struct{ began, ends time.Time }
+// that it knows is then from before the pause.
+type overtime struct {
+	// resumed is when the wait last woke far too late. began and ends are zero unless the look has begun.
+	resumed, began, ends time.Time
+}
+
+func (o *overtime) noteWaking(due, now time.Time) {
+	if now.Sub(due) > oversleep {
+		o.resumed = now
+	}
+}
 
 // withOvertime runs one phase of the wait, and runs it once more if a pause has made it miss the deadline.
 func (w *wait) withOvertime(ctx context.Context, phase func(context.Context) *outcome) *outcome {
@@ -78,13 +87,13 @@ func (w *wait) startOvertime(ctx context.Context, out *outcome) bool {
 	now := w.client.clock.Now()
 	late := now.Sub(earlierDeadline(ctx, now, w.deadline()))
 	timedOut := errors.Is(out.reason, ErrTimeout) || errors.Is(out.reason, ErrUnobservable) && late >= 0
-	if !timedOut || late <= oversleep && !out.missedLastRead {
+	if !timedOut || late <= oversleep && now.Sub(w.overtime.resumed) >= minOvertime {
 		return false
 	}
 	if w.confirmer != nil {
 		w.confirmer.NoteLastRead(now)
 	}
-	w.overtime = overtime{began: now, ends: now.Add(min(max(late, minOvertime), maxOvertime))}
+	w.overtime.began, w.overtime.ends = now, now.Add(min(max(late, minOvertime), maxOvertime))
 	return true
 }
 

@@ -1,6 +1,7 @@
 package await_test
 
 import (
+	"context"
 	"testing"
 	"time"
 
@@ -107,5 +108,30 @@ func TestJobWithNoParallelismIsSuspended(t *testing.T) {
 	stage(t, func(sc scene) {
 		written := sc.Write(manifest("Job", "migrate", "app:1", set(0, "spec", "parallelism")))
 		require.Equal(sc.t, awaiters.Suspended, sc.start(sc.client.Creation, written).succeeds(0).State)
+	})
+}
+
+func TestReplayOfARemovedJobOutlastsASilentWatch(t *testing.T) {
+	stage(t, func(sc scene) {
+		written, r := sc.rollOut(manifest("Job", "migrate", "app:1"))
+		sc.complete(r)
+		sc.Remove(written)
+		sc.Lag("jobs", time.Hour)
+		wait := sc.start(sc.client.Creation, written)
+		sc.Lag("jobs", 0)
+		wait.succeeds(20*s + 100*time.Millisecond)
+	})
+}
+
+func TestAReplayThatIsCutShortIsNoDeletion(t *testing.T) {
+	stage(t, func(sc scene) {
+		written, r := sc.rollOut(manifest("Job", "migrate", "app:1"))
+		sc.complete(r)
+		sc.Remove(written)
+		sc.Lag("jobs", time.Hour)
+		left, hasty := sc.start(sc.client.Creation, written), sc.start(sc.client.Creation, written, await.Timeout(5*s))
+		left.cancel()
+		left.ends(context.Canceled, 0)
+		hasty.ends(await.ErrUnobservable, 5*s)
 	})
 }

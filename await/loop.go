@@ -2,6 +2,7 @@ package await
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -41,6 +42,7 @@ func (w *wait) loop(ctx context.Context) *outcome {
 		case <-ctx.Done():
 		}
 		timer.Stop()
+		w.overtime.noteWaking(due, w.client.clock.Now())
 	}
 }
 
@@ -136,6 +138,9 @@ func (w *wait) judge() (out outcome, s awaiters.Snapshot, next time.Time) {
 // applyTimers lets holds delay a success, and lets trouble that has lasted fail the wait. Either verdict rests on
 // time, and so needs a confirming read. It also returns when time alone may next change the outcome.
 func (w *wait) applyTimers(out outcome, s awaiters.Snapshot, object watch.View) (outcome, time.Time) {
+	if _, rested := timers.FirstDelaying(out.verdict); rested && errors.Is(out.reason, ErrFailed) {
+		return w.confirmFailure(out, s, object)
+	}
 	if out.reason != nil {
 		return out, time.Time{}
 	}
@@ -152,6 +157,7 @@ func (w *wait) applyTimers(out outcome, s awaiters.Snapshot, object watch.View) 
 	progressed := w.stall.Track(v, s)
 	decision := w.neighbour.Decide(neighbours.Look{
 		Verdict: v, Due: due, Impatient: w.settings.FailAfter != nil, Progressed: wake.Last(progressed, w.timers.LastHoldEnds(v)), Now: s.Now,
+		ReadSince: func(t time.Time) bool { return w.confirmer.ReadAll(object, t) },
 	})
 	w.reporter.warn(decision.Warnings...)
 	failure, failing := out.failed(decision.Final), decision.Final != nil
@@ -169,4 +175,13 @@ func (w *wait) applyTimers(out outcome, s awaiters.Snapshot, object watch.View) 
 		return failure, time.Time{}
 	}
 	return out, wake.First(next, decision.Wake, askAgain)
+}
+
+// confirmFailure is for a status that counts as a failure because no other has followed it.
+func (w *wait) confirmFailure(out outcome, s awaiters.Snapshot, object watch.View) (outcome, time.Time) {
+	confirmed, askAgain := w.confirmer.Failure(object, s.Now)
+	if !confirmed {
+		out.reason, out.verdict.State = nil, awaiters.Progressing
+	}
+	return out, askAgain
 }

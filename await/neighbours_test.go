@@ -228,3 +228,27 @@ func TestCrashesThatAreSeenLateStillGetTheirTry(t *testing.T) {
 		wait.waiting() // all three crashes came before the database was up
 	})
 }
+
+func TestARunThatIsSeenLateIsNotTheLastTry(t *testing.T) {
+	stage(t, func(sc scene) {
+		database, db := sc.rollOut(manifest("Job", "db", "db:1"))
+		written, r := sc.rollOut(manifest("Deployment", "web", "app:1"))
+		r.All(r.Crashed(sc.now(), 3))
+		neighbour, wait := sc.start(sc.client.Creation, database), sc.start(sc.client.Creation, written)
+		sc.until(10 * s)
+		r.All(r.Crashed(sc.now(), 4))
+		sc.until(30 * s)
+		sc.Lag("pods", 3*s)
+		r.All(r.Running(sc.now(), 4, false))
+		sc.until(31 * s)
+		sc.complete(db)
+		neighbour.succeeds(31 * s)
+		sc.until(32 * s)
+		r.All(r.Crashed(sc.now(), 5))
+		sc.until(60 * s)
+		sc.Lag("pods", 0)
+		r.All(r.Running(sc.now(), 5, true))
+		r.Finish()
+		wait.succeeds(60 * s)
+	})
+}

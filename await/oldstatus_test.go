@@ -97,3 +97,15 @@ func TestABuiltInKindMayLeaveItsStatusAsItIs(t *testing.T) {
 		require.True(sc.t, sc.startFor(written, await.WaitFor("condition=Ready")).succeeds(time.Minute).Confirmed)
 	})
 }
+
+func TestAnOldFailureIsReadAgainBeforeItCounts(t *testing.T) {
+	stage(t, func(sc scene) {
+		sc.proveWatches()
+		previous, written := sc.change(sc.report(sc.Write(widgetNamed("one")), `conditions: [{type: Stalled, status: "True"}]`), "size: 2")
+		wait := sc.start(sc.client.Update, written, await.Previous(previous))
+		sc.until(3 * s)
+		sc.Lag("widgets", time.Hour)
+		sc.report(written, isReady)
+		wait.succeeds(15 * s)
+	})
+}

@@ -35,8 +35,6 @@ type outcome struct {
 	held bool
 	// timeout is the setting that was in force, if the time ran out.
 	timeout time.Duration
-	// missedLastRead says that the time ran out before the read that precedes the deadline had its chance.
-	missedLastRead bool
 }
 
 func outcomeOf(v awaiters.Verdict, obstacle judge.Obstacle) outcome {

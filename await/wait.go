@@ -20,7 +20,6 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -209,7 +208,6 @@ func (w *wait) expired(ctx context.Context, v awaiters.Verdict) outcome {
 	if w.confirmer == nil {
 		return out
 	}
-	out.missedLastRead = w.confirmer.MissedLastRead()
 	doubt, err := w.confirmer.AtDeadline(w.client.clock.Now())
 	out.cause = cmp.Or(w.tracker.ReadErr(), err)
 	if out.cause != nil {

@@ -35,7 +35,7 @@ func TestManyWaitsShareTheirWatchesAndReads(t *testing.T) {
 	for name, edits := range map[string][]func(object){"probed": nil, "held": {withoutProbe}} {
 		t.Run(name, func(t *testing.T) {
 			stage(t, func(sc scene) {
-				awaitMany(sc, 300, 100*time.Millisecond, edits)
+				awaitMany(sc, 300, 101*time.Millisecond, edits) // a change at the very instant of a read restarts a watch
 				require.LessOrEqual(sc.t, sc.count("watch"), 25)
 				require.LessOrEqual(sc.t, sc.count("get", "list"), 50)
 			})

@@ -161,11 +161,11 @@ func TestText(t *testing.T) {
 	} {
 		compiled, err := ParseText(text)
 		require.NoError(t, err)
-		assert.Equal(t, want, compiled.From(object(t, widget), 2), text)
+		assert.Equal(t, want, compiled.From(object(t, widget), Look{Generation: 2}), text)
 	}
 	compiled, err := ParseText("self.data.password")
 	require.NoError(t, err)
-	assert.Empty(t, compiled.From(object(t, "{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}"), 0))
+	assert.Empty(t, compiled.From(object(t, "{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}"), Look{}))
 }
 
 var refusals = map[string]string{

@@ -14,7 +14,7 @@ type countedCostly struct {
 
 func (c *countedCostly) Check(*unstructured.Unstructured, Look) Outcome {
 	c.checks++
-	return tooCostly("it")
+	return new(budget).tooCostly("it")
 }
 
 func TestACostlyCheckIsMadeOnceForEachVersion(t *testing.T) {

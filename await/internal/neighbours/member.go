@@ -37,6 +37,8 @@ type Member struct {
 type lastTry struct {
 	given       time.Time
 	runsStarted map[string]int // at that time, by the trouble's key
+	// counted is set once those numbers are from a read. A watch that lags may not show the run that has begun.
+	counted bool
 }
 
 // pending reports whether a trouble has yet to have its try, and when that is over if time decides.
@@ -46,7 +48,7 @@ func (l lastTry) pending(t awaiters.Trouble, now time.Time) (bool, time.Time) {
 		over := l.given.Add(kubeletRetry)
 		return now.Before(over), wake.At(now, over)
 	}
-	return given && t.Ended <= started, time.Time{} // no run that began since has ended
+	return given && (!l.counted || t.Ended <= started), time.Time{} // no run that began since has ended
 }
 
 // Join returns the Member for a wait that began at that time.
@@ -66,6 +68,8 @@ type Look struct {
 	Impatient bool
 	// Progressed is when it last made progress. That is after Now while it is within the time that its probes allow.
 	Progressed, Now time.Time
+	// ReadSince reports whether the verdict rests on reads since that time. If not, it asks for them.
+	ReadSince func(time.Time) bool
 }
 
 // Decision says what becomes of the troubles that are due.
@@ -90,6 +94,10 @@ func (m *Member) Decide(look Look) (d Decision) {
 		if wasListening || slices.ContainsFunc(curable, func(t awaiters.Trouble) bool { return t.Fatal }) {
 			m.giveLastTry(curable, look.Now)
 		}
+	}
+	if try := &m.lastTry; !try.given.IsZero() && !try.counted {
+		m.giveLastTry(curable, try.given)
+		try.counted = look.ReadSince(try.given)
 	}
 	d.Wake = m.startingUntil(look)
 	if starting := !d.Wake.IsZero(); starting != m.role.starting {

@@ -22,7 +22,6 @@ type Confirmer struct {
 	proposedAt time.Time
 	// When the two reads before the deadline were asked for.
 	probed, lastRead time.Time
-	lastReadLate     bool
 }
 
 // NewConfirmer returns a Confirmer for a wait's object and related watches.

@@ -33,14 +33,11 @@ func (c *Confirmer) BeforeDeadline(object watch.View, began, deadline, now time.
 	}
 	readAt := deadline.Add(-min(lastReadLead, deadline.Sub(began)/4))
 	if c.lastRead.IsZero() && !now.Before(readAt) {
-		c.lastRead, c.lastReadLate = now, now.Sub(readAt) > deadline.Sub(now)
+		c.lastRead = now
 		c.ReadAll(object, now)
 	}
 	return wake.First(wake.At(now, probeAt), wake.At(now, readAt))
 }
-
-// MissedLastRead reports whether the read before the deadline had less than half of its time, or was never asked for.
-func (c *Confirmer) MissedLastRead() bool { return c.lastReadLate || c.lastRead.IsZero() }
 
 // NoteLastRead has [Confirmer.AtDeadline] go by a later read, which the caller asks for.
 func (c *Confirmer) NoteLastRead(now time.Time) { c.lastRead = now }

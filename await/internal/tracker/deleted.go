@@ -7,14 +7,10 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
 )
 
-const (
-	replayTimeout = 20 * time.Second
-	// successorGrace is how long a deleted object that is followed by name has to be made again.
-	successorGrace = 15 * time.Second
-)
+// successorGrace is how long a deleted object that is followed by name has to be made again.
+const successorGrace = 15 * time.Second
 
 // successor is the state of the wait for a deleted object to be made again.
 type successor struct {
@@ -28,8 +24,6 @@ func (t *Tracker) replay(ctx context.Context) {
 	if !t.options.NeedsLastState {
 		return
 	}
-	ctx, cancel := clock.WithTimeout(ctx, t.source.Clock, replayTimeout)
-	defer cancel()
 	if last := t.source.Hub.Replay(ctx, t.query(), t.live); last != nil {
 		t.take(last)
 	}

@@ -140,6 +140,10 @@ func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.O
 		t.live = object.Copy(live, t.options.ManagedFields)
 	case t.found:
 		t.replay(ctx)
+		if t.options.NeedsLastState && ctx.Err() != nil { // how it ended is unknown, and not lost
+			t.liveRead.err = context.Cause(ctx)
+			return Observation{}
+		}
 		return t.noteDeletion()
 	}
 	return Observation{}

@@ -7,9 +7,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
-
-	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/retry"
 )
 
 // A watch that ends sooner than this, with no event, counts as failed.
@@ -22,7 +19,7 @@ func (s *stream) startWatch(ctx context.Context) {
 	position, began := s.position, s.hub.clock.Now()
 	go func() {
 		events := 0
-		opened, err := s.hub.follow(ctx, s.query, position, func(kind apiwatch.EventType, object metav1.Object) bool {
+		opened, err := s.hub.follow(ctx, s.query, s.query.watchOptions(position), func(kind apiwatch.EventType, object metav1.Object) bool {
 			events++
 			made := s.hub.times.estimate(object, s.hub.clock.Now())
 			s.deliver(ctx, kind, s.query.convert(object), made)
@@ -100,9 +97,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 }
 
 // follow runs one watch request until it ends or visit returns false.
-func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
-	options := q.listOptions()
-	options.ResourceVersion, options.AllowWatchBookmarks = from, true
+func (h *Hub) follow(ctx context.Context, q Query, options metav1.ListOptions, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
 	watcher, err := h.lister(q).Watch(ctx, options)
 	if err != nil {
 		return false, err
@@ -123,25 +118,6 @@ func (h *Hub) follow(ctx context.Context, q Query, from string, visit func(apiwa
 			if !visit(event.Type, object) {
 				return true, nil
 			}
-		}
-	}
-}
-
-// Replay watches one object from an earlier resourceVersion until its deletion, and
-// returns its last state. If ctx ends first or the history is gone, it returns what
-// it has seen, which may be nil.
-func (h *Hub) Replay(ctx context.Context, q Query, since metav1.Object) (last metav1.Object) {
-	from, deleted := since.GetResourceVersion(), false
-	for failures := 1; ; failures++ {
-		_, err := h.follow(ctx, q, from, func(kind apiwatch.EventType, object metav1.Object) bool {
-			from, deleted = object.GetResourceVersion(), kind == apiwatch.Deleted
-			if object.GetUID() == since.GetUID() {
-				last = q.convert(object)
-			}
-			return !deleted
-		})
-		if deleted || expired(err) || notAllowed(err) || clock.Sleep(ctx, h.clock, retry.Delay(failures, err)) != nil {
-			return last
 		}
 	}
 }

@@ -74,6 +74,12 @@ func (q Query) listOptions() metav1.ListOptions {
 	return options
 }
 
+func (q Query) watchOptions(from string) metav1.ListOptions {
+	options := q.listOptions()
+	options.ResourceVersion, options.AllowWatchBookmarks = from, true
+	return options
+}
+
 func (q Query) matches(object metav1.Object) bool {
 	return (q.Name == "" || q.Name == object.GetName()) &&
 		(q.About == "" || string(q.About) == about(object)) &&
