@@ -2,7 +2,6 @@ package release
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
@@ -12,7 +11,8 @@ import (
 
 // look is the last read of the inventory in the middle of a Run, which its objects share.
 type look struct {
-	mu    sync.Mutex
+	// busy is a lock that is held across a request. A mutex would stop the clock of a synctest bubble.
+	busy  chan struct{}
 	began time.Time
 	err   error
 }
@@ -22,8 +22,8 @@ type look struct {
 func (r *Run) CheckCurrent(ctx context.Context, maxAge time.Duration) error {
 	clock := r.release.cluster.Clock
 	since := clock.Now().Add(-maxAge)
-	r.look.mu.Lock()
-	defer r.look.mu.Unlock()
+	r.look.busy <- struct{}{}
+	defer func() { <-r.look.busy }()
 	if r.look.err != nil || r.look.began.After(since) {
 		return r.look.err
 	}

@@ -59,7 +59,7 @@ type Run struct {
 
 // Begin checks that the inputs, which have been read, can be applied as the release. It writes nothing.
 func (r *Release) Begin(ctx context.Context, inputs []core.Input, stored Stored, options Options) (*Run, error) {
-	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}, last: lastEdit{stored: stored}}
+	run := &Run{release: r, options: options, id: rand.String(8), indexOf: map[int]int{}, last: lastEdit{stored: stored}, look: look{busy: make(chan struct{}, 1)}}
 	if err := run.list(inputs); err != nil {
 		return nil, err
 	}
