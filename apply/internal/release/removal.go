@@ -81,7 +81,7 @@ func (r *Release) Delete(ctx context.Context, known []await.Ref, dryRun bool) (*
 	if err != nil || len(inv.Entries) == 0 {
 		return nil, err
 	}
-	removal := &Removal{release: r, dryRun: dryRun, inventory: inv}
+	removal := &Removal{release: r, dryRun: dryRun, inventory: inv, began: r.cluster.Now()}
 	inputs, err := r.read(ctx, inv.Entries)
 	for i, in := range inputs {
 		removal.candidates = append(removal.candidates, r.newCandidate(in, inv.Entries[i], false))

@@ -15,6 +15,9 @@ type Precedence func(candidates, containers []int) []int
 // Next returns the candidates to delete now, and all that are pending. If there are none
 // to delete, the pending ones stay. The objects of the round before must be gone.
 func (r *Removal) Next(ctx context.Context, before Precedence) (round, pending []int, err error) {
+	if err := r.spareLateWrites(ctx); err != nil {
+		return nil, nil, err
+	}
 	for i, c := range r.candidates {
 		if c.pending {
 			pending = append(pending, i)
@@ -27,6 +30,31 @@ func (r *Removal) Next(ctx context.Context, before Precedence) (round, pending [
 		r.candidates[i].pending, r.candidates[i].requested = false, true
 	}
 	return round, pending, err
+}
+
+// spareLateWrites looks for objects that an apply, which had not ended its writes, has written since they were read or deleted.
+// The deletion of a release would drop their entries, and nothing would list them if that apply is killed. A prune keeps such entries.
+func (r *Removal) spareLateWrites(ctx context.Context) error {
+	if r.prunedBy != "" || r.dryRun {
+		return nil
+	}
+	var unsure []int
+	for i, c := range r.candidates {
+		if !c.pending && !c.spared && c.entry.MayStillBeWritten(r.began) {
+			unsure = append(unsure, i)
+		}
+	}
+	inputs, err := r.release.cluster.Reader.ReadAll(ctx, r.Inputs(), unsure, false)
+	if err != nil {
+		return err
+	}
+	for _, i := range unsure {
+		now := r.release.newCandidate(inputs[i], r.candidates[i].entry, false)
+		if now.pending && now.input.Live.GetDeletionTimestamp() == nil {
+			r.candidates[i] = candidate{input: now.input, entry: now.entry, spared: true}
+		}
+	}
+	return nil
 }
 
 // nextRound judges the pending candidates, and returns those to delete first.

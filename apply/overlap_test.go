@@ -1,0 +1,98 @@
+package apply_test
+
+import (
+	"context"
+	"net/http"
+	"path"
+	"testing"
+	"testing/synctest"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/client-go/rest"
+
+	"github.com/kubeawait/kubeawait/apply"
+	"github.com/kubeawait/kubeawait/apply/internal/fakecluster"
+	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/clock"
+)
+
+// overlap is a cluster on which runs of the release shop meet.
+type overlap struct {
+	*testing.T
+	cluster fakecluster.Transport
+	exists  map[string]bool
+}
+
+var ofShop = apply.Options{Namespace: "shop", Release: "shop", CreateNamespace: true, Prune: true}
+
+func newOverlap(t *testing.T) overlap {
+	o := overlap{T: t, exists: map[string]bool{}}
+	o.cluster.Cluster = fakecluster.New(clock.Real(), func(write fakecluster.Write) {
+		o.exists[write.Object.GetName()] = write.Effect != fakecluster.Removed
+	})
+	return o
+}
+
+type transportFunc func(*http.Request) (*http.Response, error)
+
+func (f transportFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
+
+func (o overlap) client(transport http.RoundTripper) *apply.Client {
+	client, err := apply.New(&rest.Config{Host: "http://127.0.0.1", Transport: transport})
+	require.NoError(o, err)
+	return client
+}
+
+func configMaps(names ...string) (all []*unstructured.Unstructured) {
+	for _, name := range names {
+		all = append(all, await.Ref{APIVersion: "v1", Kind: "ConfigMap", Name: name}.Object())
+	}
+	return all
+}
+
+// stall begins an apply of the ConfigMaps early and late, and holds up the write of late. finish lets that be stored, and kills the apply.
+func (o overlap) stall() (finish func()) {
+	ctx, kill := context.WithCancel(o.Context())
+	goOn := make(chan struct{})
+	client := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+		if request.Method == http.MethodPatch && path.Base(request.URL.Path) == "late" && !request.URL.Query().Has("dryRun") {
+			<-goOn
+			defer kill()
+		}
+		return o.cluster.RoundTrip(request)
+	}))
+	go func() {
+		defer kill()
+		_, _ = client.Apply(ctx, configMaps("early", "late"), ofShop)
+	}()
+	synctest.Wait()
+	return func() {
+		close(goOn)
+		<-ctx.Done()
+	}
+}
+
+// assertDeletionTakesLate fails if the release has lost track of the ConfigMap late.
+func (o overlap) assertDeletionTakesLate() {
+	require.True(o, o.exists["late"])
+	_, err := o.client(o.cluster).Delete(o.Context(), nil, ofShop)
+	require.NoError(o, err)
+	assert.False(o, o.exists["late"])
+}
+
+func TestDeletionKeepsTheEntryOfWhatAnEarlierApplyWritesMeanwhile(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := newOverlap(t)
+		finish := o.stall()
+		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+			if request.Method == http.MethodDelete && path.Base(request.URL.Path) == "early" {
+				finish()
+			}
+			return o.cluster.RoundTrip(request)
+		})).Delete(t.Context(), nil, ofShop)
+		assert.ErrorIs(t, err, await.ErrSuperseded)
+		o.assertDeletionTakesLate()
+	})
+}
