@@ -96,3 +96,17 @@ func TestDeletionKeepsTheEntryOfWhatAnEarlierApplyWritesMeanwhile(t *testing.T) 
 		o.assertDeletionTakesLate()
 	})
 }
+
+func TestPruneKeepsTheEntryOfWhatAnOvertakenApplyMayYetWrite(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := newOverlap(t)
+		finish := o.stall()
+		for _, names := range [][]string{{"early", "late"}, {"early", "late"}, {"early"}} {
+			_, err := o.client(o.cluster).Apply(t.Context(), configMaps(names...), ofShop)
+			assert.NoError(t, err)
+		}
+		assert.False(t, o.exists["late"])
+		finish()
+		o.assertDeletionTakesLate()
+	})
+}

@@ -28,7 +28,7 @@ func (r *Release) AwaitWrites(ctx context.Context) ([]core.Input, []Expectation,
 			return nil, nil, &core.Error{Reason: core.ErrOutdated, Message: r.whyAbsent(inv)}
 		}
 		entries, now := slices.DeleteFunc(inv.Entries, func(entry inventory.Entry) bool { return entry.Retired }), r.cluster.Now()
-		if !slices.ContainsFunc(entries, func(entry inventory.Entry) bool { return entry.MayStillBeWritten(now) }) {
+		if !slices.ContainsFunc(entries, func(entry inventory.Entry) bool { return entry.AwaitsWrite(now) }) {
 			return r.expectWritten(ctx, entries)
 		}
 		if clock.Sleep(ctx, r.cluster.Clock, min(retry.Delay(tries, nil), time.Second)) != nil {

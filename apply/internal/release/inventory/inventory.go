@@ -43,6 +43,8 @@ type Entry struct {
 	// Until is the Unix time up to which that apply may yet write the object, or 0
 	// once its writes are over.
 	Until int64 `json:"until,omitempty"`
+	// EarlierUntil is the latest Until of the applies that a later one has overtaken. They may be killed, or only slow.
+	EarlierUntil int64 `json:"earlierUntil,omitempty"`
 	// Token identifies the last run that set out to delete the object. It stays
 	// for as long as the entry does, since that run may yet send its request.
 	Token string `json:"fence,omitempty"`
@@ -65,12 +67,13 @@ type Entry struct {
 func (inv *Inventory) Register(version string, entries []Entry) {
 	registered := Index(entries)
 	for i := range entries {
-		entries[i].Token, entries[i].Former, entries[i].Borrowed = "", nil, false
+		entries[i].Token, entries[i].Former, entries[i].Borrowed, entries[i].EarlierUntil = "", nil, false, 0
 	}
 	var retired []Entry
 	for _, entry := range inv.Entries {
 		if i, ok := registered[core.KeyOf(entry.Ref)]; ok {
 			entries[i].Token, entries[i].Borrowed = entry.Token, entry.Borrowed
+			entries[i].EarlierUntil = max(entry.EarlierUntil, entry.Until)
 			entries[i].Former = slices.DeleteFunc(entry.managers(), func(manager string) bool { return manager == entries[i].Manager })
 		} else {
 			entry.Retired = true
@@ -195,9 +198,13 @@ func (inv *Inventory) HasRetired() bool {
 	return slices.ContainsFunc(inv.Entries, func(entry Entry) bool { return entry.Retired })
 }
 
-// MayStillBeWritten reports whether an apply, if it is still running, may yet write the object.
-// Then its absence proves nothing.
-func (e Entry) MayStillBeWritten(now time.Time) bool { return e.Until >= now.Unix() }
+// AwaitsWrite reports whether the last apply that listed the object, if it is still running, may yet write it.
+func (e Entry) AwaitsWrite(now time.Time) bool { return e.Until >= now.Unix() }
+
+// MayStillBeWritten is AwaitsWrite for any apply. Then the object's absence proves nothing.
+func (e Entry) MayStillBeWritten(now time.Time) bool {
+	return e.AwaitsWrite(now) || e.EarlierUntil >= now.Unix()
+}
 
 // Places finds entries by their objects' identities.
 type Places map[core.Key]int
