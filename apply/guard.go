@@ -49,7 +49,7 @@ func (s sender) delete(ctx context.Context, in core.Input, show func(await.Progr
 	s.letJobStart(ctx, in)
 	for range tries {
 		if s.run != nil {
-			if err := s.run.CheckCurrent(ctx, 0); err != nil {
+			if err := s.run.BeginDeletion(ctx, in); err != nil {
 				return keep.Reason{}, err
 			}
 		}

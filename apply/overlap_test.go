@@ -110,3 +110,33 @@ func TestPruneKeepsTheEntryOfWhatAnOvertakenApplyMayYetWrite(t *testing.T) {
 		o.assertDeletionTakesLate()
 	})
 }
+
+func TestAnApplyDoesNotReplaceWhatALaterOneHasWritten(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := newOverlap(t)
+		job := func(revision int) []*unstructured.Unstructured {
+			return version{{Kind: "Job", Namespace: "shop", Name: "index"}: {Revision: revision}}.manifests()
+		}
+		applyFirstRevision := func() apply.Action {
+			report, err := o.client(o.cluster).Apply(t.Context(), job(1), ofShop)
+			require.NoError(t, err)
+			return report.Items[0].Action
+		}
+		applyFirstRevision()
+		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+			if request.Method == http.MethodDelete {
+				_, err := o.client(o.cluster).Apply(t.Context(), job(1), ofShop)
+				assert.NoError(t, err)
+			}
+			return o.cluster.RoundTrip(request)
+		})).Apply(t.Context(), job(2), ofShop)
+		assert.ErrorIs(t, err, await.ErrSuperseded)
+		assert.Equal(t, apply.Unchanged, applyFirstRevision())
+
+		for _, want := range []apply.Action{apply.Replaced, apply.Unchanged} {
+			report, err := o.client(o.cluster).Apply(t.Context(), job(2), ofShop)
+			require.NoError(t, err)
+			assert.Equal(t, want, report.Items[0].Action)
+		}
+	})
+}

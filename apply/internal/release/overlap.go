@@ -1,12 +1,14 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"time"
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/release/inventory"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
 // look is the last read of the inventory in the middle of a Run, which its objects share.
@@ -32,11 +34,38 @@ func (r *Run) CheckCurrent(ctx context.Context, maxAge time.Duration) error {
 	if err != nil {
 		return err
 	}
-	r.look.began, r.look.err = began, r.checkNotSuperseded(inv, r.registered)
-	if r.look.err == nil && inv.Overtaken(r.registered) {
-		r.look.err = superseded("a later apply of the release " + r.release.name + " has begun")
-	}
+	r.look.began, r.look.err = began, r.checkCurrentIn(inv)
 	return r.look.err
+}
+
+// BeginDeletion is CheckCurrent before the run deletes the live object of a hook, or one to replace. As a [Removal] does, it puts a token in
+// the entry, so that a later apply changes the object even with the same manifest. A hook that such an apply would delete too needs none.
+func (r *Run) BeginDeletion(ctx context.Context, in core.Input) error {
+	if hook := hooks.Of(in.Live); hook.DeleteBefore || hook.IsHook() && in.RunsToAnEnd() {
+		return r.CheckCurrent(ctx, 0)
+	}
+	r.look.busy <- struct{}{}
+	defer func() { <-r.look.busy }()
+	var overtaken error
+	err := r.release.edit(ctx, false, func(inv *inventory.Inventory) {
+		overtaken = r.checkCurrentIn(inv)
+		if overtaken == nil {
+			inv.MarkForDeletion(r.id, []inventory.Entry{r.Entry(in)})
+		}
+	})
+	if err == nil && overtaken == nil && !in.Hook.IsHook() { // the new object gets it, or the next apply would change that
+		r.entries[r.indexOf[in.Position]].Token = r.id
+	}
+	return cmp.Or(err, overtaken)
+}
+
+// checkCurrentIn is CheckCurrent for an inventory that has been read. It may be nil.
+func (r *Run) checkCurrentIn(inv *inventory.Inventory) error {
+	err := r.checkNotSuperseded(inv, r.registered)
+	if err == nil && inv.Overtaken(r.registered) {
+		return superseded("a later apply of the release " + r.release.name + " has begun")
+	}
+	return err
 }
 
 // checkNotSuperseded is an error if another run has begun to delete an object that this one registered.

@@ -153,7 +153,7 @@ func (inv *Inventory) RegisteredSince(earlier *Inventory) []Entry {
 }
 
 // Lost returns those of an apply's entries that have been marked for deletion, or
-// dropped, since it registered them. A nil inventory has lost them all.
+// dropped, by another run since it registered them. A nil inventory has lost them all.
 func (inv *Inventory) Lost(registered []Entry) []Entry {
 	if inv == nil {
 		return registered
@@ -161,7 +161,7 @@ func (inv *Inventory) Lost(registered []Entry) []Entry {
 	places := Index(inv.Entries)
 	return slices.DeleteFunc(slices.Clone(registered), func(entry Entry) bool {
 		i, ok := places[core.KeyOf(entry.Ref)]
-		return ok && inv.Entries[i].Token == entry.Token
+		return ok && (inv.Entries[i].Token == entry.Token || inv.Entries[i].Token == entry.Run)
 	})
 }
 
