@@ -107,6 +107,7 @@ func (p *player) playRound(r round) {
 	var others sync.WaitGroup
 	startOthers := sync.OnceFunc(func() {
 		others.Go(func() {
+			time.Sleep(time.Nanosecond) // events at one instant have no order
 			for _, other := range meanwhile {
 				p.playCall(other, &network{})
 			}

@@ -54,7 +54,8 @@ func (s *stream) Read(p []byte) (int, error) {
 	for s.unread.Len() == 0 {
 		write, err := s.next()
 		if err == nil && s.matches(write.Object) {
-			err = clock.Sleep(s.ctx, s.cluster.clock, s.lag-s.cluster.clock.Since(write.Time))
+			// No two events come at one instant, or chance would decide whether the reader sees the first.
+			err = clock.Sleep(s.ctx, s.cluster.clock, max(s.lag-s.cluster.clock.Since(write.Time), time.Nanosecond))
 			if err == nil {
 				err = s.send(eventTypes[write.Effect], write.Object)
 			}
