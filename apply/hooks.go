@@ -132,7 +132,7 @@ func (r hookRunner) runOne(ctx context.Context, i int) (batch.Outcome, *ran) {
 
 	goes := written != nil && in.Hook.DeleteOnSuccess && (!in.RunsToAnEnd() || !skipsItsWait(in))
 	switch {
-	case in.RunsToAnEnd() || r.plan.Turn(i).Awaited:
+	case in.RunsToAnEnd() || r.plan.Turn(i).Awaited || result.Object.GetDeletionTimestamp() != nil: // the last fails its wait
 		outcome.Again = true
 		task.Record(outcome)
 		outcome = r.block(ctx, batch.Outcome{Wait: r.waitFor(result, true), Again: again}, task)

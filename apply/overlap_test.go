@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"path"
+	"sync"
 	"testing"
 	"testing/synctest"
 
@@ -139,4 +140,32 @@ func TestAnApplyDoesNotReplaceWhatALaterOneHasWritten(t *testing.T) {
 			assert.Equal(t, want, report.Items[0].Action)
 		}
 	})
+}
+
+func TestAHookIsNotWrittenIntoAnObjectThatIsBeingDeleted(t *testing.T) {
+	for name, deletedAt := range map[string]string{"before it is read": http.MethodGet, "after it is read": http.MethodPatch} {
+		t.Run(name, func(t *testing.T) {
+			synctest.Test(t, func(t *testing.T) {
+				o, hook := newOverlap(t), key{Kind: "Secret", Namespace: "shop", Name: "token"}
+				_, err := o.client(o.cluster).Apply(t.Context(), version{hook: {}}.manifests(), ofShop)
+				require.NoError(t, err)
+				beginDeletion := sync.OnceFunc(func() {
+					_, err := o.client(o.cluster).Delete(t.Context(), version{hook: {}}.manifests(), apply.Options{Await: []await.Option{await.Set("skip", "true")}})
+					assert.NoError(t, err)
+				})
+				report, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+					if request.Method == deletedAt {
+						beginDeletion()
+					}
+					return o.cluster.RoundTrip(request)
+				})).Apply(t.Context(), version{hook: {Hook: "pre-upgrade", Policy: "hook-succeeded"}}.manifests(), ofShop)
+				if deletedAt == http.MethodPatch {
+					assert.ErrorIs(t, err, await.ErrGone)
+					return
+				}
+				require.NoError(t, err)
+				assert.Equal(t, apply.Replaced, report.Items[0].Action)
+			})
+		})
+	}
 }

@@ -18,8 +18,9 @@ const howToReplace = "to delete it and create it anew, annotate it with " + sett
 // applyOrReplace writes an object that has been read, or deletes it and creates it anew. With no task, it is a dry run.
 func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.Task) (sent, error) {
 	dryRun := task == nil
-	// A hook's Job that is left from an earlier run would never start again, whatever its policy.
-	always := in.Settings.Replace == settings.ReplaceAlways || in.Hook.DeleteBefore || in.Hook.IsHook() && in.RunsToAnEnd()
+	// A hook's Job that is left from an earlier run would never start again, whatever its policy. A hook that is being deleted would not last.
+	terminating := in.Live != nil && in.Live.GetDeletionTimestamp() != nil
+	always := in.Settings.Replace == settings.ReplaceAlways || in.Hook.DeleteBefore || in.Hook.IsHook() && (in.RunsToAnEnd() || terminating)
 	var kept keep.Reason
 	if in.Live != nil && (always || in.Hook.IsHook()) {
 		var err error
