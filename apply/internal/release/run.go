@@ -161,6 +161,7 @@ func (r *Run) Register(ctx context.Context, ordered bool) error {
 		if inv.Deleted() || inv.Uninstalled {
 			inv.Installing, inv.Uninstalled = r.installs, false
 		}
+		inv.ForgetExpired(r.release.cluster.Now())
 		inv.Register(r.options.Version, r.entries)
 		inv.Pruning, inv.DeleteHooks, inv.Holder = "", r.deleteHooks, cmp.Or(r.options.Holder, inv.Holder)
 		if r.options.Prune && len(inv.Entries) > len(r.entries) {

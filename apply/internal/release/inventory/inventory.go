@@ -43,8 +43,8 @@ type Entry struct {
 	// Until is the Unix time up to which that apply may yet write the object, or 0
 	// once its writes are over.
 	Until int64 `json:"until,omitempty"`
-	// EarlierUntil is the latest Until of the applies that a later one has overtaken. They may be killed, or only slow.
-	EarlierUntil int64 `json:"earlierUntil,omitempty"`
+	// EarlierUntil has the Until of each apply that a later one has overtaken before its writes were over. It may be killed, or only slow.
+	EarlierUntil []int64 `json:"earlierUntil,omitempty"`
 	// Token identifies the last run that set out to delete the object. It stays
 	// for as long as the entry does, since that run may yet send its request.
 	Token string `json:"fence,omitempty"`
@@ -67,13 +67,16 @@ type Entry struct {
 func (inv *Inventory) Register(version string, entries []Entry) {
 	registered := Index(entries)
 	for i := range entries {
-		entries[i].Token, entries[i].Former, entries[i].Borrowed, entries[i].EarlierUntil = "", nil, false, 0
+		entries[i].Token, entries[i].Former, entries[i].Borrowed, entries[i].EarlierUntil = "", nil, false, nil
 	}
 	var retired []Entry
 	for _, entry := range inv.Entries {
 		if i, ok := registered[core.KeyOf(entry.Ref)]; ok {
 			entries[i].Token, entries[i].Borrowed = entry.Token, entry.Borrowed
-			entries[i].EarlierUntil = max(entry.EarlierUntil, entry.Until)
+			entries[i].EarlierUntil = slices.Clone(entry.EarlierUntil)
+			if entry.Until != 0 {
+				entries[i].EarlierUntil = append(entries[i].EarlierUntil, entry.Until)
+			}
 			entries[i].Former = slices.DeleteFunc(entry.managers(), func(manager string) bool { return manager == entries[i].Manager })
 		} else {
 			entry.Retired = true
@@ -88,13 +91,28 @@ func (inv *Inventory) Register(version string, entries []Entry) {
 func (inv *Inventory) Complete(entries []Entry) {
 	places := Index(inv.Entries)
 	for _, entry := range entries {
-		entry.Until = 0
-		if i, ok := places[core.KeyOf(entry.Ref)]; !ok {
+		i, listed := places[core.KeyOf(entry.Ref)]
+		switch {
+		case !listed:
+			entry.Until = 0
 			inv.Entries = append(inv.Entries, entry)
-		} else if inv.Entries[i].Run == entry.Run {
-			entry.Retired, entry.Token = inv.Entries[i].Retired, inv.Entries[i].Token
+		case inv.Entries[i].Run == entry.Run:
+			stored := inv.Entries[i]
+			entry.Until, entry.EarlierUntil, entry.Retired, entry.Token = 0, stored.EarlierUntil, stored.Retired, stored.Token
 			inv.Entries[i] = entry
+		default: // this change also keeps a run that has read the entry from dropping it
+			earlier := inv.Entries[i].EarlierUntil
+			if n := slices.Index(earlier, entry.Until); n >= 0 {
+				inv.Entries[i].EarlierUntil = slices.Concat(earlier[:n], earlier[n+1:])
+			}
 		}
+	}
+}
+
+// ForgetExpired forgets the overtaken applies that can write no more.
+func (inv *Inventory) ForgetExpired(now time.Time) {
+	for i, entry := range inv.Entries {
+		inv.Entries[i].EarlierUntil = slices.DeleteFunc(entry.EarlierUntil, func(until int64) bool { return until < now.Unix() })
 	}
 }
 
@@ -184,7 +202,7 @@ func untouched(read []Entry) func(Entry) bool {
 	places := Index(read)
 	return func(entry Entry) bool {
 		i, ok := places[core.KeyOf(entry.Ref)]
-		return ok && read[i].Run == entry.Run && read[i].Until == entry.Until
+		return ok && read[i].Run == entry.Run && read[i].Until == entry.Until && slices.Equal(read[i].EarlierUntil, entry.EarlierUntil)
 	}
 }
 
@@ -203,7 +221,7 @@ func (e Entry) AwaitsWrite(now time.Time) bool { return e.Until >= now.Unix() }
 
 // MayStillBeWritten is AwaitsWrite for any apply. Then the object's absence proves nothing.
 func (e Entry) MayStillBeWritten(now time.Time) bool {
-	return e.AwaitsWrite(now) || e.EarlierUntil >= now.Unix()
+	return e.AwaitsWrite(now) || slices.ContainsFunc(e.EarlierUntil, func(until int64) bool { return until >= now.Unix() })
 }
 
 // Places finds entries by their objects' identities.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -216,4 +217,24 @@ func TestRefusesWhatItCannotRead(t *testing.T) {
 		_, err := Load(configMap)
 		assert.ErrorContains(t, err, message)
 	}
+}
+
+func TestTheEndOfAnOvertakenApplyKeepsItsEntriesFromBeingDropped(t *testing.T) {
+	inv, early, late := &Inventory{}, entriesOf("early", "a"), entriesOf("late", "a")
+	inv.Register("", early)
+	inv.Register("", late)
+	inv.Complete(late)
+	read, now := slices.Clone(inv.Entries), time.Unix(early[0].Until, 0)
+	assert.True(t, read[0].MayStillBeWritten(now))
+
+	inv.Complete(early)
+	inv.Drop(read)
+	require.Len(t, inv.Entries, 1)
+	assert.False(t, inv.Entries[0].MayStillBeWritten(now))
+}
+
+func TestForgetsTheAppliesWhoseTimeIsUp(t *testing.T) {
+	inv := &Inventory{Entries: []Entry{{EarlierUntil: []int64{99, 100, 101}}}}
+	inv.ForgetExpired(time.Unix(100, 0))
+	assert.Equal(t, []int64{100, 101}, inv.Entries[0].EarlierUntil)
 }
