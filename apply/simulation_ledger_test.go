@@ -53,7 +53,7 @@ type progress struct {
 	removed []*fact
 	// unlisted has its objects whose entries a deletion of the release has dropped too soon to see its write.
 	unlisted map[key]bool
-	// lostNamespace says that the inventory's Namespace was deleted while it ran.
+	// lostNamespace says that the inventory's Namespace was deleted in its round.
 	lostNamespace bool
 }
 
@@ -164,7 +164,7 @@ func (l *ledger) note(write *fakecluster.Write) (err error) {
 	if by != nil {
 		if write.Effect == fakecluster.Terminating && k == namespaceKey(by.Release) {
 			for _, p := range l.round {
-				p.lostNamespace = p.lostNamespace || p.Release == by.Release && p.ended == 0
+				p.lostNamespace = p.lostNamespace || p.Release == by.Release
 			}
 			l.noteDropped(by, l.listed[by.Release])
 		}
