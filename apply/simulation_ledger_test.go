@@ -186,6 +186,9 @@ func (l *ledger) noteInventory(f *fact, by *progress) error {
 	}
 	if by != nil && by.registered == 0 {
 		by.registered = l.now
+		if l.isGoing(f) && !by.Delete { // it lists its objects in an inventory that is about to go with its Namespace
+			by.lostNamespace, by.unlisted = true, maps.Clone(listed)
+		}
 	}
 	if by != nil && by.Delete {
 		dropped := maps.Clone(l.listed[release])

@@ -95,7 +95,7 @@ func (l *ledger) checkRound() error {
 		}
 		for _, k := range p.version.keys() {
 			switch f := l.objects[k]; {
-			case p.version[k].Hook != "", l.isListedByOtherRelease(p, k):
+			case p.version[k].Hook != "", l.isListedByOtherRelease(p, k), l.wentWithNamespace(p, k):
 			case f == nil || l.isGoing(f):
 				return fmt.Errorf("%s came last and succeeded, but %s is deleted", p.name, k)
 			case contentOf(f.live) != p.version[k].content(k) && (f.writer == p || !slices.Contains(l.round, f.writer)):
@@ -104,6 +104,13 @@ func (l *ledger) checkRound() error {
 		}
 	}
 	return nil
+}
+
+// wentWithNamespace is true if another release has deleted an object's Namespace in this round. checkDeletion has judged that.
+func (l *ledger) wentWithNamespace(p *progress, k key) bool {
+	return slices.ContainsFunc(l.round, func(other *progress) bool {
+		return other.Release != p.Release && slices.ContainsFunc(other.removed, func(f *fact) bool { return f.key == namespaceKey(k.Namespace) })
+	})
 }
 
 func (l *ledger) isListedByOtherRelease(p *progress, k key) bool {

@@ -38,9 +38,13 @@ func (l *ledger) checkDeletion(by *progress, f *fact) error {
 }
 
 // mayGoWith is true of what no release has written. It is also true of what came after the last look
-// into the Namespace, from an apply that has not written that Namespace: docs/releases.md makes this exception.
+// into the Namespace, unless a later apply has first written that Namespace: docs/releases.md makes this exception.
 func (l *ledger) mayGoWith(namespace *fact, by *progress, f *fact) bool {
-	return f.writer == nil || l.isGoing(f) || f.written > by.lastWrite && f.writer.wrote[namespace.key] == nil
+	if f.writer == nil || l.isGoing(f) {
+		return true
+	}
+	isReclaimed := namespace.writer == f.writer && f.writer.registered > by.registered
+	return f.written > by.lastWrite && !isReclaimed
 }
 
 func (l *ledger) whyMustStay(by *progress, f *fact) string {
