@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
@@ -20,7 +22,7 @@ type deploy struct {
 	batch   *batch.Batch
 	events  plan.Events
 	plan    plan.Plan
-	// inputs and tasks have the same indexes. An input's Live is dropped when it is written.
+	// inputs and tasks have the same indexes. Once an input is written, its Live is dropped, and its Manifest emptied unless it is a Job's with a TTL.
 	inputs []core.Input
 	tasks  []*batch.Task
 	// namespace is the one that Options.CreateNamespace asks for, if it is not known to exist.
@@ -123,6 +125,9 @@ func (d deploy) write(ctx context.Context, i int, turn plan.Turn) batch.Outcome 
 		return result.failure(d.blamePruned(ctx, result.in, err))
 	}
 	d.inputs[i].Live = nil
+	if !core.Expires(in.Manifest) {
+		d.inputs[i].Manifest = &unstructured.Unstructured{}
+	}
 	outcome := result.outcome(ctx)
 	outcome.Wait = d.waitFor(result, turn.Awaited)
 	return outcome

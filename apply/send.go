@@ -116,7 +116,7 @@ func (s sender) record(ctx context.Context, result *sent) {
 func (s sender) apply(ctx context.Context, in core.Input, dryRun bool) (result sent, err error) {
 	request := writer.Options{
 		FieldManager: s.options.FieldManager, Force: s.options.Force, TakeOwnership: s.options.TakeOwnership, DryRun: dryRun, Autoscalers: s.autoscalers,
-		Repair: s.toRepair.Has(core.KeyOf(in.Ref)),
+		Repair: s.toRepair.Has(core.KeyOf(in.Ref)), OnlyChecks: dryRun && !s.options.DryRun,
 	}
 	var warnings []string
 	if s.run != nil {

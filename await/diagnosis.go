@@ -52,9 +52,12 @@ func (w *wait) diagnose(ctx context.Context, out *outcome) []awaiters.Cause {
 
 // saveOutput reads in the background what the containers have printed whose pods may not outlast the wait.
 func (w *wait) saveOutput(ctx context.Context, v awaiters.Verdict, s awaiters.Snapshot) {
-	lines, redactor := w.settings.LogLines, w.reporter.redactor
+	if len(v.Troubles) == 0 {
+		return
+	}
+	seen, lines, redactor := s, w.settings.LogLines, w.reporter.redactor // only now does a snapshot go to the heap
 	w.saved.Update(v.Troubles, s.Now, func(troubles []awaiters.Trouble) []awaiters.Cause {
-		return w.client.causesWithOutput(ctx, troubles, nil, s, lines, redactor)
+		return w.client.causesWithOutput(ctx, troubles, nil, seen, lines, redactor)
 	})
 }
 

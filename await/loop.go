@@ -17,6 +17,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // loop is the one loop: observe, judge, time, wait. It judges the whole current snapshot after each
@@ -66,8 +67,18 @@ func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
 	w.reporter.report(out.verdict, w.judged)
 	w.saveOutput(ctx, out.verdict, w.judged)
 	readsDue := w.confirmer.BeforeDeadline(seen.View, w.began, earlierDeadline(ctx, now, w.deadline()), now)
-	_ = clock.Sleep(ctx, w.client.clock, min(restAfter(w.judged), w.deadline().Sub(now))) // the next look sees ctx
+	w.rest(ctx)
 	return nil, wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)
+}
+
+// rest frees what the look needed, and spaces the looks of a wait with many related objects.
+func (w *wait) rest(ctx context.Context) {
+	pause := restAfter(w.judged)
+	w.related.Rest()
+	if len(w.judged.Related[resources.Events].Objects) == 0 { // they explain the end, should the object go
+		w.judged.Related = nil
+	}
+	_ = clock.Sleep(ctx, w.client.clock, min(pause, w.client.clock.Until(w.deadline()))) // the next look sees ctx
 }
 
 // interpret says whether the observation leaves an object for the rule to judge, or else what it means.

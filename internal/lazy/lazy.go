@@ -69,6 +69,16 @@ func (d *decoder) object() *Object {
 	return o
 }
 
+// Parse reads one object. fieldSets is as for [NewEvents].
+func Parse(body []byte, fieldSets bool) (*Object, error) {
+	d := newDecoder(jsoniter.ParseBytes(jsoniter.ConfigDefault, body), fieldSets)
+	object := d.object()
+	if d.text.Error != nil || object == nil || object.GetKind() == "" {
+		return nil, ErrMalformed
+	}
+	return object, nil
+}
+
 // Events is a watch's stream.
 type Events struct{ decoder *decoder }
 

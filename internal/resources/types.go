@@ -34,6 +34,11 @@ var types = map[schema.GroupVersionResource]struct {
 // HasType reports whether rules read the resource's objects as their k8s.io/api type.
 func HasType(resource schema.GroupVersionResource) bool { return types[resource].object != nil }
 
+// New returns an empty object of a resource that has a type.
+func New(resource schema.GroupVersionResource) metav1.Object {
+	return types[resource].object.DeepCopyObject().(metav1.Object)
+}
+
 // NewList returns an empty list for a resource that has a type.
 func NewList(resource schema.GroupVersionResource) List {
 	return types[resource].list.DeepCopyObject().(List)
@@ -57,9 +62,9 @@ func Typed(resource schema.GroupVersionResource, u *unstructured.Unstructured) m
 	if !HasType(resource) {
 		return u
 	}
-	object := types[resource].object.DeepCopyObject()
+	object := New(resource)
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(u.Object, object) != nil {
 		return u
 	}
-	return object.(metav1.Object)
+	return object
 }

@@ -47,6 +47,8 @@ type Options struct {
 	// holds too is then left to that tool, where it would be refused.
 	LeaveShared bool
 	Autoscalers *Autoscalers
+	// OnlyChecks says that of a new object's answer only the metadata is needed.
+	OnlyChecks bool
 
 	// comparing makes a difference of such a field, and no refusal.
 	comparing bool
@@ -138,18 +140,20 @@ func (w Writer) patch(ctx context.Context, in core.Input,
 ) (*unstructured.Unstructured, error) {
 	dryRun := len(request.DryRun) > 0
 	return w.writeRequest(ctx, in, dryRun, dryRun, func(ctx context.Context) (*unstructured.Unstructured, error) {
-		return w.applyOnce(ctx, in, manifest, request)
+		return w.applyOnce(ctx, in, manifest, request, false)
 	})
 }
 
 func (w Writer) applyOnce(ctx context.Context, in core.Input,
-	manifest *unstructured.Unstructured, request metav1.PatchOptions,
+	manifest *unstructured.Unstructured, request metav1.PatchOptions, metadataOnly bool,
 ) (*unstructured.Unstructured, error) {
 	body, err := applyBody(manifest)
 	if err != nil {
 		return nil, core.Invalid(in.Ref, "it is not JSON: %v", err)
 	}
-	return w.resource(in).Patch(ctx, in.Ref.Name, types.ApplyPatchType, body, request)
+	return w.cluster.Apply(ctx, kube.Apply{
+		Resource: in.Resource, Namespace: in.Ref.Namespace, Name: in.Ref.Name, Body: body, Options: request, MetadataOnly: metadataOnly,
+	})
 }
 
 // writeRequest retries a write or its dry run. In a preview nothing else has been written, so

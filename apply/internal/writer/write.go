@@ -75,7 +75,7 @@ func (w *write) sendAndNote(ctx context.Context, dryRun, force bool, note func(e
 	}
 	return w.writeRequest(ctx, w.in, dryRun, w.options.DryRun, func(ctx context.Context) (*unstructured.Unstructured, error) {
 		for { // each round takes something out of the manifest
-			object, err := w.applyOnce(ctx, w.in, w.manifest(dryRun), request)
+			object, err := w.applyOnce(ctx, w.in, w.manifest(dryRun), request, w.options.OnlyChecks && w.in.Live == nil)
 			if err == nil {
 				return object, nil
 			}

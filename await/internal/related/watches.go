@@ -141,6 +141,13 @@ func (w *Watches) Follow(v awaiters.Verdict, s awaiters.Snapshot) (more bool, ne
 // WatchAll has the next Sync and Follow watch all that could explain a failure.
 func (w *Watches) WatchAll() { w.slow, w.subjectsChosen = true, time.Time{} }
 
+// Rest lets go of the objects of the last Sync, so that a large watch can keep them packed between looks.
+func (w *Watches) Rest() {
+	for _, st := range w.streams {
+		st.view.Objects = nil
+	}
+}
+
 // Reset forgets the objects that were seen first, when the wait goes on with another object.
 func (w *Watches) Reset() {
 	w.first = firstSeen{}

@@ -71,7 +71,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 	}
 	s.delivered = true
 	if kind == apiwatch.Deleted {
-		s.eachMatching(&stored{object, termsOf(object)}, func(sub *Subscription) {
+		s.eachMatching(termsOf(object), func(sub *Subscription) {
 			if sub.query.Name != "" {
 				sub.deleted = object
 				sub.signal()

@@ -99,7 +99,7 @@ func (h *Hub) streamFor(q Query) *stream {
 	}
 	if g.streams[key.narrowing] == nil {
 		ctx, cancel := context.WithCancel(logr.NewContext(context.Background(), h.log))
-		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(), woken: wake.NewSignal()}
+		s := &stream{hub: h, group: g, key: key, query: q, cancel: cancel, store: newStore(q.Resource), woken: wake.NewSignal()}
 		g.streams[key.narrowing] = s
 		go s.run(ctx)
 	}

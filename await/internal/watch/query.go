@@ -1,17 +1,13 @@
 package watch
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/awaiters"
@@ -80,13 +76,6 @@ func (q Query) watchOptions(from string) metav1.ListOptions {
 	return options
 }
 
-func (q Query) matches(object metav1.Object) bool {
-	return (q.Name == "" || q.Name == object.GetName()) &&
-		(q.About == "" || string(q.About) == about(object)) &&
-		(q.Owner == "" || slices.ContainsFunc(object.GetOwnerReferences(), func(ref metav1.OwnerReference) bool { return ref.UID == q.Owner })) &&
-		(q.Labels == nil || q.Labels.Matches(labels.Set(object.GetLabels())))
-}
-
 // Among answers the query from saved objects of its resource. An object that
 // names no namespace is in any.
 func (q Query) Among(saved []*unstructured.Unstructured) View {
@@ -101,70 +90,12 @@ func (q Query) Among(saved []*unstructured.Unstructured) View {
 			values[r.Field], _ = status.Scalar(status.Field(u.Object, strings.Split(r.Field, ".")...))
 		}
 		inNamespace := q.Namespace == "" || u.GetNamespace() == "" || u.GetNamespace() == q.Namespace
-		if object := q.convert(u); inNamespace && selector.Matches(values) && q.matches(object) {
+		if object := q.convert(u); inNamespace && selector.Matches(values) && q.matches(termsOf(object)) {
 			view.Objects = append(view.Objects, object)
 		}
 	}
 	sortByName(view.Objects)
 	return view
-}
-
-// A term is a property by which objects and subscribers find each other, so that
-// an event costs nothing for the waits that it does not concern.
-type term struct{ key, value string }
-
-// Label keys cannot be empty or hold spaces, so these collide with none.
-const (
-	nameKey  = " name"
-	aboutKey = " about"
-	ownerKey = " owner"
-)
-
-// terms returns terms that every object matching q has. All objects have the zero term.
-func (q Query) terms() []term {
-	switch {
-	case q.Name != "":
-		return []term{{nameKey, q.Name}}
-	case q.About != "":
-		return []term{{aboutKey, string(q.About)}}
-	case q.Owner != "":
-		return []term{{ownerKey, string(q.Owner)}}
-	case q.Labels == nil:
-		return []term{{}}
-	}
-	var terms []term
-	requirements, _ := q.Labels.Requirements()
-	for _, r := range requirements {
-		op, values := r.Operator(), r.ValuesUnsorted()
-		if len(values) == 1 && (op == selection.Equals || op == selection.DoubleEquals || op == selection.In) {
-			terms = append(terms, term{r.Key(), values[0]})
-		}
-	}
-	return append(terms, term{})
-}
-
-// termsOf returns all that a query can select an object by, in a fixed order.
-func termsOf(object metav1.Object) []term {
-	owners, labelled := object.GetOwnerReferences(), object.GetLabels()
-	terms := append(make([]term, 0, 2+len(owners)+len(labelled)), term{}, term{nameKey, object.GetName()})
-	if uid := about(object); uid != "" {
-		terms = append(terms, term{aboutKey, uid})
-	}
-	for _, ref := range owners {
-		terms = append(terms, term{ownerKey, string(ref.UID)})
-	}
-	for key, value := range labelled {
-		terms = append(terms, term{key, value})
-	}
-	slices.SortFunc(terms[len(terms)-len(labelled):], func(a, b term) int { return strings.Compare(a.key, b.key) })
-	return terms
-}
-
-func about(object metav1.Object) string {
-	if event, ok := object.(*corev1.Event); ok {
-		return string(event.InvolvedObject.UID)
-	}
-	return ""
 }
 
 // Older reports whether resourceVersion a is older than b, and whether that can be

@@ -4,19 +4,25 @@ import (
 	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+const (
+	// A store with more objects than manyObjects packs those that no wait is looking at.
+	manyObjects = 200
+	// A subscriber with more than fewObjects keeps them unpacked, or each change would cost their number.
+	fewObjects = 8
 )
 
 // store holds a stream's objects and subscribers, indexed by term. The hub's mutex guards it.
 type store struct {
-	objects     map[objectKey]*stored
-	byTerm      index[*stored]
+	resource schema.GroupVersionResource
+	objects  map[objectKey]*entry
+	// byTerm has only the terms whose keys are in indexed: those that a subscriber has asked by.
+	byTerm      index[*entry]
+	indexed     map[string]bool
 	subscribers index[*Subscription]
 	count       int // of subscribers
-}
-
-type stored struct {
-	metav1.Object
-	terms []term
 }
 
 // objectKey has a namespace, since a stream may be of all namespaces.
@@ -40,8 +46,8 @@ func (x index[T]) remove(t term, member T) {
 	}
 }
 
-func newStore() store {
-	return store{objects: map[objectKey]*stored{}, byTerm: index[*stored]{}, subscribers: index[*Subscription]{}}
+func newStore(resource schema.GroupVersionResource) store {
+	return store{resource: resource, objects: map[objectKey]*entry{}, byTerm: index[*entry]{}, indexed: map[string]bool{}, subscribers: index[*Subscription]{}}
 }
 
 // subscribe files a subscriber under the rarest of its terms.
@@ -50,12 +56,31 @@ func (s *store) subscribe(sub *Subscription) {
 	sub.term = terms[0]
 	popularity := func(t term) int { return len(s.byTerm[t]) + len(s.subscribers[t]) }
 	for _, t := range terms {
-		if t != (term{}) && popularity(t) < popularity(sub.term) {
+		s.indexBy(t.key)
+		if popularity(t) < popularity(sub.term) {
 			sub.term = t
 		}
 	}
 	s.subscribers.add(sub.term, sub)
 	s.count++
+}
+
+func (s *store) indexBy(key string) {
+	if s.indexed[key] || key == nameKey {
+		return
+	}
+	s.indexed[key] = true
+	for _, e := range s.objects {
+		s.file(e)
+	}
+}
+
+func (s *store) file(e *entry) {
+	for _, t := range e.terms {
+		if s.indexed[t.key] {
+			s.byTerm.add(t, e)
+		}
+	}
 }
 
 func (s *store) unsubscribe(sub *Subscription) {
@@ -65,31 +90,29 @@ func (s *store) unsubscribe(sub *Subscription) {
 
 func (s *store) put(object metav1.Object) {
 	key, terms := keyOf(object), termsOf(object)
-	entry := s.objects[key]
-	if entry == nil || !slices.Equal(entry.terms, terms) {
+	e := s.objects[key]
+	if e == nil || !slices.Equal(e.terms, terms) {
 		s.drop(key)
-		entry = &stored{terms: terms}
-		s.objects[key] = entry
-		for _, t := range terms {
-			if t.key != nameKey {
-				s.byTerm.add(t, entry)
-			}
-		}
+		e = &entry{terms: terms}
+		s.objects[key] = e
+		s.file(e)
 	}
-	entry.Object = object
-	s.eachMatching(entry, (*Subscription).noteChange)
+	e.version, e.object, e.packed = object.GetResourceVersion(), object, nil
+	if wanted := s.eachMatching(e.terms, (*Subscription).noteChange); !wanted && len(s.objects) > manyObjects {
+		e.pack()
+	}
 }
 
 func (s *store) drop(key objectKey) {
-	entry := s.objects[key]
-	if entry == nil {
+	e := s.objects[key]
+	if e == nil {
 		return
 	}
 	delete(s.objects, key)
-	for _, t := range entry.terms {
-		s.byTerm.remove(t, entry)
+	for _, t := range e.terms {
+		s.byTerm.remove(t, e)
 	}
-	s.eachMatching(entry, (*Subscription).noteChange)
+	s.eachMatching(e.terms, (*Subscription).noteChange)
 }
 
 // replace makes the store hold exactly these objects, and reports whether that changed it.
@@ -97,7 +120,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	listed := make(map[objectKey]bool, len(objects))
 	for _, object := range objects {
 		listed[keyOf(object)] = true
-		if old := s.objects[keyOf(object)]; old == nil || old.GetResourceVersion() != object.GetResourceVersion() || old.GetResourceVersion() == "" {
+		if old := s.objects[keyOf(object)]; old == nil || old.version != object.GetResourceVersion() || old.version == "" {
 			s.put(object)
 			changed = true
 		}
@@ -111,14 +134,17 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 	return changed
 }
 
-func (s *store) eachMatching(entry *stored, visit func(*Subscription)) {
-	for _, t := range entry.terms {
+// eachMatching visits the subscribers to an object, and reports whether there are any.
+func (s *store) eachMatching(terms termList, visit func(*Subscription)) (found bool) {
+	for _, t := range terms {
 		for sub := range s.subscribers[t] {
-			if sub.query.matches(entry.Object) {
+			if sub.query.matches(terms) {
 				visit(sub)
+				found = true
 			}
 		}
 	}
+	return found
 }
 
 func (s *store) allSubscribers() []*Subscription {
@@ -137,15 +163,26 @@ func (s *store) signalAll() {
 	}
 }
 
-func (s *store) selected(sub *Subscription) []metav1.Object {
-	var objects []metav1.Object
-	if entry := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; entry != nil && sub.query.matches(entry.Object) {
-		return append(objects, entry.Object)
+// selected returns a subscriber's objects, and whether it should keep them for its next look.
+func (s *store) selected(sub *Subscription) (objects []metav1.Object, keep bool) {
+	var entries []*entry
+	if e := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; e != nil && sub.query.matches(e.terms) {
+		entries = append(entries, e)
 	}
-	for entry := range s.byTerm[sub.term] {
-		if sub.query.matches(entry.Object) {
-			objects = append(objects, entry.Object)
+	for e := range s.byTerm[sub.term] {
+		if sub.query.matches(e.terms) {
+			entries = append(entries, e)
 		}
 	}
-	return objects
+	keep = len(entries) > fewObjects || len(s.objects) <= manyObjects
+	for _, e := range entries {
+		object := e.unpacked(s.resource)
+		objects = append(objects, object)
+		if keep {
+			e.object, e.packed = object, nil
+		} else {
+			e.pack()
+		}
+	}
+	return objects, keep
 }

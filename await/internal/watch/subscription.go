@@ -20,9 +20,9 @@ type Subscription struct {
 	stream  *stream
 	term    term
 	deleted metav1.Object
-	// objects are those of the last view. They serve for the next unless they are outdated.
-	objects  []metav1.Object
-	outdated bool
+	// While kept is set, objects are those of the last view, and serve for the next.
+	objects []metav1.Object
+	kept    bool
 }
 
 // View is what is known of a query's objects.
@@ -65,13 +65,17 @@ func (v View) Hidden() bool { return v.Refused || !v.Synced && kube.IsAbsent(v.E
 func (sub *Subscription) View() View {
 	sub.hub.mu.Lock()
 	view := sub.stream.view()
-	outdated := sub.outdated
-	if outdated {
-		sub.objects, sub.outdated = sub.stream.selected(sub), false
-	}
 	view.Objects, view.Deleted = sub.objects, sub.deleted
+	sorted := sub.kept
+	if !sub.kept {
+		sub.objects = nil
+		view.Objects, sub.kept = sub.stream.selected(sub)
+	}
+	if sub.kept {
+		sub.objects = view.Objects
+	}
 	sub.hub.mu.Unlock()
-	if outdated {
+	if !sorted {
 		sortByName(view.Objects)
 	}
 	return view
@@ -125,7 +129,7 @@ func (sub *Subscription) Close() {
 }
 
 func (sub *Subscription) join(s *stream) {
-	sub.stream, sub.outdated = s, true
+	sub.stream, sub.kept = s, false
 	s.subscribe(sub)
 }
 
@@ -145,6 +149,6 @@ func (sub *Subscription) leave() {
 func (sub *Subscription) signal() { sub.changed.Send() }
 
 func (sub *Subscription) noteChange() {
-	sub.outdated = true
+	sub.kept = false
 	sub.signal()
 }

@@ -21,7 +21,7 @@ type session struct {
 	verbFlags
 	connection *connection
 	view       *view.View
-	input      input
+	origins    origins
 }
 
 // work is what a verb does.
@@ -87,7 +87,7 @@ func (s *session) run(ctx context.Context, do work) (apply.Report, error) {
 		s.options.Await = append(s.options.Await, rules...)
 	}
 	report, err := do(ctx, s)
-	return report, s.input.addLines(report.Items, err, s.options.Namespace)
+	return report, s.origins.addLines(report.Items, err)
 }
 
 // connect prepares the client and sets the default namespace. It sends no request.
@@ -139,6 +139,7 @@ func (s *session) fromFiles(ctx context.Context, writing bool) (*apply.Client, [
 		return nil, nil, err
 	}
 	client, connectErr := s.connect(ctx)
-	s.input, err = objects.distinct(s.options, writing)
-	return client, s.input.manifests(), cmp.Or(err, connectErr) // a fault in the files is reported even with no cluster
+	objects, err = objects.distinct(s.options, writing)
+	s.origins = objects.origins(s.options.Namespace)
+	return client, objects.manifests(), cmp.Or(err, connectErr) // a fault in the files is reported even with no cluster
 }
