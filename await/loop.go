@@ -25,10 +25,11 @@ import (
 // of the watches cannot change the verdict.
 //
 // A wait spends its life here. Large values stay out of this frame and those above it, which halves its stack.
-func (w *wait) loop(ctx context.Context) *outcome {
+func (w *wait) loop(ctx context.Context) (out *outcome) {
+	var due time.Time
 	for {
 		w.changed.drain() // this look covers all that has been signalled
-		out, due := w.look(ctx)
+		w.deep(func() { out, due = w.look(ctx) })
 		if out != nil {
 			return out
 		}

@@ -39,7 +39,9 @@ func (c *Client) await(ctx context.Context, input runtime.Object, options []Opti
 	if err != nil {
 		return w.reporter.refuse(err, w.request.given)
 	}
-	defer c.source.Hub.Use()()
+	users, done := c.source.Hub.Use()
+	defer done()
+	w.amongMany = users > manyWaits
 	return w.run(ctx)
 }
 

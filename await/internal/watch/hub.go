@@ -50,12 +50,12 @@ func NewHub(cluster *kube.Cluster, c clock.Clock, log logr.Logger) *Hub {
 }
 
 // Use marks the hub as busy until the returned function is called. While it is
-// busy, a wide stream lingers for the next wait; then every stream ends at once.
-func (h *Hub) Use() (done func()) {
+// busy, a wide stream lingers for the next wait; then every stream ends at once. users counts this one.
+func (h *Hub) Use() (users int, done func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.users++
-	return func() {
+	return h.users, func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.users--
