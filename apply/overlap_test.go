@@ -169,3 +169,14 @@ func TestAHookIsNotWrittenIntoAnObjectThatIsBeingDeleted(t *testing.T) {
 		})
 	}
 }
+
+func TestAnApplyIsNotSupersededByItsOwnReplacement(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o, job := newOverlap(t), key{Kind: "Job", Namespace: "shop", Name: "index"}
+		for revision, want := range []apply.Action{apply.Created, apply.Replaced, apply.Replaced} {
+			report, err := o.client(o.cluster).Apply(t.Context(), version{job: {Revision: revision}}.manifests(), ofShop)
+			require.NoError(t, err)
+			assert.Equal(t, want, report.Items[0].Action)
+		}
+	})
+}

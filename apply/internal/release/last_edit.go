@@ -16,7 +16,8 @@ type lastEdit struct {
 	roundTrip time.Duration
 }
 
-// edit changes the inventory, in one request unless another run has changed it meanwhile.
+// edit changes the inventory, in one request unless another run has changed it meanwhile. All of a Run's edits must go through it, since
+// change is first given the last answer, and would take the lack of one of them for another run's doing. Calls must not overlap.
 func (r *Run) edit(ctx context.Context, change func(*inventory.Inventory)) error {
 	clock := r.release.cluster.Clock
 	began := clock.Now()

@@ -47,7 +47,7 @@ func (r *Run) BeginDeletion(ctx context.Context, in core.Input) error {
 	r.look.busy <- struct{}{}
 	defer func() { <-r.look.busy }()
 	var overtaken error
-	err := r.release.edit(ctx, func(inv *inventory.Inventory) {
+	err := r.edit(ctx, func(inv *inventory.Inventory) {
 		overtaken = r.checkCurrentIn(inv)
 		if overtaken == nil {
 			inv.MarkForDeletion(r.id, []inventory.Entry{r.Entry(in)})
