@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -178,5 +179,29 @@ func TestAnApplyIsNotSupersededByItsOwnReplacement(t *testing.T) {
 			require.NoError(t, err)
 			assert.Equal(t, want, report.Items[0].Action)
 		}
+	})
+}
+
+func TestAnInstallThatBeginsBetweenTheFirstReadsMakesNoUpgrade(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		o := newOverlap(t)
+		chart := version{
+			{Kind: "ConfigMap", Namespace: "shop", Name: "config"}: {},
+			{Kind: "Job", Namespace: "shop", Name: "seed"}:         {Hook: "post-install", Fails: true},
+		}
+		failed := make(chan struct{})
+		go func() {
+			defer close(failed)
+			time.Sleep(time.Second)
+			_, err := o.client(o.cluster).Apply(t.Context(), chart.manifests(), ofShop)
+			assert.ErrorIs(t, err, await.ErrFailed)
+		}()
+		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+			if path.Base(request.URL.Path) == "config" {
+				<-failed
+			}
+			return o.cluster.RoundTrip(request)
+		})).Apply(t.Context(), chart.manifests(), ofShop)
+		assert.ErrorContains(t, err, "Job shop/seed failed", "no apply has succeeded, so the hook must run")
 	})
 }

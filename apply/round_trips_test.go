@@ -174,7 +174,7 @@ func TestTheInventoryIsAlwaysReadBeforeAPrune(t *testing.T) {
 	})
 }
 
-func TestALostInventoryCostsNoSecondRead(t *testing.T) {
+func TestALostInventoryCostsNoSecondReadOfAnObject(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		store, options := newObjectStore(), Options{Release: "r"}
 		report, err := store.near().client(t).Apply(t.Context(), twoStages(t, "old"), options)
@@ -187,7 +187,7 @@ func TestALostInventoryCostsNoSecondRead(t *testing.T) {
 		s := store.distant(func(*http.Request) {})
 		_, err = s.client(t).Apply(t.Context(), twoStages(t, "old")[:2], options)
 		require.NoError(t, err)
-		assert.ElementsMatch(t, []string{"v1", inventoryName, "account", "token", "site"}, s.seen("GET"))
+		assert.ElementsMatch(t, []string{"v1", inventoryName, inventoryName, "account", "token", "site"}, s.seen("GET"))
 		report, err = store.near().client(t).Status(t.Context(), nil, Options{Release: "r"})
 		assert.Len(t, report.Items, 3, err)
 	})

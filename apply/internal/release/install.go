@@ -23,6 +23,13 @@ func installs(inv *inventory.Inventory, inputs []core.Input, takeOwnership bool)
 	return inv.Installing || inv.Uninstalled && !takesOver(inputs, false) // the deletion may have been refused
 }
 
+// mayHaveMissedInstall reports whether the inventory, which may be nil, shows no installed release although the inputs hold objects of it.
+// They were read at the same time, so another run may have begun to install in between. Its objects would pass for an application to upgrade.
+func (r *Release) mayHaveMissedInstall(inv *inventory.Inventory, inputs []core.Input) bool {
+	isOurs := func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id }
+	return (inv == nil || inv.Deleted() || inv.Uninstalled) && slices.ContainsFunc(inputs, isOurs)
+}
+
 // NoteUninstall is told of a deletion by manifests, which have been read. If that takes all of a release's application,
 // the release's next apply is an install again. Its error says that this could not be recorded.
 func NoteUninstall(ctx context.Context, cluster Cluster, inputs []core.Input) error {

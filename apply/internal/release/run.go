@@ -65,6 +65,12 @@ func (r *Release) Begin(ctx context.Context, inputs []core.Input, stored Stored,
 	}
 	run.clusterWide = make([]bool, len(run.entries))
 	inv, err := stored.inventory()
+	if err == nil && r.mayHaveMissedInstall(inv, inputs) {
+		run.last.stored, err = r.Read(ctx)
+		if err == nil {
+			inv, err = run.last.stored.inventory()
+		}
+	}
 	if err == nil && inv == nil {
 		run.recovered, err = r.findOwn(ctx, options.Known, inputs)
 		inv = &inventory.Inventory{Entries: run.recovered}
