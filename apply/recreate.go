@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubeawait/kubeawait/apply/internal/batch"
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/apply/internal/release/keep"
@@ -32,8 +34,10 @@ func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.T
 			return s.replace(ctx, in, task, s.client.writer.CheckCreation(ctx, in))
 		case always && !in.Hook.IsHook(), kept.Kind == keep.NotOurs && in.RunsToAnEnd():
 			return sent{in: in}, cannotReplace(ctx, in, kept)
-		case kept.Kind == keep.NotOurs: // or the next run would take it for a hook of its own
+		case kept.Kind == keep.NotOurs && !isOwnedByRelease(in.Live): // or the next run would take it for a hook of its own
 			in = in.WithAnnotation(annotations.Borrowed, "true")
+		case kept.Kind == keep.NotOurs && s.run != nil: // the write would take it from its release; with no release, it stays in that
+			return sent{in: in}, &Error{Ref: in.Ref, Reason: ErrRefused, Message: secret.Line(ctx, "this hook would overwrite it, but "+kept.Why)}
 		}
 	}
 
@@ -60,6 +64,11 @@ func (s sender) applyOrReplace(ctx context.Context, in core.Input, task *batch.T
 		return result, withAdvice(ctx, err, "it is not replaced, since "+kept.Why)
 	}
 	return s.replace(ctx, in, task, asNew)
+}
+
+// isOwnedByRelease reports whether an object is in a release, and not just borrowed by that.
+func isOwnedByRelease(live *unstructured.Unstructured) bool {
+	return annotations.Get(live, annotations.Release) != "" && annotations.Get(live, annotations.Borrowed) == ""
 }
 
 // blameManifest takes a refusal that the live object has no part in, and gives it the reason [ErrSchema] if that fits.

@@ -150,9 +150,6 @@ func (l *ledger) note(write *fakecluster.Write) (err error) {
 	case write.Effect == fakecluster.Removed:
 		delete(l.objects, k)
 	case write.Effect != fakecluster.Terminating && by != nil:
-		if by.version[k].Hook != "" && f.writer != nil && f.writer.Release != by.Release && annotations.Get(f.live, annotations.Borrowed) != "" {
-			f.creator = nil // a hook borrows another release's object
-		}
 		f.writer, f.written, f.letGo, by.wrote[k] = by, l.now, false, f
 	}
 	for _, p := range l.round {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 )
 
@@ -22,6 +23,8 @@ func (l *ledger) checkEnd(p *progress) error {
 		return fmt.Errorf("%s waited until its deadline: %w", p.name, p.err)
 	case !p.undisturbed || l.lacksNamespace(p):
 		return nil
+	case errors.Is(p.err, apply.ErrRefused) && len(p.wrote) == 0 && l.hookMeetsOtherRelease(p):
+		return nil
 	case !mayFail:
 		return fmt.Errorf("%s failed for no reason: %w", p.name, p.err)
 	}
@@ -32,6 +35,13 @@ func (l *ledger) checkEnd(p *progress) error {
 func (l *ledger) lacksNamespace(p *progress) bool {
 	return p.Release == blog && l.objects[namespaceKey(shop)] == nil &&
 		slices.ContainsFunc(p.version.keys(), func(k key) bool { return k.Namespace == shop })
+}
+
+// hookMeetsOtherRelease is true if a hook has the name of another release's object.
+func (l *ledger) hookMeetsOtherRelease(p *progress) bool {
+	return slices.ContainsFunc(l.facts(), func(f *fact) bool {
+		return p.version[f.key].Hook != "" && f.creator != nil && !f.belongsTo(p.Release)
+	})
 }
 
 // checkHooksLeft is an error unless the delete policies have been followed.

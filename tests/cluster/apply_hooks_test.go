@@ -198,7 +198,7 @@ func TestAHookDeletesNothingThatMustStay(t *testing.T) {
 	chart := manifestList{
 		configMap("twin", ""), hook(configMap("twin", "early"), always, policy), hook(claim, always, policy), hook(gadgetCRD(d, "size"), always, policy),
 		hook(annotated(configMap("kept", ""), "helm.sh/resource-policy", "keep"), always, policy),
-		hook(secret("theirs", "horse"), always, policy), hook(configMap("others", ""), always, policy),
+		hook(secret("theirs", "horse"), always, policy),
 	}
 	for range 2 {
 		d.applies(d.pruning(), chart...)
@@ -206,6 +206,9 @@ func TestAHookDeletesNothingThatMustStay(t *testing.T) {
 	}
 	d.actions(d.Delete(d.ctx(), nil, d.options("r")))
 	assert.Equal(t, "-twin", writes())
+
+	_, err := d.Apply(d.ctx(), manifestList{hook(configMap("others", ""), always, policy)}, d.options("r"))
+	require.ErrorContains(t, err, "it belongs to the release "+d.namespace+"/other")
 
 	migrate := hook(job(sandbox.ImageHealthy), always, "")
 	d.applies(d.options("other"), migrate)
