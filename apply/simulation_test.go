@@ -16,15 +16,19 @@ import (
 const simulatedHistories, shortHistories = 300, 10
 
 // TestSimulationOfReleases applies, prunes and deletes releases in runs that are killed and overlap.
-// A failure prints what happened, and the -rapid.seed that replays it.
+// A failure prints what happened, and the -rapid.seed that replays it. The histories are the same each time,
+// unless -rapid.seed chooses others, or -rapid.checks asks for a number of random ones.
 func TestSimulationOfReleases(t *testing.T) {
-	given, count := false, simulatedHistories
-	flag.Visit(func(f *flag.Flag) { given = given || f.Name == "rapid.checks" })
+	given, count := map[string]bool{}, simulatedHistories
+	flag.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	if testing.Short() {
 		count = shortHistories * 5 // rapid runs a fifth under -short
 	}
-	if !given {
+	if !given["rapid.checks"] {
 		require.NoError(t, flag.Set("rapid.checks", fmt.Sprint(count)))
+	}
+	if !given["rapid.checks"] && !given["rapid.seed"] {
+		require.NoError(t, flag.Set("rapid.seed", "1"))
 	}
 	rapid.Check(t, func(rt *rapid.T) {
 		if err := checkEvents(histories.Draw(rt, "history").play(t)); err != nil {
