@@ -29,7 +29,7 @@ func (w *wait) loop(ctx context.Context) (out *outcome) {
 	var due time.Time
 	for {
 		w.changed.drain() // this look covers all that has been signalled
-		w.deep(func() { out, due = w.look(ctx) })
+		w.client.deep(func() { out, due = w.look(ctx) })
 		if out != nil {
 			return out
 		}

@@ -35,13 +35,13 @@ type operation struct {
 
 // await runs one blocking call.
 func (c *Client) await(ctx context.Context, input runtime.Object, options []Option, operationFor func(request) operation) (Result, error) {
-	w, err := c.newWait(input, options, operationFor)
+	defer c.source.Hub.Use()()
+	var w *wait
+	var err error
+	c.deep(func() { w, err = c.newWait(input, options, operationFor) })
 	if err != nil {
 		return w.reporter.refuse(err, w.request.given)
 	}
-	users, done := c.source.Hub.Use()
-	defer done()
-	w.amongMany = users > manyWaits
 	return w.run(ctx)
 }
 

@@ -43,8 +43,6 @@ type wait struct {
 	saved    diagnose.Saved
 	overtime overtime
 	limit    limit
-	// amongMany says that the Client had many waits when this one began.
-	amongMany bool
 	// judged is the last snapshot that the rule saw.
 	judged awaiters.Snapshot
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
@@ -73,7 +71,7 @@ func (c *Client) newWait(input runtime.Object, options []Option, operationFor fu
 func (w *wait) run(ctx context.Context) (Result, error) {
 	ctx = logr.NewContext(ctx, w.client.log)
 	var out *outcome
-	w.deep(func() { out = w.withOvertime(ctx, w.begin) })
+	w.client.deep(func() { out = w.withOvertime(ctx, w.begin) })
 	if w.op.awaitsDependents {
 		w.lineage = w.knownLineage()
 	}

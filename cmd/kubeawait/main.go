@@ -21,6 +21,7 @@ import (
 var version string
 
 func main() {
+	tuneRuntime()
 	klog.SetLogger(logr.Discard())
 	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
 		version = build.Main.Version

@@ -3,9 +3,7 @@ package kube
 import (
 	"context"
 	"io"
-	"net/http"
 
-	"github.com/go-logr/logr"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -44,23 +42,20 @@ func (l lazyLister) Watch(ctx context.Context, options metav1.ListOptions) (watc
 	return l.watch(ctx, options, runtime.ContentTypeJSON)
 }
 
-// watch is outside the host's rate limit, as client-go's own watches are.
 func (l lazyLister) watch(ctx context.Context, options metav1.ListOptions, accept string) (watch.Interface, error) {
-	options.Watch = true
-	body, err := l.get(options).SetHeader("Accept", accept).Throttle(nil).Stream(ctx)
+	body, err := l.openWatch(ctx, options, accept)
 	if err != nil {
 		return nil, err
 	}
-	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
-	return watch.NewStreamWatcherWithLogger(logr.FromContextOrDiscard(ctx), eventDecoder{body, lazy.NewEvents(body, l.fieldSets)}, reporter), nil
+	return newWatcher(ctx, jsonEvents{body, lazy.NewEvents(body, l.fieldSets)}), nil
 }
 
-type eventDecoder struct {
+type jsonEvents struct {
 	body   io.Closer
 	events lazy.Events
 }
 
-func (d eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
+func (d jsonEvents) Decode() (watch.EventType, runtime.Object, error) {
 	kind, object, err := d.events.Next()
 	switch {
 	case err != nil:
@@ -71,4 +66,4 @@ func (d eventDecoder) Decode() (watch.EventType, runtime.Object, error) {
 	return kind, object, nil
 }
 
-func (d eventDecoder) Close() { _ = d.body.Close() }
+func (d jsonEvents) Close() { _ = d.body.Close() }

@@ -2,9 +2,13 @@ package kube
 
 import (
 	"context"
+	"io"
+	"net/http"
 	"net/http/httptrace"
 	"sync/atomic"
 
+	"github.com/go-logr/logr"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
@@ -50,6 +54,21 @@ type collection struct {
 func (c collection) get(options metav1.ListOptions) *rest.Request {
 	return c.client.Get().AbsPath(pathOf(c.resource.GroupVersion())).NamespaceIfScoped(c.namespace, c.namespace != "").Resource(c.resource.Resource).
 		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+}
+
+// openWatch is outside the host's rate limit, as client-go's own watches are.
+func (c collection) openWatch(ctx context.Context, options metav1.ListOptions, accept string) (io.ReadCloser, error) {
+	options.Watch = true
+	body, err := c.get(options).SetHeader("Accept", accept).Throttle(nil).Stream(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return batched(ctx, body), nil
+}
+
+func newWatcher(ctx context.Context, events watch.Decoder) watch.Interface {
+	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
+	return watch.NewStreamWatcherWithLogger(logr.FromContextOrDiscard(ctx), events, reporter)
 }
 
 func pathOf(gv schema.GroupVersion) string {

@@ -4,8 +4,10 @@ import (
 	"context"
 	"net/http"
 	"strconv"
+	"strings"
 	"sync/atomic"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/rest"
 )
@@ -20,12 +22,14 @@ func (c *Cluster) httpClient(config rest.Config) (*http.Client, error) {
 	return &http.Client{Transport: abandoner{client.Transport, &c.login, credentialSource(config)}}, nil
 }
 
-// exchange is what the transport has seen of the requests of one [Within].
+// exchange is what the transport has seen of the requests that share a context.
 type exchange struct {
 	// sent is set once one has got its credentials.
 	sent atomic.Bool
 	// retryAfter is from the last response, in seconds, and status is its code.
 	retryAfter, status atomic.Int32
+	// protobuf says that the last success is in that format.
+	protobuf atomic.Bool
 }
 
 type exchangeKey struct{}
@@ -62,6 +66,7 @@ func (o observer) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	if response.StatusCode < http.StatusMultipleChoices { // an error's date may be a proxy's
 		o.cluster.noteDate(response.Header.Get("Date"))
+		e.protobuf.Store(strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeProtobuf))
 	}
 	if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
 		seconds, _ := strconv.ParseInt(response.Header.Get("Retry-After"), 10, 32) // zero if there is none

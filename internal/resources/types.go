@@ -17,6 +17,12 @@ type List interface {
 	metav1.ListInterface
 }
 
+// Message is what each k8s.io/api type is: it has a form in protobuf.
+type Message interface {
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
+}
+
 // types has empty values of the k8s.io/api types that rules read. Never modify them.
 var types = map[schema.GroupVersionResource]struct {
 	object runtime.Object

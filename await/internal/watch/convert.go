@@ -38,7 +38,11 @@ func (q Query) convert(sent metav1.Object) metav1.Object {
 	object := sent
 	switch sent := sent.(type) {
 	case *lazy.Object:
-		sent.Unstructured = q.withoutManagedFields(sent.Unstructured)
+		if q.ManagedFields || q.keepsTimes() {
+			sent.Unstructured = q.withoutManagedFields(sent.Unstructured)
+		} else {
+			sent.SetManagedFields(nil)
+		}
 		if q.Typed {
 			object = resources.Typed(q.Resource, sent.Decode(nil))
 		}

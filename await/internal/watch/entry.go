@@ -17,14 +17,8 @@ type entry struct {
 	packed []byte
 }
 
-// message is what each k8s.io/api type is.
-type message interface {
-	Marshal() ([]byte, error)
-	Unmarshal([]byte) error
-}
-
 func (e *entry) pack() {
-	if typed, ok := e.object.(message); ok {
+	if typed, ok := e.object.(resources.Message); ok {
 		if packed, err := typed.Marshal(); err == nil {
 			e.object, e.packed = nil, packed
 		}
@@ -37,6 +31,6 @@ func (e *entry) unpacked(resource schema.GroupVersionResource) metav1.Object {
 		return e.object
 	}
 	object := resources.New(resource)
-	_ = object.(message).Unmarshal(e.packed) // it is what Marshal gave
+	_ = object.(resources.Message).Unmarshal(e.packed) // it is what Marshal gave
 	return object
 }

@@ -7,6 +7,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
+
+	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
 // A watch that ends sooner than this, with no event, counts as failed.
@@ -98,7 +100,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 
 // follow runs one watch request until it ends or visit returns false.
 func (h *Hub) follow(ctx context.Context, q Query, options metav1.ListOptions, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
-	watcher, err := h.lister(q).Watch(ctx, options)
+	watcher, err := h.lister(q).Watch(kube.InBatches(ctx, h.IsCrowded), options)
 	if err != nil {
 		return false, err
 	}

@@ -50,12 +50,12 @@ func NewHub(cluster *kube.Cluster, c clock.Clock, log logr.Logger) *Hub {
 }
 
 // Use marks the hub as busy until the returned function is called. While it is
-// busy, a wide stream lingers for the next wait; then every stream ends at once. users counts this one.
-func (h *Hub) Use() (users int, done func()) {
+// busy, a wide stream lingers for the next wait; then every stream ends at once.
+func (h *Hub) Use() (done func()) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.users++
-	return h.users, func() {
+	return func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.users--
@@ -69,6 +69,14 @@ func (h *Hub) Use() (users int, done func()) {
 			}
 		}
 	}
+}
+
+// IsCrowded reports whether there are so many waits that their cost counts for more than a few milliseconds of delay.
+func (h *Hub) IsCrowded() bool {
+	const manyWaits = 100
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.users > manyWaits
 }
 
 // Subscribe starts following a query, between Use and its done. Each change is signalled on changed.

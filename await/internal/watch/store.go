@@ -19,9 +19,9 @@ type store struct {
 	resource schema.GroupVersionResource
 	objects  map[objectKey]*entry
 	// byTerm has only the terms whose keys are in indexed: those that a subscriber has asked by.
-	byTerm      index[*entry]
+	byTerm      index[entry]
 	indexed     map[string]bool
-	subscribers index[*Subscription]
+	subscribers index[Subscription]
 	count       int // of subscribers
 }
 
@@ -30,31 +30,15 @@ type objectKey struct{ namespace, name string }
 
 func keyOf(object metav1.Object) objectKey { return objectKey{object.GetNamespace(), object.GetName()} }
 
-type index[T comparable] map[term]map[T]struct{}
-
-func (x index[T]) add(t term, member T) {
-	if x[t] == nil {
-		x[t] = map[T]struct{}{}
-	}
-	x[t][member] = struct{}{}
-}
-
-func (x index[T]) remove(t term, member T) {
-	delete(x[t], member)
-	if len(x[t]) == 0 {
-		delete(x, t)
-	}
-}
-
 func newStore(resource schema.GroupVersionResource) store {
-	return store{resource: resource, objects: map[objectKey]*entry{}, byTerm: index[*entry]{}, indexed: map[string]bool{}, subscribers: index[*Subscription]{}}
+	return store{resource: resource, objects: map[objectKey]*entry{}, byTerm: index[entry]{}, indexed: map[string]bool{}, subscribers: index[Subscription]{}}
 }
 
 // subscribe files a subscriber under the rarest of its terms.
 func (s *store) subscribe(sub *Subscription) {
 	terms := sub.query.terms()
 	sub.term = terms[0]
-	popularity := func(t term) int { return len(s.byTerm[t]) + len(s.subscribers[t]) }
+	popularity := func(t term) int { return s.byTerm.count(t) + s.subscribers.count(t) }
 	for _, t := range terms {
 		s.indexBy(t.key)
 		if popularity(t) < popularity(sub.term) {
@@ -71,13 +55,13 @@ func (s *store) indexBy(key string) {
 	}
 	s.indexed[key] = true
 	for _, e := range s.objects {
-		s.file(e)
+		s.file(e, func(other string) bool { return other == key })
 	}
 }
 
-func (s *store) file(e *entry) {
+func (s *store) file(e *entry, by func(key string) bool) {
 	for _, t := range e.terms {
-		if s.indexed[t.key] {
+		if by(t.key) {
 			s.byTerm.add(t, e)
 		}
 	}
@@ -95,7 +79,7 @@ func (s *store) put(object metav1.Object) {
 		s.drop(key)
 		e = &entry{terms: terms}
 		s.objects[key] = e
-		s.file(e)
+		s.file(e, func(key string) bool { return s.indexed[key] })
 	}
 	e.version, e.object, e.packed = object.GetResourceVersion(), object, nil
 	if wanted := s.eachMatching(e.terms, (*Subscription).noteChange); !wanted && len(s.objects) > manyObjects {
@@ -137,7 +121,7 @@ func (s *store) replace(objects []metav1.Object) (changed bool) {
 // eachMatching visits the subscribers to an object, and reports whether there are any.
 func (s *store) eachMatching(terms termList, visit func(*Subscription)) (found bool) {
 	for _, t := range terms {
-		for sub := range s.subscribers[t] {
+		for sub := range s.subscribers.of(t) {
 			if sub.query.matches(terms) {
 				visit(sub)
 				found = true
@@ -149,10 +133,8 @@ func (s *store) eachMatching(terms termList, visit func(*Subscription)) (found b
 
 func (s *store) allSubscribers() []*Subscription {
 	all := make([]*Subscription, 0, s.count)
-	for _, subs := range s.subscribers {
-		for sub := range subs {
-			all = append(all, sub)
-		}
+	for t := range s.subscribers {
+		all = slices.AppendSeq(all, s.subscribers.of(t))
 	}
 	return all
 }
@@ -169,7 +151,7 @@ func (s *store) selected(sub *Subscription) (objects []metav1.Object, keep bool)
 	if e := s.objects[objectKey{sub.query.Namespace, sub.query.Name}]; e != nil && sub.query.matches(e.terms) {
 		entries = append(entries, e)
 	}
-	for e := range s.byTerm[sub.term] {
+	for e := range s.byTerm.of(sub.term) {
 		if sub.query.matches(e.terms) {
 			entries = append(entries, e)
 		}

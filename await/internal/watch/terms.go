@@ -80,7 +80,9 @@ func termsOf(object metav1.Object) termList {
 		terms = append(terms, term{aboutKey, uid})
 	}
 	for _, ref := range owners {
-		terms = append(terms, term{ownerKey, string(ref.UID)})
+		if owner := (term{ownerKey, string(ref.UID)}); !slices.Contains(terms, owner) {
+			terms = append(terms, owner)
+		}
 	}
 	for key, value := range labelled {
 		terms = append(terms, term{key, value})

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kubeconfig"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -62,6 +63,7 @@ func (c *connection) open(warnings rest.WarningHandler) (*apply.Client, string, 
 	if timeout := config.Timeout; timeout > 0 {
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return requestTimeout{next, timeout} })
 	}
+	config.Dial = dialInBatches(clock.Real())
 	client, err := apply.New(config, await.WithConnection(await.Connection(source.Connection())))
 	if err != nil {
 		return nil, "", badInput(err)
