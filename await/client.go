@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await/internal/diagnose"
 	"github.com/kubeawait/kubeawait/await/internal/neighbours"
+	"github.com/kubeawait/kubeawait/await/internal/object"
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
@@ -39,6 +40,7 @@ type Client struct {
 	source     *tracker.Source
 	neighbours neighbours.Registry
 	output     diagnose.Output
+	sharer     object.Sharer
 }
 
 // These are embedded under names that are not exported.

@@ -56,7 +56,7 @@ func (w *wait) saveOutput(ctx context.Context, v awaiters.Verdict, s awaiters.Sn
 		return
 	}
 	seen, lines, redactor := s, w.settings.LogLines, w.reporter.redactor // only now does a snapshot go to the heap
-	w.saved.Update(v.Troubles, s.Now, func(troubles []awaiters.Trouble) []awaiters.Cause {
+	w.saved.Update(ctx, v.Troubles, s.Now, func(ctx context.Context, troubles []awaiters.Trouble) []awaiters.Cause {
 		return w.client.causesWithOutput(ctx, troubles, nil, seen, lines, redactor)
 	})
 }

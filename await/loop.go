@@ -37,7 +37,9 @@ func (w *wait) loop(ctx context.Context) (out *outcome) {
 		select {
 		case <-w.changed.object:
 		case <-w.changed.replicaSets:
+			w.linger(ctx, due)
 		case <-w.changed.pods:
+			w.linger(ctx, due)
 		case <-w.changed.others:
 		case <-w.neighbour.Changed():
 		case <-timer.Chan():
@@ -68,6 +70,7 @@ func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
 	w.reporter.report(out.verdict, w.judged)
 	w.saveOutput(ctx, out.verdict, w.judged)
 	readsDue := w.confirmer.BeforeDeadline(seen.View, w.began, earlierDeadline(ctx, now, w.deadline()), now)
+	w.underWay = len(out.verdict.Troubles) == 0 && (out.verdict.Done < out.verdict.Total || out.verdict.State == awaiters.Unobserved)
 	w.rest(ctx)
 	return nil, wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)
 }

@@ -58,6 +58,10 @@ func (c *Client) newRequest(input runtime.Object, options []Option) (request, er
 	if err == nil && r.given.GetName() == "" {
 		err = errors.New("the object has no name: pass the API server's response to the write")
 	}
+	if err == nil {
+		c.sharer.Share(r.given)
+		object.Share(r.previous, r.given)
+	}
 	return r, err
 }
 

@@ -43,6 +43,8 @@ type wait struct {
 	saved    diagnose.Saved
 	overtime overtime
 	limit    limit
+	// underWay says that the last look found work still to be done, and no trouble.
+	underWay bool
 	// judged is the last snapshot that the rule saw.
 	judged awaiters.Snapshot
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
@@ -111,9 +113,7 @@ func (w *wait) follow(ctx context.Context) *outcome {
 	w.neighbour = w.client.neighbours.Join(w.at.Namespace, w.began, w.op.mayUnblockOthers && !w.client.withoutPatience)
 	defer w.neighbour.Leave() // also if a host's rule panics
 
-	ctx, cancel := context.WithCancel(ctx)
-	defer w.saved.Wait()
-	defer cancel()
+	defer w.saved.Stop()
 
 	out := w.withOvertime(ctx, w.loop)
 	out.reached = w.client.clock.Now()

@@ -49,7 +49,7 @@ func bySelector(s Snapshot) []Selection {
 // selectorOf selects everything if the selector is malformed. To check that is a large part of a look, and the API server has done it for its own kinds.
 func selectorOf(content map[string]any, validated bool) labels.Selector {
 	if set, found, _ := unstructured.NestedStringMap(content, "matchLabels"); validated && found && len(content) == 1 {
-		return labels.ValidatedSetSelector(set)
+		return labels.SelectorFromValidatedSet(set)
 	}
 	var given metav1.LabelSelector
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(content, &given) == nil {

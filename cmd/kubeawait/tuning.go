@@ -20,8 +20,8 @@ func tuneRuntime() {
 // paceCollector gives a small heap more room than Go's default, and a large one less. It runs again after each collection.
 func paceCollector() {
 	const (
-		aim                       = 37 << 20
-		leastPercent, mostPercent = 25, 200
+		aim                       = 33 << 20
+		leastPercent, mostPercent = 20, 200
 	)
 	scanned := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	metrics.Read(scanned)

@@ -5,12 +5,16 @@ import (
 	"encoding/json"
 	"maps"
 	"reflect"
-	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
-var plainKey = regexp.MustCompile(`^[A-Za-z_][\w-]*$`)
+// isPlain reports whether a key can follow a dot.
+func isPlain(key string) bool {
+	const first = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz_"
+	return key != "" && strings.Contains(first, key[:1]) && strings.TrimLeft(key, first+"0123456789-") == ""
+}
 
 // Diff returns the paths at which two objects differ, in the order of their keys.
 // Lists of different lengths differ as a whole.
@@ -49,7 +53,7 @@ func Keys(a, b map[string]any) []string {
 // Join returns the path of a key under another path.
 func Join(path, key string) string {
 	switch {
-	case !plainKey.MatchString(key):
+	case !isPlain(key):
 		return path + "[" + strconv.Quote(key) + "]"
 	case path == "":
 		return key

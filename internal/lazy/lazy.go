@@ -9,6 +9,7 @@ import (
 	"io"
 	"maps"
 	"strings"
+	"sync"
 
 	jsoniter "github.com/json-iterator/go"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -23,6 +24,9 @@ var ErrMalformed = errors.New("the answer is cut short, or is not from a Kuberne
 type Object struct {
 	*unstructured.Unstructured
 	rest []part
+
+	decoding sync.Once
+	whole    *unstructured.Unstructured
 }
 
 // part is a top-level field, as JSON that is known to be well formed.
@@ -31,8 +35,14 @@ type part struct {
 	text []byte
 }
 
-// Decode returns the whole object. What is equal in an earlier version, which may be nil, is shared with that.
+// Decode returns the whole object, and is safe for concurrent use. Only the first call does the work. What is
+// equal in its earlier version of the object, which may be nil, is shared with that.
 func (o *Object) Decode(earlier *unstructured.Unstructured) *unstructured.Unstructured {
+	o.decoding.Do(func() { o.whole, o.rest = o.decode(earlier), nil })
+	return o.whole
+}
+
+func (o *Object) decode(earlier *unstructured.Unstructured) *unstructured.Unstructured {
 	var before map[string]any
 	if earlier != nil {
 		before = earlier.Object

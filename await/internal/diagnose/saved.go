@@ -25,12 +25,13 @@ type Saved struct {
 	asked   string // identifies the troubles of the last read
 	askedAt time.Time
 	done    chan struct{} // closed when that read has ended
+	cancel  context.CancelFunc
 	// causes are redacted, and belong to the read until it has ended.
 	causes []awaiters.Cause
 }
 
 // Update starts read in the background if a trouble asks for that, and no read is under way.
-func (sv *Saved) Update(troubles []awaiters.Trouble, now time.Time, read func([]awaiters.Trouble) []awaiters.Cause) {
+func (sv *Saved) Update(ctx context.Context, troubles []awaiters.Trouble, now time.Time, read func(context.Context, []awaiters.Trouble) []awaiters.Cause) {
 	troubles = slices.DeleteFunc(slices.Clone(troubles), func(t awaiters.Trouble) bool { return !t.SaveLog })
 	if len(troubles) == 0 || sv.reading() || sv.reads >= promptReads && now.Sub(sv.askedAt) < readInterval {
 		return
@@ -41,9 +42,12 @@ func (sv *Saved) Update(troubles []awaiters.Trouble, now time.Time, read func([]
 	}
 	done := make(chan struct{})
 	sv.reads, sv.asked, sv.askedAt, sv.done = sv.reads+1, asked, now, done
+	ctx, cancel := context.WithCancel(ctx)
+	sv.cancel = cancel
 	go func() {
 		defer close(done)
-		if causes := read(troubles); len(sv.causes) == 0 || slices.ContainsFunc(causes, quotesContainer) {
+		defer cancel()
+		if causes := read(ctx, troubles); len(sv.causes) == 0 || slices.ContainsFunc(causes, quotesContainer) {
 			sv.causes = causes
 		}
 	}()
@@ -58,9 +62,10 @@ func (sv *Saved) reading() bool {
 	}
 }
 
-// Wait blocks until no read is under way.
-func (sv *Saved) Wait() {
+// Stop ends the read that is under way, and blocks until it has.
+func (sv *Saved) Stop() {
 	if sv.done != nil {
+		sv.cancel()
 		<-sv.done
 	}
 }

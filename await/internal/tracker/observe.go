@@ -96,12 +96,7 @@ func (t *Tracker) advance(view watch.View, cached metav1.Object) (certain bool) 
 }
 
 // take makes a version from the watch the live object. Only now is it decoded.
-func (t *Tracker) take(version metav1.Object) {
-	if t.taken.from != version || t.taken.as != t.live {
-		t.live = watch.Whole(version, t.live)
-		t.taken.from, t.taken.as = version, t.live
-	}
-}
+func (t *Tracker) take(version metav1.Object) { t.live = watch.Whole(version, t.live) }
 
 // readLive reads the object itself, once for each state of the cache.
 func (t *Tracker) readLive(ctx context.Context, view watch.View, cached metav1.Object) Observation {

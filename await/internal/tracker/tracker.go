@@ -7,7 +7,6 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/await/internal/object"
@@ -27,11 +26,6 @@ type Tracker struct {
 
 	// live only ever moves forward from written.
 	written, live *unstructured.Unstructured
-	// taken is the last version that came from the watch, and what it was decoded to.
-	taken struct {
-		from metav1.Object
-		as   *unstructured.Unstructured
-	}
 	// found is false while an object that is followed by name does not exist.
 	found     bool
 	liveRead  liveRead

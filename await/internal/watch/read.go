@@ -14,9 +14,9 @@ const (
 	narrowReadTimeout = 15 * time.Second
 	wideReadTimeout   = time.Minute
 	// pageSize bounds the memory that a wide read needs at one time.
-	pageSize = 1000
+	pageSize = 500
 	// maxEvents bounds a read of events, which only ever add detail.
-	maxEvents = 2 * pageSize
+	maxEvents = 4 * pageSize
 )
 
 // reading is the answer to one read.

@@ -73,31 +73,39 @@ func atLineOf(object manifest.Object, err error) error {
 }
 
 // origins has the file and line of each object, without its content.
-type origins map[await.Ref]manifest.Object
+type origins []origin
 
-// origins takes the namespace of the objects that name none.
-func (in input) origins(namespace string) origins {
-	all := origins{}
-	for _, object := range in {
-		ref, origin := await.RefOf(object.Unstructured), manifest.Object{File: object.File, Line: object.Line}
-		ref.Namespace = cmp.Or(ref.Namespace, namespace)
-		all[ref] = origin
-		ref.Namespace = "" // its kind may be cluster-scoped
-		all[ref] = origin
+type origin struct {
+	ref await.Ref
+	at  manifest.Object
+}
+
+func (in input) origins() origins {
+	all := make(origins, len(in))
+	for i, object := range in {
+		all[i] = origin{await.RefOf(object.Unstructured), manifest.Object{File: object.File, Line: object.Line}}
 	}
 	return all
 }
 
 // addLines adds the file and line to each item that the library or the server refused. It does
 // the same for the outcome. An item whose error is the outcome gets that same value, so that it is printed once.
-func (o origins) addLines(items []apply.Item, outcome error) error {
+func (o origins) addLines(items []apply.Item, outcome error, namespace string) error {
 	if outcome == nil {
 		return nil
+	}
+	sources := map[await.Ref]manifest.Object{}
+	for _, object := range o {
+		ref := object.ref
+		ref.Namespace = cmp.Or(ref.Namespace, namespace)
+		sources[ref] = object.at
+		ref.Namespace = "" // its kind may be cluster-scoped
+		sources[ref] = object.at
 	}
 	withLine := func(err error) error {
 		var refusal *apply.Error
 		if errors.As(err, &refusal) && (errors.Is(err, await.ErrInvalid) || errors.Is(err, apply.ErrRefused)) {
-			if object, ok := o[refusal.Ref]; ok {
+			if object, ok := sources[refusal.Ref]; ok {
 				return atLineOf(object, err)
 			}
 		}

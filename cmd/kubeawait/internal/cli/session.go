@@ -87,7 +87,7 @@ func (s *session) run(ctx context.Context, do work) (apply.Report, error) {
 		s.options.Await = append(s.options.Await, rules...)
 	}
 	report, err := do(ctx, s)
-	return report, s.origins.addLines(report.Items, err)
+	return report, s.origins.addLines(report.Items, err, s.options.Namespace)
 }
 
 // connect prepares the client and sets the default namespace. It sends no request.
@@ -140,6 +140,6 @@ func (s *session) fromFiles(ctx context.Context, writing bool) (*apply.Client, [
 	}
 	client, connectErr := s.connect(ctx)
 	objects, err = objects.distinct(s.options, writing)
-	s.origins = objects.origins(s.options.Namespace)
+	s.origins = objects.origins()
 	return client, objects.manifests(), cmp.Or(err, connectErr) // a fault in the files is reported even with no cluster
 }
