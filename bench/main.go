@@ -1,5 +1,5 @@
-// Command bench measures kubeawait beside the await package of pulumi-kubernetes and
-// beside bare client-go watches, on the sandbox, and prints a Markdown table.
+// Command bench measures kubeawait beside the await package of pulumi-kubernetes, kstatus and
+// bare client-go watches, on the sandbox, and prints a Markdown table.
 //
 // Each waiter is a child process that creates Deployments and awaits them all at
 // once, while this process watches for their final status. Run it from its own

@@ -30,7 +30,7 @@ func parseOptions(arguments []string, messages io.Writer) (options, error) {
 	flags := flag.NewFlagSet("bench", flag.ContinueOnError)
 	flags.SetOutput(messages)
 	sizes := flags.String("sizes", "1,100,1000", "`numbers` of Deployments")
-	names := flags.String("waiters", "kubeawait,pulumi,floor", "`names` from "+waiterNames())
+	names := flags.String("waiters", "kubeawait,pulumi,kstatus,floor", "`names` from "+waiterNames())
 	flags.IntVar(&o.repeats, "repeats", 11, fmt.Sprintf("runs at each size below %d; the table has the medians", large))
 	flags.IntVar(&o.largeRepeats, "large-repeats", 1, "runs at each larger size, each on a new cluster")
 	flags.IntVar(&o.replicas, "replicas", 2, "pods in each Deployment")

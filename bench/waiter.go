@@ -25,6 +25,7 @@ var waiters = []waiter{
 	{name: "kubeawait", ours: true},
 	{name: "kubeawait-apply", ours: true},
 	{name: "pulumi"},
+	{name: "kstatus"},
 	{name: "floor"},
 }
 

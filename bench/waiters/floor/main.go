@@ -1,18 +1,19 @@
-// Command floor is the least that a waiter with client-go's dynamic client can do
-// while it sees pods. It watches Deployments, ReplicaSets and pods, decodes every
-// event, keeps none, and judges by the Deployment's own counts.
+// Command floor is the least that a waiter with client-go can do while it sees pods. It watches Deployments,
+// ReplicaSets and pods in protobuf, decodes every event, keeps none, and judges by the Deployment's own counts.
 package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 
+	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubeawait/kubeawait/bench/waiters/child"
 	"github.com/kubeawait/kubeawait/bench/waiters/internal/connect"
@@ -25,31 +26,32 @@ func wait(ctx context.Context, run *child.Run) error {
 	if err != nil {
 		return err
 	}
-	client, err := dynamic.NewForConfig(config)
+	config.ContentType = runtime.ContentTypeProtobuf
+	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return err
 	}
 	ready := map[string]bool{}
-	judge := func(deployment *unstructured.Unstructured) bool {
-		if !ready[deployment.GetName()] && rolledOut(deployment) {
-			ready[deployment.GetName()] = true
-			run.Ready(deployment)
+	judge := func(object metav1.Object) bool {
+		if !ready[object.GetName()] && rolledOut(object.(*appsv1.Deployment)) {
+			ready[object.GetName()] = true
+			run.Ready(object)
 		}
 		return len(ready) == len(run.Deployments)
 	}
-	drop := func(*unstructured.Unstructured) bool { return false }
+	drop := func(metav1.Object) bool { return false }
 
-	watches := map[schema.GroupVersionResource]func(*unstructured.Unstructured) bool{
-		connect.Deployments: judge,
-		{Group: "apps", Version: "v1", Resource: "replicasets"}: drop,
-		{Version: "v1", Resource: "pods"}:                       drop,
-	}
-	ended := make(chan error, len(watches))
-	for resource, isLast := range watches {
-		go func() { ended <- follow(ctx, client.Resource(resource).Namespace(run.Namespace), isLast) }()
-	}
+	deployments, ended := client.AppsV1().Deployments(run.Namespace), make(chan error, 3)
+	go func() { ended <- follow(ctx, deployments.Watch, judge) }()
+	go func() { ended <- follow(ctx, client.AppsV1().ReplicaSets(run.Namespace).Watch, drop) }()
+	go func() { ended <- follow(ctx, client.CoreV1().Pods(run.Namespace).Watch, drop) }()
 	err = run.Each(func(manifest []byte) error {
-		_, err := connect.Write(ctx, client, manifest)
+		defer connect.Slot()()
+		var named metav1.PartialObjectMetadata
+		if err := json.Unmarshal(manifest, &named); err != nil {
+			return err
+		}
+		_, err := deployments.Patch(ctx, named.Name, types.ApplyPatchType, manifest, metav1.PatchOptions{FieldManager: child.FieldManager})
 		return err
 	})
 	if err != nil {
@@ -60,15 +62,15 @@ func wait(ctx context.Context, run *child.Run) error {
 
 // follow watches until isLast returns true. It resumes a watch that the server
 // closes, as it does when a reader falls behind.
-func follow(ctx context.Context, resource dynamic.ResourceInterface, isLast func(*unstructured.Unstructured) bool) error {
+func follow(ctx context.Context, open func(context.Context, metav1.ListOptions) (watch.Interface, error), isLast func(metav1.Object) bool) error {
 	for version := "0"; ; {
-		stream, err := resource.Watch(ctx, metav1.ListOptions{ResourceVersion: version})
+		stream, err := open(ctx, metav1.ListOptions{ResourceVersion: version})
 		if err != nil {
 			return err
 		}
 		for event := range stream.ResultChan() {
-			object, ok := event.Object.(*unstructured.Unstructured)
-			if !ok || event.Type == watch.Error {
+			object, ok := event.Object.(metav1.Object)
+			if !ok {
 				stream.Stop()
 				return fmt.Errorf("watching: %w", apierrors.FromObject(event.Object))
 			}
@@ -81,14 +83,8 @@ func follow(ctx context.Context, resource dynamic.ResourceInterface, isLast func
 	}
 }
 
-func rolledOut(deployment *unstructured.Unstructured) bool {
-	number := func(path ...string) int64 {
-		n, _, _ := unstructured.NestedInt64(deployment.Object, path...)
-		return n
-	}
-	want := number("spec", "replicas")
-	return number("status", "observedGeneration") >= deployment.GetGeneration() &&
-		number("status", "replicas") == want &&
-		number("status", "updatedReplicas") == want &&
-		number("status", "availableReplicas") == want
+func rolledOut(deployment *appsv1.Deployment) bool {
+	want, status := *deployment.Spec.Replicas, deployment.Status
+	return status.ObservedGeneration >= deployment.Generation &&
+		status.Replicas == want && status.UpdatedReplicas == want && status.AvailableReplicas == want
 }
