@@ -68,7 +68,7 @@ programs: ## Fetch the programs that the tests run
 	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu
 
 test: programs test-unit ## Run every test but those of test-operators and test-terraform
-	go test -vet=off ./await -run TestSimulation
+	go test -vet=off ./await ./apply -run TestSimulation
 	$(call each,$(filter-out . ./tests,$(MODULES)),$(TEST) ./...)
 	cd tests && $(CLUSTER_TEST) ./...
 
@@ -89,12 +89,13 @@ test-terraform: ## Run the Terraform provider's tests on Terraform, which is not
 	$(FETCH) terraform etcd kube-apiserver kwok
 	cd tests && KUBEAWAIT_TERRAFORM_HOST=terraform $(CLUSTER_TEST) ./terraform
 
-soak: ## Play 1,000,000 new histories of the engine's simulation (SOAK_ROUNDS of 50,000), and 10,000 waits on one Client
+soak: ## Play 1,000,000 new histories of the engine's simulation (SOAK_ROUNDS of 50,000), 10,000 waits on one Client, and 5,000 histories of releases
 	go test -vet=off -count 1 ./await -run TestOneClientDoesNotGrow
 	@# A history gains nothing from a second core, so each round is a process with one. The live heap is small, hence GOGC.
 	seq $(or $(SOAK_ROUNDS),20) | GOGC=800 xargs -P "$$(getconf _NPROCESSORS_ONLN)" -n 1 sh -c \
 		'go test -vet=off -count 1 -cpu 1 -timeout 1h ./await -run "^TestSimulation$$" -simulation.histories 50000 -simulation.seed $$(($$0 + $$1 * 50000))' \
 		"$$(date +%s)000000"
+	GOGC=800 go test -vet=off -count 1 -cpu 1 -timeout 1h ./apply -run '^TestSimulationOfReleases$$' -rapid.checks 5000
 
 bench: ## Run the benchmark
 	cd bench && go run .

@@ -3,6 +3,7 @@ package apply
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -98,6 +99,14 @@ func withRetryDeadline(ctx context.Context, c clock.Clock) (context.Context, con
 		return ctx, func() {}
 	}
 	return clock.WithTimeout(ctx, c, core.MaxRetryTime)
+}
+
+// briefly returns ctx or, if its deadline has passed, one with a moment more in which to clean up.
+func briefly(ctx context.Context, c clock.Clock) (context.Context, context.CancelFunc) {
+	if !errors.Is(core.ContextError(ctx), await.ErrTimeout) {
+		return ctx, func() {}
+	}
+	return clock.WithTimeout(context.WithoutCancel(ctx), c, 2*time.Second)
 }
 
 func resultOf(state awaiters.State, message string) await.Result {

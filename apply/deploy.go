@@ -55,16 +55,25 @@ func (d deploy) carryOut(ctx context.Context) error {
 		d.batch.Stop()
 		return err
 	}
+	completed := ctx.Err() == nil
 	d.batch.Wait()
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && (!completed || d.batch.Failed()) {
 		return core.ContextError(ctx)
 	}
+	return d.conclude(ctx)
+}
+
+// conclude records the outcome in the release, and prunes. The waits may have succeeded only after the deadline,
+// if the process was paused. That is then still a success, unless there is something to prune.
+func (d deploy) conclude(ctx context.Context) error {
+	brief, cancel := briefly(ctx, d.client.waiter.Clock())
+	defer cancel()
 	for _, i := range core.Active(d.inputs) {
 		if in := d.inputs[i]; core.Expires(in.Manifest) && !in.Hook.IsHook() {
 			d.run.SetOutcome(in, core.OutcomeOf(d.tasks[i].Item().Result.Object))
 		}
 	}
-	if err := d.run.Finish(ctx, !d.batch.Failed()); err != nil {
+	if err := d.run.Finish(brief, !d.batch.Failed()); err != nil {
 		return err
 	}
 	return d.prune(ctx)
@@ -138,9 +147,14 @@ func (d deploy) prune(ctx context.Context) error {
 	if d.batch.Failed() {
 		return nil
 	}
-	removal, err := d.run.Verify(ctx)
+	brief, cancel := briefly(ctx, d.client.waiter.Clock())
+	defer cancel()
+	removal, err := d.run.Verify(brief)
 	if err != nil || removal == nil {
 		return err
+	}
+	if len(removal.Inputs()) == 0 {
+		ctx = brief
 	}
 	return deletions{d.client, d.options, d.batch, Pruned}.remove(ctx, removal, func([]core.Input) error { return nil })
 }

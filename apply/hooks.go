@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 	"strings"
-	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -14,13 +13,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/plan"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
-
-// cleanUpGrace is how long after the deadline the hooks' delete policies are still carried out.
-const cleanUpGrace = 2 * time.Second
 
 // hookRunner runs the hooks of one call as Helm does.
 type hookRunner struct {
@@ -77,11 +72,8 @@ func (r hookRunner) runAll(ctx context.Context, sequence []int) error {
 			return outcome
 		})
 	}
-	if errors.Is(core.ContextError(ctx), await.ErrTimeout) {
-		var cancel context.CancelFunc
-		ctx, cancel = clock.WithTimeout(context.WithoutCancel(ctx), r.client.waiter.Clock(), cleanUpGrace)
-		defer cancel()
-	}
+	ctx, cancel := briefly(ctx, r.client.waiter.Clock())
+	defer cancel()
 	for _, hook := range slices.Backward(toDelete) {
 		in, err := r.client.reader.Read(ctx, hook.in, false)
 		if err == nil && in.Live != nil && in.Live.GetUID() == hook.uid {

@@ -3,6 +3,7 @@ package await
 import (
 	"context"
 	"iter"
+	"runtime"
 	"time"
 )
 
@@ -14,15 +15,26 @@ func (c *Client) deep(work func()) {
 		work()
 		return
 	}
-	run, stop := iter.Pull(func(func(struct{}) bool) { work() })
+	run, stop := iter.Pull(func(func(struct{}) bool) {
+		growStack()
+		work()
+	})
 	defer stop()
 	run()
+}
+
+// growStack has the runtime enlarge a new stack in one step, while there is nothing on it to move.
+//
+//go:noinline
+func growStack() {
+	var room [20 << 10]byte
+	runtime.KeepAlive(&room)
 }
 
 // linger puts off the look at a related object's change, among many waits. While the object is under way such a change
 // is seldom news, and the object's own mostly follows, so that one look does for both.
 func (w *wait) linger(ctx context.Context, due time.Time) {
-	const most = 2 * time.Second
+	const most = 3 * time.Second
 	if !w.underWay || !w.client.source.Hub.IsCrowded() {
 		return
 	}

@@ -10,16 +10,39 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/shell"
+	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 func deployment() Awaiter {
 	related := append([]Relation{{Resource: resources.ReplicaSets, Select: bySelector}}, PodRelations()...)
-	return Awaiter{Workload: true, Related: related, Creation: Typed(deploymentReady)}
+	return Awaiter{Workload: true, Related: related, Creation: func(s Snapshot) Verdict {
+		whole := s
+		if rolloutIsUnderWay(s) {
+			s.Live = withoutTemplate(s.Live)
+		}
+		return Typed(func(_ Snapshot, d *appsv1.Deployment) Verdict { return deploymentReady(whole, d) })(s)
+	}}
+}
+
+// rolloutIsUnderWay reports whether a Deployment cannot be ready yet, and its status names the new ReplicaSet.
+// The rule then reads nothing of its template, which is most of the work of decoding it.
+func rolloutIsUnderWay(s Snapshot) bool {
+	counts, spec := status.Of(s.Live), status.Map(s.Live.Object, "spec")
+	return s.Settings.RolloutPercent == 0 && spec["paused"] != true &&
+		count(counts, "updatedReplicas") > 0 && count(counts, "availableReplicas") < count(spec, "replicas")
+}
+
+func withoutTemplate(u *unstructured.Unstructured) *unstructured.Unstructured {
+	content, spec := maps.Clone(u.Object), maps.Clone(status.Map(u.Object, "spec"))
+	delete(spec, "template")
+	content["spec"] = spec
+	return &unstructured.Unstructured{Object: content}
 }
 
 // deploymentReady waits until every pod is updated and available. Available=True

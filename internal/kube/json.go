@@ -38,16 +38,16 @@ func (l lazyLister) items(result rest.Result) (objects []metav1.Object, _ metav1
 	return objects, list, nil
 }
 
-func (l lazyLister) Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+func (l lazyLister) Watch(ctx context.Context, options metav1.ListOptions) (watch.Decoder, error) {
 	return l.watch(ctx, options, runtime.ContentTypeJSON)
 }
 
-func (l lazyLister) watch(ctx context.Context, options metav1.ListOptions, accept string) (watch.Interface, error) {
+func (l lazyLister) watch(ctx context.Context, options metav1.ListOptions, accept string) (watch.Decoder, error) {
 	body, err := l.openWatch(ctx, options, accept)
 	if err != nil {
 		return nil, err
 	}
-	return newWatcher(ctx, jsonEvents{body, lazy.NewEvents(body, l.fieldSets)}), nil
+	return jsonEvents{body, lazy.NewEvents(body, l.fieldSets)}, nil
 }
 
 type jsonEvents struct {

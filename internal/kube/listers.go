@@ -3,16 +3,10 @@ package kube
 import (
 	"context"
 	"io"
-	"net/http"
-	"net/http/httptrace"
-	"sync/atomic"
 
-	"github.com/go-logr/logr"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
-	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -22,7 +16,8 @@ import (
 // comes from a host's own client. Otherwise it is a k8s.io/api type or a *lazy.Object, which the caller may modify.
 type Lister interface {
 	List(context.Context, metav1.ListOptions) ([]metav1.Object, metav1.ListMeta, error)
-	Watch(context.Context, metav1.ListOptions) (watch.Interface, error)
+	// Watch returns events that the caller decodes on its own goroutine. They end with the context.
+	Watch(context.Context, metav1.ListOptions) (watch.Decoder, error)
 }
 
 // Form says how much of a resource's objects is needed.
@@ -66,34 +61,9 @@ func (c collection) openWatch(ctx context.Context, options metav1.ListOptions, a
 	return batched(ctx, body), nil
 }
 
-func newWatcher(ctx context.Context, events watch.Decoder) watch.Interface {
-	reporter := apierrors.NewClientErrorReporter(http.StatusInternalServerError, http.MethodGet, "ClientWatchDecoding")
-	return watch.NewStreamWatcherWithLogger(logr.FromContextOrDiscard(ctx), events, reporter)
-}
-
 func pathOf(gv schema.GroupVersion) string {
 	if gv.Group == "" {
 		return "/api/" + gv.Version
 	}
 	return "/apis/" + gv.String()
-}
-
-type hostLister struct {
-	dynamic.ResourceInterface
-	cluster *Cluster
-}
-
-func (l hostLister) List(ctx context.Context, options metav1.ListOptions) (objects []metav1.Object, _ metav1.ListMeta, _ error) {
-	var answered atomic.Bool
-	list, err := l.ResourceInterface.List(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotFirstResponseByte: func() { answered.Store(true) }}), options)
-	if err != nil {
-		if answered.Load() && ctx.Err() != nil { // the client has spent the time on a busy server's Retry-After
-			l.cluster.MarkReached()
-		}
-		return nil, metav1.ListMeta{}, err
-	}
-	for _, item := range list.Items { // a copy, so that one object does not keep its page alive
-		objects = append(objects, &item)
-	}
-	return objects, metav1.ListMeta{ResourceVersion: list.GetResourceVersion(), Continue: list.GetContinue()}, nil
 }

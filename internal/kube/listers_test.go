@@ -31,16 +31,20 @@ func TestWatchDecodesEventsAndErrors(t *testing.T) {
 		_, _ = fmt.Fprint(w, `{"type":"ADDED","object":{"kind":"ReplicaSet","metadata":{"generation":3}}}
 			{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}} {"login":"required"}`)
 	})
-	watcher, err := cluster.Lister(resources.ReplicaSets, "shop", kube.Form{}).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
+	events, err := cluster.Lister(resources.ReplicaSets, "shop", kube.Form{}).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
 	require.NoError(t, err)
-	defer watcher.Stop()
+	defer events.Close()
 	require.Equal(t, "/proxy/apis/apps/v1/namespaces/shop/replicasets?labelSelector=a%3Db&resourceVersion=7&watch=true", <-asked)
 
-	added := <-watcher.ResultChan()
-	require.Equal(t, watch.Added, added.Type)
-	require.EqualValues(t, 3, added.Object.(metav1.Object).GetGeneration())
-	require.True(t, apierrors.IsResourceExpired(apierrors.FromObject((<-watcher.ResultChan()).Object)))
-	require.Equal(t, watch.Error, (<-watcher.ResultChan()).Type, "what is no event must end the watch")
+	kind, added, err := events.Decode()
+	require.NoError(t, err)
+	require.Equal(t, watch.Added, kind)
+	require.EqualValues(t, 3, added.(metav1.Object).GetGeneration())
+	_, refusal, err := events.Decode()
+	require.NoError(t, err)
+	require.True(t, apierrors.IsResourceExpired(apierrors.FromObject(refusal)))
+	_, _, err = events.Decode()
+	require.Error(t, err, "what is no event must end the watch")
 }
 
 func TestRefusedWatchKeepsItsReason(t *testing.T) {

@@ -17,7 +17,7 @@ const (
 )
 
 // WatchMetadata opens a watch whose objects have only their metadata.
-func (c *Cluster) WatchMetadata(ctx context.Context, resource Resource, namespace string, options metav1.ListOptions) (watch.Interface, error) {
+func (c *Cluster) WatchMetadata(ctx context.Context, resource Resource, namespace string, options metav1.ListOptions) (watch.Decoder, error) {
 	return lazyLister{collection: collection{c.rest, resource.GroupVersionResource, namespace}}.watch(ctx, options, metadataEvents)
 }
 

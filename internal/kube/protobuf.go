@@ -56,18 +56,18 @@ func (l typedLister) List(ctx context.Context, options metav1.ListOptions) (obje
 	return objects, metav1.ListMeta{ResourceVersion: list.GetResourceVersion(), Continue: list.GetContinue()}, err
 }
 
-func (l typedLister) Watch(ctx context.Context, options metav1.ListOptions) (watch.Interface, error) {
+func (l typedLister) Watch(ctx context.Context, options metav1.ListOptions) (watch.Decoder, error) {
 	seen := &exchange{}
 	body, err := l.openWatch(context.WithValue(ctx, exchangeKey{}, seen), options, protobufOrJSON)
 	if err != nil {
 		return nil, err
 	}
 	if !seen.protobuf.Load() {
-		return newWatcher(ctx, jsonEvents{body, lazy.NewEvents(body, false)}), nil
+		return jsonEvents{body, lazy.NewEvents(body, false)}, nil
 	}
 	events := &protobufEvents{resource: l.resource}
 	events.frames = streaming.NewDecoder(protobuf.LengthDelimitedFramer.NewFrameReader(body), envelopes{events})
-	return newWatcher(ctx, events), nil
+	return events, nil
 }
 
 // protobufEvents decodes a watch. Unlike client-go's decoder it reuses the two envelopes

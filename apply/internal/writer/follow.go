@@ -47,15 +47,11 @@ func (r Reader) awaitChange(ctx context.Context, listing core.Listing, version s
 	ctx, cancel := clock.WithTimeout(ctx, r.clock, maxSilence)
 	defer cancel()
 	options := metav1.ListOptions{LabelSelector: listing.Labels, FieldSelector: listing.Fields, ResourceVersion: version}
-	watcher, err := r.cluster.WatchMetadata(ctx, listing.Resource, listing.Namespace, options)
+	events, err := r.cluster.WatchMetadata(ctx, listing.Resource, listing.Namespace, options)
 	if err != nil {
 		return false
 	}
-	defer watcher.Stop()
-	select {
-	case event, open := <-watcher.ResultChan():
-		return open && event.Type != watch.Error
-	case <-ctx.Done():
-		return false
-	}
+	defer events.Close()
+	kind, _, err := events.Decode()
+	return err == nil && kind != watch.Error
 }

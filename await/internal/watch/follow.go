@@ -6,6 +6,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kubeawait/kubeawait/internal/kube"
@@ -100,26 +101,25 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 
 // follow runs one watch request until it ends or visit returns false.
 func (h *Hub) follow(ctx context.Context, q Query, options metav1.ListOptions, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
-	watcher, err := h.lister(q).Watch(kube.InBatches(ctx, h.IsCrowded), options)
+	events, err := h.lister(q).Watch(kube.InBatches(ctx, h.IsCrowded), options)
 	if err != nil {
 		return false, err
 	}
-	defer watcher.Stop()
+	defer events.Close()
 	for {
-		select {
-		case <-ctx.Done():
+		kind, sent, err := events.Decode()
+		object, ok := sent.(metav1.Object)
+		switch {
+		case ctx.Err() != nil:
 			return true, context.Cause(ctx)
-		case event, open := <-watcher.ResultChan():
-			if !open {
-				return true, nil
-			}
-			object, ok := event.Object.(metav1.Object)
-			if !ok || event.Type == apiwatch.Error {
-				return true, apierrors.FromObject(event.Object)
-			}
-			if !visit(event.Type, object) {
-				return true, nil
-			}
+		case utilnet.IsProbableEOF(err):
+			return true, nil
+		case err != nil:
+			return true, err
+		case !ok || kind == apiwatch.Error:
+			return true, apierrors.FromObject(sent)
+		case !visit(kind, object):
+			return true, nil
 		}
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// refresh reads the objects anew, and tells every subscriber.
+// refresh reads the objects anew, and tells the subscribers.
 func (s *stream) refresh(ctx context.Context) {
 	s.hub.mu.Lock()
 	began := s.hub.clock.Now()
@@ -18,11 +18,16 @@ func (s *stream) refresh(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	defer s.signalAll()
 	now := s.hub.clock.Now()
 	if answer.err != nil {
 		s.readFailed(now, answer.err, how)
+		s.signalAll()
 		return
+	}
+	if s.phase == following && s.err == nil && !s.access.polls() && !answer.byGet {
+		defer s.signalWaiting()
+	} else {
+		defer s.signalAll()
 	}
 	s.noteAllowed(began, answer.byGet, how)
 	s.catchUp(answer)
@@ -35,6 +40,17 @@ func (s *stream) refresh(ctx context.Context) {
 	if s.isWide() {
 		s.reads.next = now.Add(wideGap)
 		s.hub.absorbNarrow(s)
+	}
+}
+
+// signalWaiting follows a read that has changed nothing about the stream. It wakes those who have asked for one,
+// and those whose object is absent, since only a read proves that.
+func (s *stream) signalWaiting() {
+	for _, sub := range s.allSubscribers() {
+		if sub.asked || sub.query.Name != "" && s.objects[objectKey{sub.query.Namespace, sub.query.Name}] == nil {
+			sub.asked = false
+			sub.signal()
+		}
 	}
 }
 

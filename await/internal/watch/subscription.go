@@ -20,6 +20,8 @@ type Subscription struct {
 	stream  *stream
 	term    term
 	deleted metav1.Object
+	// asked says that it awaits a read, or an event in its place.
+	asked bool
 	// While kept is set, objects are those of the last view, and serve for the next.
 	objects []metav1.Object
 	kept    bool
@@ -94,6 +96,7 @@ func (sub *Subscription) RequestRead(t time.Time) {
 }
 
 func (sub *Subscription) requestRead(t time.Time) {
+	sub.asked = true
 	switch s := sub.stream; {
 	case s.view().ReadSince(t):
 		sub.signal()
@@ -114,7 +117,7 @@ func (sub *Subscription) RequestComplete(t time.Time) {
 	case s.view().CompleteAt(t):
 		sub.signal()
 	default:
-		s.listeners = append(s.listeners, sub)
+		sub.asked, s.listeners = true, append(s.listeners, sub)
 		if len(s.listeners) == 1 {
 			s.woken.Send()
 		}
