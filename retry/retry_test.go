@@ -46,7 +46,7 @@ func TestDoStopsAtARefusal(t *testing.T) {
 
 func TestDelayHonoursRetryAfterWithinReason(t *testing.T) {
 	require.Equal(t, 7*time.Second, retry.Delay(1, apierrors.NewTooManyRequests("", 7)))
-	require.Equal(t, 10*time.Second, retry.Delay(1, apierrors.NewTooManyRequests("", 3600)))
+	require.Equal(t, time.Minute, retry.Delay(1, apierrors.NewTooManyRequests("", 3600)))
 	require.Equal(t, 2*time.Second, retry.Delay(1000, nil))
 }
 
