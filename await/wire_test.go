@@ -134,3 +134,25 @@ func TestOpaqueResourceVersionsAreSettledByALiveRead(t *testing.T) {
 		require.Equal(sc.t, "new", wait.result.Object.GetResourceVersion())
 	})
 }
+
+func TestTheAwaitedObjectKeepsFieldsThatClientGoDoesNotKnow(t *testing.T) {
+	stage(t, func(sc scene) {
+		claim := func(version, status string) string {
+			return `{"apiVersion":"v1","kind":"PersistentVolumeClaim","metadata":{"namespace":"shop","name":"c","uid":"1","resourceVersion":"` + version +
+				`"},"spec":{"future":[1]},"status":` + status + `}`
+		}
+		client := clientOn(sc, func(r *http.Request) (*http.Response, error) {
+			switch {
+			case r.URL.Path == "/api/v1":
+				return reply(200, "application/json", `{"kind":"APIResourceList","resources":[{"name":"persistentvolumeclaims","kind":"PersistentVolumeClaim","namespaced":true}]}`)
+			case !strings.HasSuffix(r.URL.Path, "claims"):
+				return reply(403, "text/plain", "no")
+			case r.URL.Query().Has("watch"):
+				return reply(200, "application/json", `{"type":"MODIFIED","object":`+claim("8", `{"future":"done"}`)+`}`)
+			}
+			return reply(200, "application/json", `{"kind":"List","metadata":{"resourceVersion":"7"},"items":[`+claim("7", "{}")+`]}`)
+		})
+		result := sc.start(client.Creation, parse(claim("7", "{}")), await.WaitFor("jsonpath={.status.future}=done")).succeeds(0)
+		require.Equal(sc.t, parse(claim("8", `{"future":"done"}`)), result.Object)
+	})
+}

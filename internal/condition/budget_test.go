@@ -170,3 +170,22 @@ func BenchmarkCostly(b *testing.B) {
 		})
 	}
 }
+
+func TestAHeavyCheckDoesNotQueuePastTheDeadline(t *testing.T) {
+	conditions, err := Parse(`jsonpath={$.spec.few[?$.spec.few[?@ > 398]]}`)
+	require.NoError(t, err)
+	u, timeUp := large(), make(chan struct{})
+	u.SetUID("1")
+	u.SetResourceVersion("1")
+	close(timeUp)
+	for range cap(turns) {
+		turns <- struct{}{}
+	}
+	out := conditions[0].Check(u, Look{TimeUp: timeUp})
+	for range cap(turns) {
+		<-turns
+	}
+	assert.Equal(t, "the expression was not evaluated in time", out.Seen)
+	assert.True(t, out.TooCostly && !out.Met)
+	assert.False(t, conditions[0].Check(u, Look{TimeUp: timeUp}).TooCostly, "with a free turn, and nothing remembered")
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"net"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/clock"
+)
+
+func TestOnlyABusyConnectionIsReadInBatches(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		near, far := net.Pipe()
+		conn := inBatches(near, clock.Real())
+		defer conn.Close()
+		receive := func(after time.Duration) (delay time.Duration) {
+			sent := time.Now().Add(after)
+			time.AfterFunc(after, func() { _, _ = far.Write([]byte("x")) })
+			n, err := conn.Read(make([]byte, 8))
+			require.NoError(t, err)
+			require.Equal(t, 1, n)
+			return time.Since(sent)
+		}
+		for range busyReads + 1 {
+			require.Zero(t, receive(time.Millisecond))
+		}
+		require.Equal(t, readGap-time.Millisecond, receive(time.Millisecond))
+		require.Zero(t, receive(time.Second))
+		require.Zero(t, receive(time.Millisecond), "after a lull")
+	})
+}
