@@ -64,7 +64,8 @@ func New(config *rest.Config, options ...ClientOption) (*Client, error) {
 }
 
 // NewForClients returns a Client on a host's own clients, whose rate limit and
-// timeout then apply. Failures show no logs unless [WithPodLogs] is given. The
+// timeout then apply. It costs more than one from [New], which can watch in protobuf.
+// Failures show no logs unless [WithPodLogs] is given. The
 // mapper should be a [meta.ResettableRESTMapper], or a new CRD stays unknown.
 func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...ClientOption) (*Client, error) {
 	if client == nil || mapper == nil {

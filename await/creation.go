@@ -20,6 +20,7 @@ import (
 //
 // The verdict is reached by the deadline: the timeout setting's, or ctx's if that is
 // sooner. Explaining a failure may take 3 s more. Cancellation returns at once.
+// If the process was paused past the deadline, the wait looks once more first.
 func (c *Client) Creation(ctx context.Context, created runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, created, options, creation)
 }
