@@ -109,3 +109,23 @@ func TestWatchesThatDeliverAreNotPolled(t *testing.T) {
 		require.Equal(sc.t, 4, sc.count("list"), "one for each stream, and one to see that the watch kept up")
 	})
 }
+
+func TestAHostsClientThatIgnoresItsContextKeepsTheDeadline(t *testing.T) {
+	for _, verb := range []string{"create", "get", "list"} {
+		t.Run(verb, func(t *testing.T) {
+			stage(t, func(sc scene) {
+				written := sc.Write(plain("example.com/v1", "Widget", "w"))
+				sc.Intercept(func(r awaittest.Request) error {
+					if r.Verb == verb {
+						<-sc.t.Context().Done() // as a credential plugin may
+					}
+					return nil
+				})
+				wait := sc.start(sc.client.Creation, written, await.Timeout(4*s))
+				<-wait.done
+				require.Error(sc.t, wait.err)
+				require.LessOrEqual(sc.t, wait.at, 9*s)
+			})
+		})
+	}
+}

@@ -64,7 +64,7 @@ func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
 	if out.over() {
 		return ptr.To(out), now
 	}
-	if ctx.Err() != nil || !now.Before(w.deadline()) || w.hasLookedOnceMore(out, seen.View) {
+	if ctx.Err() != nil || !now.Before(w.deadline()) || w.hasLookedOnceMore(out, seen.View, judgeable) {
 		return ptr.To(w.expired(ctx, out.verdict)), now
 	}
 	w.reporter.report(out.verdict, w.judged)

@@ -24,13 +24,14 @@ func (sc scene) pauseWait(m object) pausedWait {
 	clock := clockwork.NewFakeClockAt(sc.now())
 	written, r := sc.rollOut(m)
 	wait := sc.start(sc.Client(await.WithClock(clock)).Creation, written, await.Timeout(30*s))
-	sc.Lag("deployments", time.Hour)
-	sc.Lag("pods", time.Hour)
+	sc.Lag("deployments", 24*time.Hour)
+	sc.Lag("pods", 24*time.Hour)
 	return pausedWait{wait, r, clock}
 }
 
 // resume returns how long the wait goes on after a pause.
 func (p pausedWait) resume(pause time.Duration) time.Duration {
+	time.Sleep(pause)
 	p.clock.Advance(pause)
 	for resumed := p.clock.Now(); ; p.clock.Advance(100 * time.Millisecond) {
 		p.sc.Idle()
@@ -81,5 +82,29 @@ func TestALastLookWithNoAnswerIsNoPlainTimeout(t *testing.T) {
 		sc.Intercept(func(awaittest.Request) error { return context.DeadlineExceeded })
 		require.LessOrEqual(sc.t, wait.resume(time.Hour), 15*s)
 		require.Regexp(sc.t, "out of date|does not answer", wait.err.Error())
+	})
+}
+
+func TestWhatIsNoPause(t *testing.T) {
+	blackHole := func(awaittest.Request) error { return context.DeadlineExceeded }
+	t.Run("a deadline that had passed before the call", func(t *testing.T) {
+		stage(t, func(sc scene) {
+			ctx, cancel := context.WithTimeout(sc.t.Context(), -time.Minute)
+			defer cancel()
+			sc.Intercept(blackHole)
+			_, err := sc.client.Creation(ctx, sc.Write(manifest("Deployment", "web", "app:1")))
+			require.Error(sc.t, err)
+			require.Zero(sc.t, sc.Elapsed())
+		})
+	})
+	t.Run("the jump of a fake clock", func(t *testing.T) {
+		stage(t, func(sc scene) {
+			wait := sc.pauseWait(manifest("Deployment", "web", "app:1"))
+			sc.complete(wait.rollout)
+			sc.forbid(func(awaittest.Request) bool { return true })
+			wait.clock.Advance(time.Hour)
+			<-wait.done
+			require.Error(sc.t, wait.err)
+		})
 	})
 }

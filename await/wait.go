@@ -20,6 +20,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -64,7 +65,7 @@ func (c *Client) newWait(input runtime.Object, options []Option, operationFor fu
 	if err != nil {
 		return w, err
 	}
-	w.op, w.began = operationFor(r), w.reporter.began
+	w.op, w.began, w.overtime.called = operationFor(r), w.reporter.began, clock.Real().Now()
 	w.op.track.ManagedFields = r.call.keepManagedFields
 	w.tracker = c.source.Track(r.given, w.op.track)
 	return w, w.configure(r.given)

@@ -18,8 +18,8 @@ import (
 
 func TestFewWaitsWatchOnlyWhatIsTheirs(t *testing.T) {
 	stage(t, func(sc scene) {
-		sc.Play(awaittest.ReadyAfter(3 * s))
-		sc.start(sc.client.Creation, sc.Write(manifest("Deployment", "web", "app:1"))).succeeds(3 * s)
+		sc.Play(awaittest.ReadyAfter(2 * s))
+		sc.start(sc.client.Creation, sc.Write(manifest("Deployment", "web", "app:1"))).succeeds(2 * s)
 		var watches []string
 		for _, r := range sc.Requests() {
 			require.NotEmpty(sc.t, r.Selector, "%v", r)

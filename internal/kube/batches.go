@@ -37,15 +37,16 @@ type batchReader struct {
 	ctx  context.Context
 	body io.Reader
 	busy func() bool
-	// drained says that the last read took all that had arrived.
-	drained bool
 }
 
+// Read pauses once it has had to wait for data. What arrives meanwhile is then read with no pause, however the transport divides it.
 func (r *batchReader) Read(p []byte) (int, error) {
-	if system := clock.Real(); r.drained && r.busy() {
-		_ = clock.Sleep(r.ctx, system, system.Until(system.Now().Truncate(batchInterval).Add(batchInterval))) // the read sees ctx
-	}
+	const waited = time.Millisecond
+	system := clock.Real()
+	began := system.Now()
 	n, err := r.body.Read(p)
-	r.drained = n < len(p)
+	if now := system.Now(); err == nil && n < len(p) && now.Sub(began) >= waited && r.busy() {
+		_ = clock.Sleep(r.ctx, system, now.Truncate(batchInterval).Add(batchInterval).Sub(now)) // the next read sees ctx
+	}
 	return n, err
 }

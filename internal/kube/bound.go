@@ -26,8 +26,8 @@ func Within(ctx context.Context, c clock.Clock, limit time.Duration, call func(c
 	var refusal *apierrors.StatusError
 	var login loginError
 	switch retryAfter := seen.retryAfter.Load(); {
-	case err == nil:
-		return nil
+	case err == nil, errors.Is(context.Cause(ctx), context.Canceled):
+		return err
 	case retryAfter > 0 && errors.As(err, &refusal):
 		status := *refusal.ErrStatus.DeepCopy() // other callers may share the error
 		status.Details = cmp.Or(status.Details, &metav1.StatusDetails{})

@@ -16,13 +16,17 @@ import (
 
 // FromClients returns a connection on a host's own clients. It has no discovery and no pod logs.
 func FromClients(client dynamic.Interface, mapper meta.RESTMapper) *Cluster {
-	return &Cluster{Dynamic: client, Resolver: mapped{mapper}}
+	return &Cluster{Dynamic: abandoningClient{client}, Resolver: mapped{mapper}}
 }
 
 // mapped resets the host's mapper, if it can, before it believes that a kind is unknown.
 type mapped struct{ mapper meta.RESTMapper }
 
-func (m mapped) Resolve(_ context.Context, gvk schema.GroupVersionKind) (Resource, error) {
+func (m mapped) Resolve(ctx context.Context, gvk schema.GroupVersionKind) (Resource, error) {
+	return unlessDone(ctx, func() (Resource, error) { return m.resolve(gvk) }, nil)
+}
+
+func (m mapped) resolve(gvk schema.GroupVersionKind) (Resource, error) {
 	var versions []string
 	if gvk.Version != "" {
 		versions = []string{gvk.Version}

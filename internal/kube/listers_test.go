@@ -95,6 +95,7 @@ func TestTypedObjectsComeInEitherFormat(t *testing.T) {
 		if partial, ok := object.(*lazy.Object); ok {
 			object = resources.Typed(resources.Pods, partial.Decode(nil))
 		}
+		require.Equal(t, "Pod", object.(*corev1.Pod).Kind)
 		return object.(*corev1.Pod).Spec.NodeName
 	}
 	for _, format := range []string{runtime.ContentTypeProtobuf, runtime.ContentTypeJSON} {

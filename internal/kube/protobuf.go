@@ -50,6 +50,7 @@ func (l typedLister) List(ctx context.Context, options metav1.ListOptions) (obje
 		return nil, metav1.ListMeta{}, err
 	}
 	err := meta.EachListItemWithAlloc(list, func(item runtime.Object) error { // so that one object does not keep its page alive
+		item.GetObjectKind().SetGroupVersionKind(resources.KindOf(l.resource))
 		objects = append(objects, item.(metav1.Object))
 		return nil
 	})

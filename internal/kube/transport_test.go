@@ -139,7 +139,7 @@ func TestAHostsLayerThatHangsKeepsTheDeadline(t *testing.T) {
 }
 
 func TestBusyWatchesAreReadInBatches(t *testing.T) {
-	for busy, most := range map[bool]time.Duration{false: 0, true: 150 * time.Millisecond} {
+	for busy, want := range map[bool]time.Duration{false: 10 * time.Millisecond, true: 150 * time.Millisecond} {
 		synctest.Test(t, func(t *testing.T) {
 			body, server := io.Pipe()
 			cluster := connect(t, rest.Config{Transport: transport(func(*http.Request) (*http.Response, error) {
@@ -148,15 +148,26 @@ func TestBusyWatchesAreReadInBatches(t *testing.T) {
 			events, err := cluster.Lister(resources.Pods, "", kube.Form{}).Watch(kube.InBatches(t.Context(), func() bool { return busy }), metav1.ListOptions{})
 			require.NoError(t, err)
 			defer events.Close()
-			var longest time.Duration
-			for range 3 {
-				began := time.Now()
-				go func() { _, _ = io.WriteString(server, `{"type":"ADDED","object":{}}`) }()
+			go func() {
+				time.Sleep(10 * time.Millisecond)
+				for range 100 { // one for each read, as over HTTP/1.1
+					_, _ = io.WriteString(server, `{"type":"ADDED","object":{}}`)
+				}
+			}()
+			began := time.Now()
+			for range 100 {
 				_, _, err := events.Decode()
 				require.NoError(t, err)
-				longest = max(longest, time.Since(began))
 			}
-			require.Equal(t, most, longest)
+			require.Equal(t, want, time.Since(began))
 		})
 	}
+}
+
+func TestACancellationIsNoTransientError(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		ctx, cancel := context.WithCancel(t.Context())
+		time.AfterFunc(time.Second, cancel)
+		require.ErrorIs(t, list(ctx, connect(t, rest.Config{Transport: answering(429, "busy", "Retry-After", "30")}), time.Minute), context.Canceled)
+	})
 }

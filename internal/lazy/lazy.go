@@ -51,7 +51,7 @@ func (o *Object) decode(earlier *unstructured.Unstructured) *unstructured.Unstru
 	d := newDecoder(jsoniter.ConfigDefault.BorrowIterator(nil), true)
 	defer jsoniter.ConfigDefault.ReturnIterator(d.text)
 	for _, p := range o.rest {
-		d.text.ResetBytes(p.text)
+		d.text.ResetBytes(p.text).Error = nil // a number that ends the text leaves io.EOF there
 		content[p.name], _ = d.value(before[p.name])
 	}
 	return &unstructured.Unstructured{Object: content}
@@ -124,6 +124,7 @@ func (e Events) Next() (kind watch.EventType, object *Object, _ error) {
 // List reads the answer to a list. fieldSets is as for [NewEvents].
 func List(body []byte, fieldSets bool) (items []*Object, meta metav1.ListMeta, _ error) {
 	var apiVersion, kind string
+	hasItems := false
 	d := newDecoder(jsoniter.ParseBytes(jsoniter.ConfigDefault, body), fieldSets)
 	d.text.ReadObjectCB(func(text *jsoniter.Iterator, name string) bool {
 		switch name {
@@ -135,6 +136,7 @@ func List(body []byte, fieldSets bool) (items []*Object, meta metav1.ListMeta, _
 			list := unstructured.Unstructured{Object: map[string]any{name: d.metadata()}}
 			meta.ResourceVersion, meta.Continue = list.GetResourceVersion(), list.GetContinue()
 		case "items":
+			hasItems = true
 			return text.ReadArrayCB(func(*jsoniter.Iterator) bool {
 				items = append(items, d.object())
 				return items[len(items)-1] != nil
@@ -144,7 +146,8 @@ func List(body []byte, fieldSets bool) (items []*Object, meta metav1.ListMeta, _
 		}
 		return true
 	})
-	if d.text.Error != nil || !strings.HasSuffix(kind, "List") || len(items) > 0 && items[len(items)-1] == nil {
+	isList := strings.HasSuffix(kind, "List") || kind != "" && hasItems // a CRD may give its list any kind
+	if d.text.Error != nil || !isList || len(items) > 0 && items[len(items)-1] == nil {
 		return nil, meta, ErrMalformed
 	}
 	for _, item := range items {

@@ -34,7 +34,7 @@ func TestGivesWhatTheDynamicClientDoes(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var earlier *unstructured.Unstructured
 		for range 4 {
-			object := map[string]any{"kind": "Widget", "metadata": map[string]any{"x": content.Draw(t, "x")}, "spec": content.Draw(t, "spec")}
+			object := map[string]any{"kind": "Widget", "metadata": map[string]any{"x": content.Draw(t, "x")}, "count": content.Draw(t, "count"), "spec": content.Draw(t, "spec")}
 			text, err := json.MarshalIndent(object, "", rapid.SampledFrom([]string{"", " "}).Draw(t, "indent"))
 			require.NoError(t, err)
 			want := &unstructured.Unstructured{}
@@ -84,6 +84,10 @@ func TestItemsGetTheirListsKind(t *testing.T) {
 	items, _, err = lazy.List([]byte(`{"kind":"PodList","items":null}`), false)
 	require.NoError(t, err)
 	require.Empty(t, items)
+
+	items, _, err = lazy.List([]byte(`{"kind":"WidgetCollection","items":[{"kind":"Widget"}]}`), false)
+	require.NoError(t, err)
+	require.Equal(t, "Widget", items[0].GetKind())
 }
 
 func TestWhatIsCutShortIsAnErrorThatQuotesNothing(t *testing.T) {

@@ -1,6 +1,8 @@
 package resources
 
 import (
+	"reflect"
+
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -40,9 +42,16 @@ var types = map[schema.GroupVersionResource]struct {
 // HasType reports whether rules read the resource's objects as their k8s.io/api type.
 func HasType(resource schema.GroupVersionResource) bool { return types[resource].object != nil }
 
-// New returns an empty object of a resource that has a type.
+// KindOf returns the kind of a resource that has a type.
+func KindOf(resource schema.GroupVersionResource) schema.GroupVersionKind {
+	return resource.GroupVersion().WithKind(reflect.TypeOf(types[resource].object).Elem().Name())
+}
+
+// New returns an object of a resource that has a type. It has only its kind, which protobuf leaves out.
 func New(resource schema.GroupVersionResource) metav1.Object {
-	return types[resource].object.DeepCopyObject().(metav1.Object)
+	object := types[resource].object.DeepCopyObject()
+	object.GetObjectKind().SetGroupVersionKind(KindOf(resource))
+	return object.(metav1.Object)
 }
 
 // NewList returns an empty list for a resource that has a type.

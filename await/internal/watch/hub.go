@@ -135,6 +135,7 @@ func (h *Hub) absorbNarrow(wide *stream) {
 		for _, sub := range s.allSubscribers() {
 			sub.leave()
 			sub.join(wide)
+			sub.signal()
 		}
 	}
 }

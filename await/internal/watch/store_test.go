@@ -15,7 +15,10 @@ import (
 )
 
 func podOf(app string, i int) *corev1.Pod {
-	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("pod-", i), Labels: map[string]string{"app": app}}, Spec: corev1.PodSpec{NodeName: "node"}}
+	return &corev1.Pod{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"},
+		ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("pod-", i), Labels: map[string]string{"app": app}}, Spec: corev1.PodSpec{NodeName: "node"},
+	}
 }
 
 func subscribeTo(s *store, app string) *Subscription {
