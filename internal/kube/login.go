@@ -34,7 +34,7 @@ type slowLogin struct {
 
 // explainsSilence reports whether the cluster has had too little chance to answer. A person may be logging in.
 func (l *slowLogin) explainsSilence() bool {
-	stalled := l.Load()
+	stalled := l.Load() //nolint:bodyclose // the abandoner has seen to that
 	return stalled != nil && (!stalled.hasEnded() || clock.Real().Since(stalled.ended) < FirstContact)
 }
 
