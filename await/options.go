@@ -60,7 +60,7 @@ func Sent(manifest runtime.Object) Option { return func(c *call) { c.sent = mani
 func Scheme(scheme *runtime.Scheme) Option { return func(c *call) { c.scheme = scheme } }
 
 // OnProgress has report called once per change, in order, on the goroutine that
-// called the hook. The last call tells how the wait ended. report must not block.
+// called the hook or a coroutine of it. The last call tells how the wait ended. report must not block.
 func OnProgress(report func(Progress)) Option { return func(c *call) { c.onProgress = report } }
 
 // IgnoreAnnotations makes only options count as settings, and no annotation of the object or its CRD.
