@@ -3,7 +3,6 @@ package await
 import (
 	"context"
 	"iter"
-	"runtime"
 	"time"
 )
 
@@ -15,20 +14,9 @@ func (c *Client) deep(work func()) {
 		work()
 		return
 	}
-	run, stop := iter.Pull(func(func(struct{}) bool) {
-		growStack()
-		work()
-	})
+	run, stop := iter.Pull(func(func(struct{}) bool) { work() })
 	defer stop()
 	run()
-}
-
-// growStack has the runtime enlarge a new stack in one step, while there is nothing on it to move.
-//
-//go:noinline
-func growStack() {
-	var room [20 << 10]byte
-	runtime.KeepAlive(&room)
 }
 
 // linger puts off the look at a related object's change, among many waits. While the object is under way such a change

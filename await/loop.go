@@ -41,6 +41,7 @@ func (w *wait) loop(ctx context.Context) (out *outcome) {
 		case <-w.changed.pods:
 			w.linger(ctx, due)
 		case <-w.changed.others:
+			w.linger(ctx, due)
 		case <-w.neighbour.Changed():
 		case <-timer.Chan():
 		case <-ctx.Done():

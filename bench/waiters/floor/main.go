@@ -1,18 +1,18 @@
 // Command floor is the least that a waiter with client-go can do while it sees pods. It watches Deployments,
 // ReplicaSets and pods in protobuf, decodes every event, keeps none, and judges by the Deployment's own counts.
+// It writes as the other waiters do, since that is the host's work.
 package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 
 	appsv1 "k8s.io/api/apps/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubeawait/kubeawait/bench/waiters/child"
@@ -23,6 +23,10 @@ func main() { child.Main(wait) }
 
 func wait(ctx context.Context, run *child.Run) error {
 	config, err := connect.Config(run)
+	if err != nil {
+		return err
+	}
+	writer, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return err
 	}
@@ -41,17 +45,12 @@ func wait(ctx context.Context, run *child.Run) error {
 	}
 	drop := func(metav1.Object) bool { return false }
 
-	deployments, ended := client.AppsV1().Deployments(run.Namespace), make(chan error, 3)
-	go func() { ended <- follow(ctx, deployments.Watch, judge) }()
+	ended := make(chan error, 3)
+	go func() { ended <- follow(ctx, client.AppsV1().Deployments(run.Namespace).Watch, judge) }()
 	go func() { ended <- follow(ctx, client.AppsV1().ReplicaSets(run.Namespace).Watch, drop) }()
 	go func() { ended <- follow(ctx, client.CoreV1().Pods(run.Namespace).Watch, drop) }()
 	err = run.Each(func(manifest []byte) error {
-		defer connect.Slot()()
-		var named metav1.PartialObjectMetadata
-		if err := json.Unmarshal(manifest, &named); err != nil {
-			return err
-		}
-		_, err := deployments.Patch(ctx, named.Name, types.ApplyPatchType, manifest, metav1.PatchOptions{FieldManager: child.FieldManager})
+		_, err := connect.Write(ctx, writer, manifest)
 		return err
 	})
 	if err != nil {

@@ -32,15 +32,10 @@ func Config(run *child.Run) (*rest.Config, error) {
 // writes bounds those in flight. A thousand at once would each need a connection, whose cost would hide the waiter's.
 var writes = make(chan struct{}, 16)
 
-// Slot blocks until there is room for another write, and returns the function that ends it.
-func Slot() (free func()) {
-	writes <- struct{}{}
-	return func() { <-writes }
-}
-
 // Write creates a Deployment by server-side apply, as pulumi-kubernetes does.
 func Write(ctx context.Context, client dynamic.Interface, manifest []byte) (*unstructured.Unstructured, error) {
-	defer Slot()()
+	writes <- struct{}{}
+	defer func() { <-writes }()
 	var object unstructured.Unstructured
 	if err := object.UnmarshalJSON(manifest); err != nil {
 		return nil, err
