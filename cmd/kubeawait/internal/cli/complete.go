@@ -54,7 +54,7 @@ func (c *connection) completeTarget(cmd *cobra.Command, _ []string, typed string
 	}
 	ctx, cancel := context.WithTimeout(cmd.Context(), completionTimeout)
 	defer cancel()
-	client, namespace, err := c.open(rest.NoWarnings{})
+	client, namespace, err := c.open(rest.NoWarnings{}, func() int { return 0 })
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}

@@ -19,7 +19,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kubeconfig"
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
@@ -41,8 +40,8 @@ func (c *connection) bind(root *cobra.Command) {
 }
 
 // open returns a client and the namespace of objects that name none. With no
-// kubeconfig it uses a pod's service account, and never guesses at a server.
-func (c *connection) open(warnings rest.WarningHandler) (*apply.Client, string, error) {
+// kubeconfig it uses a pod's service account, and never guesses at a server. waits says how many are under way.
+func (c *connection) open(warnings rest.WarningHandler, waits func() int) (*apply.Client, string, error) {
 	source, err := c.source()
 	if err != nil {
 		return nil, "", err
@@ -63,7 +62,7 @@ func (c *connection) open(warnings rest.WarningHandler) (*apply.Client, string, 
 	if timeout := config.Timeout; timeout > 0 {
 		config.Wrap(func(next http.RoundTripper) http.RoundTripper { return requestTimeout{next, timeout} })
 	}
-	config.Dial = dialInBatches(clock.Real())
+	config.Dial = dialInBatches(waits)
 	client, err := apply.New(config, await.WithConnection(await.Connection(source.Connection())))
 	if err != nil {
 		return nil, "", badInput(err)

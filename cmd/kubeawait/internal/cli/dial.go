@@ -5,31 +5,29 @@ import (
 	"context"
 	"net"
 	"time"
-
-	"github.com/kubeawait/kubeawait/clock"
 )
 
 const (
-	// A connection is busy once it has been read busyReads times with no lull. It is then read only every readGap.
-	busyReads, lull = 500, 250 * time.Millisecond
-	readGap         = 20 * time.Millisecond
-	readBufferSize  = 64 << 10
+	// With more than manyWaits under way, a connection is read only every readGap. That delays answers too, and so is not for a run that mostly writes.
+	manyWaits      = 100
+	readGap        = 25 * time.Millisecond
+	readBufferSize = 64 << 10
 )
 
-// dialInBatches is client-go's default dialer, but for connections that are read in batches while they are busy.
-// In a large deploy the process would otherwise wake for each packet, which is a quarter of its work.
-func dialInBatches(c clock.Clock) func(ctx context.Context, network, address string) (net.Conn, error) {
+// dialInBatches is client-go's default dialer, but for connections that are read in batches during a large deploy.
+// The process would otherwise wake for each packet, which is a quarter of its work.
+func dialInBatches(waits func() int) func(ctx context.Context, network, address string) (net.Conn, error) {
 	return func(ctx context.Context, network, address string) (net.Conn, error) {
 		conn, err := (&net.Dialer{Timeout: 30 * time.Second, KeepAlive: 30 * time.Second}).DialContext(ctx, network, address)
 		if err != nil {
 			return nil, err
 		}
-		return inBatches(conn, c), nil
+		return inBatches(conn, waits), nil
 	}
 }
 
-func inBatches(conn net.Conn, c clock.Clock) net.Conn {
-	return batchedConn{conn, bufio.NewReaderSize(&spacedReader{conn: conn, clock: c}, readBufferSize)}
+func inBatches(conn net.Conn, waits func() int) net.Conn {
+	return batchedConn{conn, bufio.NewReaderSize(&spacedReader{conn: conn, waits: waits}, readBufferSize)}
 }
 
 type batchedConn struct {
@@ -39,25 +37,21 @@ type batchedConn struct {
 
 func (b batchedConn) Read(p []byte) (int, error) { return b.batch.Read(p) }
 
-// spacedReader pauses before a read, if the connection is busy and the last read took all that had arrived.
 type spacedReader struct {
 	conn  net.Conn
-	clock clock.Clock
-
-	last    time.Time
-	reads   int // since the last lull
-	drained bool
+	waits func() int
+	// drained is when a read last took all that had arrived, or zero if the last one did not.
+	drained time.Time
 }
 
 func (r *spacedReader) Read(p []byte) (int, error) {
-	if r.reads >= busyReads && r.drained {
-		r.clock.Sleep(readGap - r.clock.Since(r.last))
+	if !r.drained.IsZero() && r.waits() > manyWaits {
+		time.Sleep(readGap - time.Since(r.drained))
 	}
 	n, err := r.conn.Read(p)
-	r.reads, r.drained = r.reads+1, n < len(p)
-	if r.clock.Since(r.last) > lull {
-		r.reads = 0
+	r.drained = time.Time{}
+	if n < len(p) {
+		r.drained = time.Now()
 	}
-	r.last = r.clock.Now()
 	return n, err
 }

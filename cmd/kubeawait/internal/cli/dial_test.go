@@ -7,14 +7,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
-
-	"github.com/kubeawait/kubeawait/clock"
 )
 
-func TestOnlyABusyConnectionIsReadInBatches(t *testing.T) {
+func TestAConnectionIsReadInBatchesOnlyAmongManyWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
-		conn := inBatches(near, clock.Real())
+		waits := manyWaits
+		conn := inBatches(near, func() int { return waits })
 		defer conn.Close()
 		receive := func(after time.Duration) (delay time.Duration) {
 			sent := time.Now().Add(after)
@@ -24,11 +23,11 @@ func TestOnlyABusyConnectionIsReadInBatches(t *testing.T) {
 			require.Equal(t, 1, n)
 			return time.Since(sent)
 		}
-		for range busyReads + 1 {
+		for range 3 {
 			require.Zero(t, receive(time.Millisecond))
 		}
+		waits++
 		require.Equal(t, readGap-time.Millisecond, receive(time.Millisecond))
 		require.Zero(t, receive(time.Second))
-		require.Zero(t, receive(time.Millisecond), "after a lull")
 	})
 }

@@ -97,7 +97,7 @@ func (s *session) connect(ctx context.Context) (*apply.Client, error) {
 		namespace string
 	}
 	opened, err := readUnlessDone(ctx, "the kubeconfig", func() (connected, error) {
-		client, namespace, err := s.connection.open(s.view)
+		client, namespace, err := s.connection.open(s.view, s.view.Waits)
 		return connected{client, namespace}, err
 	})
 	s.options.Namespace = opened.namespace

@@ -40,7 +40,7 @@ type row struct {
 	hook                         string
 	done, total                  int
 	severity                     severity
-	finished                     bool
+	waiting, finished            bool
 	changed                      time.Duration
 }
 
@@ -52,7 +52,7 @@ func started(item apply.Item) bool { return item.Result.State != "" || item.Acti
 func rowOf(item apply.Item) row {
 	r := row{
 		name: clean(item.Ref.String()), action: string(item.Action), state: stateOf(item), message: item.Result.String(),
-		done: item.Result.Done, total: item.Result.Total, finished: item.Done, hook: clean(item.Hook),
+		done: item.Result.Done, total: item.Result.Total, waiting: item.Result.State != "" && !item.Done, finished: item.Done, hook: clean(item.Hook),
 	}
 	switch {
 	case item.Err != nil:

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/kubeawait/kubeawait/apply"
@@ -62,6 +63,8 @@ type View struct {
 	queued, dropped int
 	note            string
 	warned          map[string]bool
+
+	waits atomic.Int32
 }
 
 // Open starts a view, which must be closed.
@@ -95,12 +98,20 @@ func (v *View) Update(item apply.Item) {
 	before, now := v.rows[item.Index], rowOf(item)
 	now.changed = v.Clock.Since(v.began)
 	v.rows[item.Index], v.note = now, ""
+	if now.waiting && !before.waiting {
+		v.waits.Add(1)
+	} else if before.waiting && !now.waiting {
+		v.waits.Add(-1)
+	}
 	v.warnOf(item)
 	isNews := (started(item) || now.message != "") && !item.Unfinished && now.text() != before.text()
 	if isNews && !v.Quiet && v.screen == nil {
 		v.queueProgress(stamp(now.changed) + now.text())
 	}
 }
+
+// Waits returns how many objects are being awaited.
+func (v *View) Waits() int { return int(v.waits.Load()) }
 
 // Note says what is being waited for while there is no object to show.
 func (v *View) Note(note string) {
