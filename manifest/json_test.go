@@ -13,7 +13,7 @@ func FuzzJSONIsReadAsByTheStandardLibrary(f *testing.F) {
 	f.Add(`{"a": [1, -2.5e+3, true, false, null, {}, [], ""],` + "\n\t" + `"b\\": "\"}\ud83d\ude00\n", "c":{"d":"é,:]"}}`)
 	f.Fuzz(func(t *testing.T, text string) {
 		if !json.Valid([]byte(text)) || !utf8.ValidString(text) || strings.Contains(text, "\r") {
-			t.Skip("normalize and endOfJSON deal with it")
+			return // normalize and endOfJSON deal with it
 		}
 		tokens := jsonTokens{document{text, 1}}
 		require.True(t, tokens.more())

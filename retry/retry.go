@@ -16,7 +16,7 @@ const (
 )
 
 // Delay returns how long to pause after the given number of failures in a row:
-// 100 ms, doubling up to 2 s, or longer if err carries the server's Retry-After.
+// 100 ms, doubling up to 2 s, or longer if err carries the server's Retry-After, up to a minute.
 func Delay(failures int, err error) time.Duration {
 	delay := min(firstDelay<<min(max(failures-1, 0), 8), maxDelay)
 	return max(delay, retryAfter(err))
