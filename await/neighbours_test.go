@@ -252,3 +252,22 @@ func TestARunThatIsSeenLateIsNotTheLastTry(t *testing.T) {
 		wait.succeeds(60 * s)
 	})
 }
+
+func TestCrashesThatAreSeenOnlyAfterTheNeighboursEndGetALastTry(t *testing.T) {
+	stage(t, func(sc scene) {
+		sc.proveWatches()
+		database, db := sc.rollOut(manifest("Job", "db", "db:1"))
+		written, r := sc.rollOut(manifest("Deployment", "web", "app:1"))
+		neighbour, wait := sc.start(sc.client.Creation, database), sc.start(sc.client.Creation, written)
+		sc.Lag("pods", 3*s)
+		r.All(r.Crashed(sc.now(), 2))
+		sc.until(s)
+		sc.complete(db)
+		neighbour.succeeds(s)
+		r.All(r.Crashed(sc.now(), 3)) // that run began before
+		sc.until(40 * s)
+		wait.waiting()
+		r.All(r.Crashed(sc.now(), 4))
+		require.ErrorIs(sc.t, wait.failure(), await.ErrFailed)
+	})
+}

@@ -88,12 +88,10 @@ func (m *Member) Decide(look Look) (d Decision) {
 	wasListening := m.role.listening
 	m.waited, m.overdue = true, m.stillOverdue(look)
 	heard := m.take(role{starting: m.role.starting, listening: len(curable) > 0})
-	if heard.lastEnded.After(m.heard) {
+	// The news keeps until there is trouble: crashes that we see late may also be from before the neighbour was ready.
+	if heard.lastEnded.After(m.heard) && (wasListening || len(curable) > 0) {
 		m.heard = heard.lastEnded
-		// Crashes that we see late and all at once may also be from before the neighbour was ready.
-		if wasListening || slices.ContainsFunc(curable, func(t awaiters.Trouble) bool { return t.Fatal }) {
-			m.giveLastTry(curable, look.Now)
-		}
+		m.giveLastTry(curable, look.Now)
 	}
 	if try := &m.lastTry; !try.given.IsZero() && !try.counted {
 		m.giveLastTry(curable, try.given)
