@@ -7,13 +7,14 @@ import (
 
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
 const (
 	// oversleep is how late a wait may wake before its process counts as having been paused.
 	oversleep = 500 * time.Millisecond
-	// minOvertime is for a few reads, and maxOvertime also for a new connection and a ready delay.
-	minOvertime, maxOvertime = time.Second, 12 * time.Second
+	// minOvertime is enough for a few reads.
+	minOvertime = time.Second
 )
 
 func (w *wait) deadline() time.Time {
@@ -109,7 +110,7 @@ func (w *wait) startOvertime(ctx context.Context, out *outcome) bool {
 	if w.confirmer != nil {
 		w.confirmer.NoteLastRead(now)
 	}
-	w.overtime.began, w.overtime.ends = now, now.Add(min(max(late, minOvertime), maxOvertime))
+	w.overtime.began, w.overtime.ends = now, now.Add(min(max(late, minOvertime), settings.MaxOvertime))
 	return true
 }
 

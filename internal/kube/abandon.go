@@ -2,7 +2,6 @@ package kube
 
 import (
 	"context"
-	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -10,68 +9,15 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/dynamic"
 
-	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/attempt"
 )
-
-// attempt is a call that runs on a goroutine of its own, since it may ignore its context.
-type attempt[T any] struct {
-	done chan struct{}
-	// These are set once done is closed.
-	value T
-	err   error
-	ended time.Time
-}
-
-func start[T any](call func() (T, error)) *attempt[T] {
-	try := &attempt[T]{done: make(chan struct{})}
-	go func() {
-		defer close(try.done)
-		try.value, try.err = call()
-		try.ended = clock.Real().Now()
-	}()
-	return try
-}
-
-func (try *attempt[T]) hasEnded() bool {
-	select {
-	case <-try.done:
-		return true
-	default:
-		return false
-	}
-}
-
-// endsBefore blocks until the attempt or ctx has ended, and reports whether the attempt has.
-func (try *attempt[T]) endsBefore(ctx context.Context) bool {
-	select {
-	case <-try.done:
-	case <-ctx.Done():
-	}
-	return try.hasEnded()
-}
-
-// result returns the call's, or ctx's error if that ends first. discard, unless nil, then gets a value that comes later.
-func (try *attempt[T]) result(ctx context.Context, discard func(T)) (none T, _ error) {
-	if try.endsBefore(ctx) {
-		return try.value, try.err
-	}
-	if discard != nil {
-		go func() {
-			<-try.done
-			if try.err == nil {
-				discard(try.value)
-			}
-		}()
-	}
-	return none, context.Cause(ctx)
-}
 
 // unlessDone makes an attempt, unless ctx has ended already.
 func unlessDone[T any](ctx context.Context, call func() (T, error), discard func(T)) (none T, _ error) {
 	if ctx.Err() != nil {
 		return none, context.Cause(ctx)
 	}
-	return start(call).result(ctx, discard)
+	return attempt.Start(call).Result(ctx, discard)
 }
 
 // abandoningClient is a host's own client, whose requests for a wait return when their context ends.

@@ -46,9 +46,12 @@ type collection struct {
 	namespace string
 }
 
+func (c collection) address(request *rest.Request) *rest.Request {
+	return request.AbsPath(pathOf(c.resource.GroupVersion())).NamespaceIfScoped(c.namespace, c.namespace != "").Resource(c.resource.Resource)
+}
+
 func (c collection) get(options metav1.ListOptions) *rest.Request {
-	return c.client.Get().AbsPath(pathOf(c.resource.GroupVersion())).NamespaceIfScoped(c.namespace, c.namespace != "").Resource(c.resource.Resource).
-		SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+	return c.address(c.client.Get()).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 
 // openWatch is outside the host's rate limit, as client-go's own watches are.

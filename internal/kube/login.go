@@ -9,6 +9,7 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/attempt"
 )
 
 // credentialSource names what gives the credentials, or returns "" if they are at hand.
@@ -29,13 +30,13 @@ func (e loginError) Error() string { return e.source + " has not answered" }
 
 // slowLogin holds the last request that was given up while it waited for its credentials.
 type slowLogin struct {
-	atomic.Pointer[attempt[*http.Response]]
+	atomic.Pointer[attempt.Attempt[*http.Response]]
 }
 
 // explainsSilence reports whether the cluster has had too little chance to answer. A person may be logging in.
 func (l *slowLogin) explainsSilence() bool {
 	stalled := l.Load() //nolint:bodyclose // the abandoner has seen to that
-	return stalled != nil && (!stalled.hasEnded() || clock.Real().Since(stalled.ended) < FirstContact)
+	return stalled != nil && (!stalled.HasEnded() || clock.Real().Since(stalled.Ended) < FirstContact)
 }
 
 // abandoner is the transport's outermost layer. It returns when a request's context ends, which
@@ -48,15 +49,15 @@ type abandoner struct {
 
 func (a abandoner) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx := request.Context()
-	if stalled := a.login.Load(); stalled != nil && !stalled.endsBefore(ctx) { // or each try would leave a goroutine behind
+	if stalled := a.login.Load(); stalled != nil && !stalled.EndsBefore(ctx) { // or each try would leave a goroutine behind
 		return nil, fmt.Errorf("%w: %w", loginError{a.source}, context.Cause(ctx))
 	}
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	try := start(func() (*http.Response, error) { return a.next.RoundTrip(request) })
-	response, err := try.result(ctx, func(late *http.Response) { _ = late.Body.Close() })
-	if err == nil || try.hasEnded() || a.source == "" || !awaitsCredentials(ctx) {
+	try := attempt.Start(func() (*http.Response, error) { return a.next.RoundTrip(request) })
+	response, err := try.Result(ctx, func(late *http.Response) { _ = late.Body.Close() })
+	if err == nil || try.HasEnded() || a.source == "" || !awaitsCredentials(ctx) {
 		return response, err
 	}
 	a.login.Store(try)

@@ -24,8 +24,8 @@ type Apply struct {
 
 // Apply is the dynamic client's Patch, which parses each answer twice. It is not for a host's own clients.
 func (c *Cluster) Apply(ctx context.Context, a Apply) (*unstructured.Unstructured, error) {
-	result := writesOnce{c.rest}.Patch(types.ApplyPatchType).AbsPath(pathOf(a.Resource.GroupVersion())).
-		NamespaceIfScoped(a.Namespace, a.Namespace != "").Resource(a.Resource.Resource).Name(a.Name).SetHeader("Accept", runtime.ContentTypeJSON).
+	at := collection{writesOnce{c.rest}, a.Resource.GroupVersionResource, a.Namespace}
+	result := at.address(at.client.Patch(types.ApplyPatchType)).Name(a.Name).SetHeader("Accept", runtime.ContentTypeJSON).
 		SpecificallyVersionedParams(&a.Options, metav1.ParameterCodec, metav1.SchemeGroupVersion).Body(a.Body).Do(ctx)
 	if err := result.Error(); err != nil {
 		return nil, err

@@ -114,7 +114,7 @@ func Parse(l Layers) (Values, error) {
 // ParseLive is [Parse] for annotations that were found in the cluster, where anyone may have put them.
 // It ignores each bad one, and returns them. Only a bad option is an error.
 func ParseLive(l Layers) (v Values, ignored []*Error, err error) {
-	v = Values{Timeout: defaultTimeout, LogLines: defaultLogLines}
+	v = Values{Timeout: DefaultTimeout, LogLines: defaultLogLines}
 	var scratch Values // a CRD's rules are checked with it, but are not its own
 	for _, layer := range []layer{
 		{into: &v, given: l.Defaults, table: table},

@@ -9,7 +9,11 @@ import (
 )
 
 const (
-	defaultTimeout  = 10 * time.Minute
+	// DefaultTimeout holds for a wait that is given none.
+	DefaultTimeout = 10 * time.Minute
+	// MaxOvertime is how long a wait may go on after a pause past its timeout. It allows for a new connection and a ready delay.
+	MaxOvertime = 12 * time.Second
+
 	defaultLogLines = 20
 )
 

@@ -79,7 +79,7 @@ func (r *Release) Expect(ctx context.Context, given []core.Input, version string
 		e.FromInventory, e.entry = true, others[i]
 		switch {
 		case !e.entry.Retired && !hasManifests:
-		case annotations.Get(in.Live, annotations.Release) != r.id: // it is gone, or belongs to another release
+		case !r.marks(in): // it is gone, or belongs to another release
 			continue
 		case e.entry.Retired && inv.Pruning != "":
 			e.whyUnwanted = "the last apply ended before it had pruned"

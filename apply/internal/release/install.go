@@ -26,8 +26,7 @@ func installs(inv *inventory.Inventory, inputs []core.Input, takeOwnership bool)
 // mayHaveMissedInstall reports whether the inventory, which may be nil, shows no installed release although the inputs hold objects of it.
 // They were read at the same time, so another run may have begun to install in between. Its objects would pass for an application to upgrade.
 func (r *Release) mayHaveMissedInstall(inv *inventory.Inventory, inputs []core.Input) bool {
-	isOurs := func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id }
-	return (inv == nil || inv.Deleted() || inv.Uninstalled) && slices.ContainsFunc(inputs, isOurs)
+	return (inv == nil || inv.Deleted() || inv.Uninstalled) && slices.ContainsFunc(inputs, r.marks)
 }
 
 // NoteUninstall is told of a deletion by manifests, which have been read. If that takes all of a release's application,

@@ -68,6 +68,11 @@ func (r *Release) IsOwnNamespace(in core.Input) bool {
 	return in.Kind() == core.Namespace && in.Ref.Name == r.ConfigMap.Ref.Namespace
 }
 
+// marks reports whether an input's live object is annotated as the release's.
+func (r *Release) marks(in core.Input) bool {
+	return annotations.Get(in.Live, annotations.Release) == r.id
+}
+
 // Stored is the inventory's ConfigMap as the server last gave it, which may be as absent.
 type Stored struct{ configMap core.Input }
 
@@ -170,7 +175,7 @@ func (r *Release) findOwn(ctx context.Context, refs []await.Ref, inputs []core.I
 		}
 	}
 	others, err := r.read(ctx, unread)
-	ours, _ := core.Partition(append(known, others...), func(in core.Input) bool { return annotations.Get(in.Live, annotations.Release) == r.id })
+	ours, _ := core.Partition(append(known, others...), r.marks)
 	for _, same := range core.GroupBy(ours, func(in core.Input) core.Key { return core.KeyOf(in.Ref) }) {
 		found = append(found, inventory.Entry{Ref: same[0].Ref})
 	}

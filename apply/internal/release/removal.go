@@ -96,7 +96,7 @@ func (r *Release) TerminatingNamespace(ctx context.Context) ([]core.Input, error
 	if core.Forbidden.Has(err) { // then this role did not delete it either
 		return nil, nil
 	}
-	if err != nil || annotations.Get(namespace[0].Live, annotations.Release) != r.id || namespace[0].Live.GetDeletionTimestamp() == nil {
+	if err != nil || !r.marks(namespace[0]) || namespace[0].Live.GetDeletionTimestamp() == nil {
 		return nil, err
 	}
 	return namespace, nil

@@ -71,12 +71,11 @@ func (h *Hub) Use() (done func()) {
 	}
 }
 
-// IsCrowded reports whether there are so many waits that their cost counts for more than a few milliseconds of delay.
+// IsCrowded reports whether there are more than [kube.ManyWaits].
 func (h *Hub) IsCrowded() bool {
-	const manyWaits = 100
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	return h.users > manyWaits
+	return h.users > kube.ManyWaits
 }
 
 // Subscribe starts following a query, between Use and its done. Each change is signalled on changed.

@@ -49,11 +49,7 @@ func wait(ctx context.Context, run *child.Run) error {
 	go func() { ended <- follow(ctx, client.AppsV1().Deployments(run.Namespace).Watch, judge) }()
 	go func() { ended <- follow(ctx, client.AppsV1().ReplicaSets(run.Namespace).Watch, drop) }()
 	go func() { ended <- follow(ctx, client.CoreV1().Pods(run.Namespace).Watch, drop) }()
-	err = run.Each(func(manifest []byte) error {
-		_, err := connect.Write(ctx, writer, manifest)
-		return err
-	})
-	if err != nil {
+	if err := connect.WriteAll(ctx, writer, run); err != nil {
 		return err
 	}
 	return <-ended

@@ -47,11 +47,7 @@ func wait(ctx context.Context, run *child.Run) error {
 	mapper, ended := restmapper.NewDeferredDiscoveryRESTMapper(memory.NewMemCacheClient(kinds)), make(chan error, 1)
 	events := watcher.NewDefaultStatusWatcher(client, mapper).Watch(ctx, awaited, watcher.Options{})
 	go func() { ended <- untilAllAreCurrent(ctx, events, run) }()
-	err = run.Each(func(manifest []byte) error {
-		_, err := connect.Write(ctx, client, manifest)
-		return err
-	})
-	if err != nil {
+	if err := connect.WriteAll(ctx, client, run); err != nil {
 		return err
 	}
 	return <-ended

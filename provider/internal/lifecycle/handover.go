@@ -37,4 +37,9 @@ func (c *Client) lock(ctx context.Context, uid types.UID, name string) (*handove
 	return nil, &apply.Error{Reason: context.Canceled, Message: "cancelled before the work on " + name + " began"}
 }
 
+// lockRelease is lock for a release, which has no UID.
+func (c *Client) lockRelease(ctx context.Context, r Release) (*handover, error) {
+	return c.lock(ctx, types.UID(r.String()), "the release "+r.String())
+}
+
 func (h *handover) unlock() { <-h.turn }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/kubeawait/kubeawait/apply"
 )
 
@@ -14,7 +12,7 @@ import (
 func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
 	ctx, cancel := op.withTimeout(ctx)
 	defer cancel()
-	handover, err := op.Client.lock(ctx, types.UID(r.String()), "the release "+r.String())
+	handover, err := op.Client.lockRelease(ctx, r)
 	if err != nil {
 		return err
 	}

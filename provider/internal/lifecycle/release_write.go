@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
@@ -64,7 +62,7 @@ func (op Operation) CreateRelease(ctx context.Context, r Release) (ReleaseOutcom
 
 // claim makes sure that a Create is the only one of its run for the release, and may apply it.
 func (op Operation) claim(ctx context.Context, r Release, held contents.Contents) error {
-	handover, err := op.Client.lock(ctx, types.UID(r.String()), "the release "+r.String())
+	handover, err := op.Client.lockRelease(ctx, r)
 	if err != nil {
 		return err
 	}

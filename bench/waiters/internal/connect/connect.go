@@ -43,3 +43,11 @@ func Write(ctx context.Context, client dynamic.Interface, manifest []byte) (*uns
 	return client.Resource(Deployments).Namespace(object.GetNamespace()).
 		Patch(ctx, object.GetName(), types.ApplyPatchType, manifest, metav1.PatchOptions{FieldManager: child.FieldManager})
 }
+
+// WriteAll writes each of the run's Deployments, for a waiter that needs no answer.
+func WriteAll(ctx context.Context, client dynamic.Interface, run *child.Run) error {
+	return run.Each(func(manifest []byte) error {
+		_, err := Write(ctx, client, manifest)
+		return err
+	})
+}

@@ -9,6 +9,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/attempt"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
@@ -20,36 +21,15 @@ const (
 	workGrace = 4 * time.Second
 )
 
-// longestLastLook is how long a wait may go on after a pause.
-const longestLastLook = 12 * time.Second
-
 var errWorkAbandoned = classified{errors.New("timed out, and the work did not stop in time to report on each object"), await.ErrTimeout}
 
-// unlessDone returns what a call returns, or ctx's error if that ends first. It is for
-// what cannot be cancelled, such as opening or reading a pipe, and leaves that running.
-func unlessDone[T any](ctx context.Context, call func() (T, error)) (T, error) {
-	var value, none T
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		value, err = call()
-		done <- err
-	}()
-	select {
-	case err := <-done:
-		return value, err
-	case <-ctx.Done():
-		return none, ctx.Err()
+// readUnlessDone is for a call that reads the named input. Opening or reading a pipe cannot be cancelled, and is left running if ctx ends first.
+func readUnlessDone[T any](ctx context.Context, name string, read func() (T, error)) (none T, _ error) {
+	try := attempt.Start(read)
+	if !try.EndsBefore(ctx) {
+		return none, classified{errors.New("timed out while reading " + name), ctx.Err()}
 	}
-}
-
-// readUnlessDone is [unlessDone] for a call that reads the named input.
-func readUnlessDone[T any](ctx context.Context, name string, read func() (T, error)) (T, error) {
-	value, err := unlessDone(ctx, read)
-	if err != nil && errors.Is(err, ctx.Err()) {
-		err = classified{errors.New("timed out while reading " + name), err}
-	}
-	return value, err
+	return try.Value, try.Err
 }
 
 // afterGrace returns a context that ends a while after ctx has. If the process was paused past the
@@ -58,7 +38,7 @@ func afterGrace(ctx context.Context, c clock.Clock, grace time.Duration) (contex
 	later, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	stop := context.AfterFunc(ctx, func() {
 		left, _ := clock.Remaining(ctx)
-		_ = clock.Sleep(later, c, grace+min(max(-left, 0), longestLastLook)) // cut short only by cancel
+		_ = clock.Sleep(later, c, grace+min(max(-left, 0), settings.MaxOvertime)) // cut short only by cancel
 		cancel()
 	})
 	return later, func() {
@@ -77,7 +57,7 @@ func workUntilDeadline(ctx context.Context, c clock.Clock, do func() (apply.Repo
 	defer cancel()
 	overdue, cancel := afterGrace(due, c, workGrace)
 	defer cancel()
-	report, err := unlessDone(overdue, do)
+	report, err := attempt.Start(do).Result(overdue, nil)
 	if overdue.Err() != nil && errors.Is(err, context.Canceled) {
 		err = errWorkAbandoned
 	}
@@ -104,8 +84,7 @@ func newOutputLimit(ctx context.Context, c clock.Clock) outputLimit {
 // Only results wait without limit if none was set or reached, since a person may be reading them in a pager.
 func (s *session) limitOutput(stdout, stderr outputLimit, elapsed time.Duration, outcome error) (stop func() bool) {
 	timeout, timedOut := timeoutIn(s.settings), outcome != nil && statusOf(outcome) == exitTimeout
-	defaults, _ := settings.Parse(settings.Layers{}) // nothing is given that could be wrong
-	left := cmp.Or(timeout, defaults.Timeout) - elapsed
+	left := cmp.Or(timeout, settings.DefaultTimeout) - elapsed
 	if timedOut {
 		left = 0
 	}

@@ -5,11 +5,12 @@ import (
 	"context"
 	"net"
 	"time"
+
+	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
 const (
-	// With more than manyWaits under way, a connection is read only every readGap. That delays answers too, and so is not for a run that mostly writes.
-	manyWaits      = 100
+	// With more than kube.ManyWaits under way, a connection is read only every readGap. That delays answers too, and so is not for a run that mostly writes.
 	readGap        = 25 * time.Millisecond
 	readBufferSize = 64 << 10
 )
@@ -45,7 +46,7 @@ type spacedReader struct {
 }
 
 func (r *spacedReader) Read(p []byte) (int, error) {
-	if !r.drained.IsZero() && r.waits() > manyWaits {
+	if !r.drained.IsZero() && r.waits() > kube.ManyWaits {
 		time.Sleep(readGap - time.Since(r.drained))
 	}
 	n, err := r.conn.Read(p)

@@ -7,12 +7,14 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/internal/kube"
 )
 
 func TestAConnectionIsReadInBatchesOnlyAmongManyWaits(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		near, far := net.Pipe()
-		waits := manyWaits
+		waits := kube.ManyWaits
 		conn := inBatches(near, func() int { return waits })
 		defer conn.Close()
 		receive := func(after time.Duration) (delay time.Duration) {

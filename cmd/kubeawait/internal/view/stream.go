@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/attempt"
 )
 
 // lastChance is how long a write may take once the time for output is up. It is enough for a reader that keeps up.
@@ -24,16 +25,11 @@ func Print(w io.Writer, text string, c clock.Clock, timeUp <-chan struct{}) erro
 	if text == "" {
 		return nil
 	}
-	var err error
-	done := make(chan struct{})
-	go func() { // a write cannot be cancelled
-		defer close(done)
-		_, err = io.WriteString(w, text)
-	}()
-	if !inTime(done, c, timeUp) {
+	write := attempt.Start(func() (int, error) { return io.WriteString(w, text) }) // it cannot be cancelled
+	if !inTime(write.Done(), c, timeUp) {
 		return errStalled
 	}
-	return err
+	return write.Err
 }
 
 // inTime waits until done is closed, and returns false if it gives up.
