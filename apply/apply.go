@@ -95,8 +95,8 @@ func (c *Client) planDeploy(ctx context.Context, found startingPoint, options Op
 	var run *release.Run
 	if rel != nil {
 		run, err = rel.Begin(ctx, found.inputs, found.inventory, release.Options{
-			Version: options.ReleaseVersion, Holder: options.ReleaseHolder, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
-			Known: options.ReleaseObjects, Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
+			Version: options.ReleaseVersion, Holder: options.Host.Holder, FieldManager: options.FieldManager, EmptySources: options.EmptySources,
+			Known: options.Host.Objects, Prune: options.Prune, TakeOwnership: options.TakeOwnership, DryRun: options.DryRun,
 		})
 		if err != nil {
 			return d, err

@@ -19,13 +19,13 @@ import (
 // then its inventory. It waits until they are gone. What is absent is no error.
 //
 // Among objects, a chart's hooks for a deletion run before and after the rest are deleted. A release runs
-// those of Options.ReleaseManifests. Without these, its hooks are reported as [Skipped], with a warning.
+// those of Options.Host.Manifests. Without these, its hooks are reported as [Skipped], with a warning.
 //
 // A release's objects that are marked to be kept, that others created, or that are still in use stay,
 // and are reported as [Kept]. If a later call may be able to delete some of them, the inventory stays too.
 func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	rel, err := c.newRelease(options)
-	ctx, options = redacting(ctx, c.waiter, options, slices.Concat(objects, options.ReleaseManifests)...)
+	ctx, options = redacting(ctx, c.waiter, options, slices.Concat(objects, options.Host.Manifests)...)
 	switch {
 	case err != nil:
 		return Report{}, err

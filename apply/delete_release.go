@@ -18,7 +18,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	if err := c.waiter.Validate(rel.ConfigMap.Manifest, options.Await...); err != nil {
 		return Report{}, err
 	}
-	look := func() (*release.Removal, error) { return rel.Delete(ctx, options.ReleaseObjects, options.DryRun) }
+	look := func() (*release.Removal, error) { return rel.Delete(ctx, options.Host.Objects, options.DryRun) }
 	removal, err := look()
 	if err != nil {
 		return Report{}, err
@@ -37,7 +37,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 	}
 	ctx, options = redacting(ctx, c.waiter, options, liveObjects(slices.Concat(deleteHooks, removal.Inputs()))...)
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
-	if !options.NoHooks && options.ReleaseManifests == nil {
+	if !options.NoHooks && options.Host.Manifests == nil {
 		warnOfDeleteHooks(d.batch, removal.DeleteHooks())
 	}
 	return finish(ctx, d.batch, d.removeBetweenHooks(ctx, removal, deleteHooks, look))
@@ -45,7 +45,7 @@ func (c *Client) deleteRelease(ctx context.Context, rel *release.Release, option
 
 // readDeleteHooks returns the hooks that the deletion of a release may run.
 func (c *Client) readDeleteHooks(ctx context.Context, options Options) ([]core.Input, error) {
-	manifests, _ := core.Partition(options.ReleaseManifests, func(manifest *unstructured.Unstructured) bool {
+	manifests, _ := core.Partition(options.Host.Manifests, func(manifest *unstructured.Unstructured) bool {
 		return hooks.Of(manifest).RunsAt(hooks.PreDelete, hooks.PostDelete)
 	})
 	inputs, err := prepare(ctx, c.waiter, manifests, options, parseForDeletion, c.kinds.FindForDeletion)

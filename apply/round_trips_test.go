@@ -181,7 +181,7 @@ func TestALostInventoryCostsNoSecondReadOfAnObject(t *testing.T) {
 		require.NoError(t, err)
 		delete(store.objects, inventoryName)
 		for _, item := range report.Items {
-			options.ReleaseObjects = append(options.ReleaseObjects, item.Ref)
+			options.Host.Objects = append(options.Host.Objects, item.Ref)
 		}
 
 		s := store.distant(func(*http.Request) {})

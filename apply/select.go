@@ -24,7 +24,7 @@ import (
 type Kind struct {
 	schema.GroupVersionKind
 	Namespaced bool
-	// Category is set if [Client.ResolveAll] found the kind through a category. A selection then
+	// Category is set if [Client.ResolveKinds] found the kind through a category. A selection then
 	// returns a pod or a ReplicaSet that a built-in workload controls as that workload, and
 	// leaves out the Jobs of a CronJob that it returns.
 	Category string
@@ -51,18 +51,20 @@ func (c *Client) Resolve(ctx context.Context, name string) (Kind, error) {
 	return kindOf(*found.Kind, ""), nil
 }
 
-// ResolveAll is [Client.Resolve] for a name that may also be a category of kinds, such as all, or one that CRDs declare.
-func (c *Client) ResolveAll(ctx context.Context, name string) ([]Kind, error) {
-	found, err := c.findByName(ctx, name)
-	switch {
-	case err != nil:
-		return nil, err
-	case found.Category == nil:
-		return []Kind{kindOf(*found.Kind, "")}, nil
-	}
-	kinds := make([]Kind, len(found.Category))
-	for i, resource := range found.Category {
-		kinds[i] = kindOf(resource, strings.ToLower(name))
+// ResolveKinds is [Client.Resolve] for several names. Each may also be a category of kinds, such as all, or one that CRDs declare.
+func (c *Client) ResolveKinds(ctx context.Context, names ...string) ([]Kind, error) {
+	var kinds []Kind
+	for _, name := range names {
+		found, err := c.findByName(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		if found.Category == nil {
+			kinds = append(kinds, kindOf(*found.Kind, ""))
+		}
+		for _, resource := range found.Category {
+			kinds = append(kinds, kindOf(resource, strings.ToLower(name)))
+		}
 	}
 	return kinds, nil
 }
@@ -93,11 +95,11 @@ type SelectOptions struct {
 // Select lists the objects of a kind. [await.Ref.Object] makes them fit for
 // [Client.Wait], [Client.Status] and [Client.Delete].
 func (c *Client) Select(ctx context.Context, kind Kind, options SelectOptions) ([]await.Ref, error) {
-	return c.SelectAll(ctx, []Kind{kind}, options)
+	return c.SelectKinds(ctx, []Kind{kind}, options)
 }
 
-// SelectAll is [Client.Select] for several kinds, of which one match is enough to end a wait. It returns each object once.
-func (c *Client) SelectAll(ctx context.Context, kinds []Kind, options SelectOptions) ([]await.Ref, error) {
+// SelectKinds is [Client.Select] for several kinds, of which one match is enough to end a wait. It returns each object once.
+func (c *Client) SelectKinds(ctx context.Context, kinds []Kind, options SelectOptions) ([]await.Ref, error) {
 	if _, err := labels.Parse(options.Labels); err != nil {
 		return nil, invalid("the selector %q is not like app=web,tier!=db: %v", options.Labels, err)
 	}

@@ -41,7 +41,7 @@ func TestCategoriesComeFromDiscovery(t *testing.T) {
 		return list
 	}}
 	synctest.Test(t, func(t *testing.T) {
-		kinds, err := s.client(t).ResolveAll(t.Context(), "shop")
+		kinds, err := s.client(t).ResolveKinds(t.Context(), "shop")
 		require.NoError(t, err, "an aggregated API that is down is passed over")
 		require.Len(t, kinds, 1)
 		assert.Equal(t, "shop.example/v2, Kind=Till in shop", kinds[0].String()+" in "+kinds[0].Category)
@@ -51,7 +51,7 @@ func TestCategoriesComeFromDiscovery(t *testing.T) {
 		assert.Equal(t, "Shop", kind.Kind)
 
 		batchDown = true
-		_, err = s.client(t).ResolveAll(t.Context(), "shop")
+		_, err = s.client(t).ResolveKinds(t.Context(), "shop")
 		assert.ErrorIs(t, err, await.ErrUnobservable, "a built-in group is not")
 	})
 }

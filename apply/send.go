@@ -45,7 +45,7 @@ func (c *Client) newSender(inputs []core.Input, options Options, rel *release.Re
 		autoscalers: writer.AutoscalersAmong(inputs...), helmRecords: &helmRecords{client: c},
 		ordinary: map[core.Key]bool{}, awaitsKind: plan.AwaitsKind(inputs), toRepair: sets.New[core.Key](),
 	}
-	for _, ref := range options.Repair {
+	for _, ref := range options.Host.Drifted {
 		s.toRepair.Insert(core.KeyOf(ref))
 	}
 	for _, in := range inputs {

@@ -72,7 +72,7 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 		for i := range kinds {
 			kinds[i].Category = "" // a pod must go too, and may outlast its workload
 		}
-		refs, err := c.SelectAll(ctx, kinds, selection)
+		refs, err := c.SelectKinds(ctx, kinds, selection)
 		if err != nil || len(refs) == 0 {
 			return Report{}, err
 		}
@@ -81,7 +81,7 @@ func (c *Client) WaitSelected(ctx context.Context, kinds []Kind, selection Selec
 	b := newBatch(ctx, c.waiter, options)
 	reached := map[await.Ref]bool{}
 	for {
-		refs, err := c.SelectAll(ctx, kinds, selection)
+		refs, err := c.SelectKinds(ctx, kinds, selection)
 		refs = slices.DeleteFunc(refs, func(ref await.Ref) bool { return reached[ref] })
 		if len(refs) == 0 {
 			return finish(ctx, b, err)

@@ -16,7 +16,7 @@ import (
 
 func (d deployer) deleting(manifests manifestList) (apply.Report, error) {
 	options := d.options("r")
-	options.ReleaseManifests = manifests
+	options.Host.Manifests = manifests
 	return d.Delete(d.ctx(), nil, options)
 }
 
@@ -62,8 +62,8 @@ func TestDeletionWithoutHooksRemovesOneThatHasFailed(t *testing.T) {
 	d := newDeployer(t)
 	last := hook(namedJob("last", sandbox.ImageJobFails), "pre-delete", "")
 	options := d.options("r")
-	options.ReleaseManifests = manifestList{configMap("app", ""), last}
-	d.applies(options, options.ReleaseManifests...)
+	options.Host.Manifests = manifestList{configMap("app", ""), last}
+	d.applies(options, options.Host.Manifests...)
 	_, err := d.Delete(d.ctx(), nil, options)
 	require.ErrorIs(t, err, await.ErrFailed)
 	options.NoHooks = true
@@ -76,7 +76,7 @@ func TestKnownObjectsStandInForALostInventory(t *testing.T) {
 	ours, dropped, theirs, options := configMap("ours", ""), configMap("dropped", ""), configMap("theirs", ""), d.pruning()
 	d.applies(options, ours, dropped)
 	d.createdBy("kubectl", theirs)
-	options.ReleaseObjects = []await.Ref{await.RefOf(d.live(ours)), await.RefOf(d.live(dropped)), await.RefOf(d.live(theirs))}
+	options.Host.Objects = []await.Ref{await.RefOf(d.live(ours)), await.RefOf(d.live(dropped)), await.RefOf(d.live(theirs))}
 	lose := func() {
 		require.NoError(t, cluster.Client.CoreV1().ConfigMaps(d.namespace).Delete(d.ctx(), "kubeawait-release-r", metav1.DeleteOptions{}))
 	}
@@ -90,7 +90,7 @@ func TestKnownObjectsStandInForALostInventory(t *testing.T) {
 func TestHolderOutlastsAnApplyThatNamesNone(t *testing.T) {
 	d := newDeployer(t)
 	options := d.options("r")
-	options.ReleaseHolder = "first"
+	options.Host.Holder = "first"
 	d.applies(options, configMap("app", ""))
 	d.applies(d.options("r"), configMap("app", ""))
 	found, err := d.GetRelease(d.ctx(), d.namespace, "r")
@@ -110,7 +110,7 @@ func TestRepairTakesAFieldBackFromAToolAndNotFromAController(t *testing.T) {
 	d.edit(config, "kubectl-edit", `{"data": {"a": "two"}}`)
 	require.ErrorIs(t, d.refuses(options, config), apply.ErrConflict)
 
-	options.Repair = []await.Ref{await.RefOf(d.live(config))}
+	options.Host.Drifted = []await.Ref{await.RefOf(d.live(config))}
 	assert.Equal(t, []string{"app updated"}, d.applies(options, config))
 	d.edit(config, "cert-controller", `{"data": {"a": "three"}}`)
 	assert.ErrorIs(t, d.refuses(options, config), apply.ErrConflict)

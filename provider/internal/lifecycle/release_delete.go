@@ -32,7 +32,7 @@ func (op Operation) DeleteRelease(ctx context.Context, r Release) error {
 	}
 	held := r.earlierContents()
 	options := op.releaseOptions(r, held)
-	options.ReleaseManifests, options.ReleaseObjects = held.Manifests(nil), r.Record.objects(held)
+	options.Host.Manifests, options.Host.Objects = held.Manifests(nil), r.Record.objects(held)
 	report, err := op.withProgress(options, func(options apply.Options) (apply.Report, error) { return op.Client.Cluster.Delete(ctx, nil, options) })
 	op.warnOf(report, nil)
 	i := slices.IndexFunc(report.Items, func(item apply.Item) bool { return item.Hook != "" && item.Err != nil })

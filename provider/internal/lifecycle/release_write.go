@@ -126,8 +126,7 @@ func (op Operation) applyOptions(stored, planned Release, before, after contents
 	options := op.releaseOptions(planned, before, after)
 	options.Force, options.TakeOwnership, options.CreateNamespace, options.NoCheck = planned.Force, planned.TakeOwnership, planned.CreateNamespace, planned.NoCheck
 	options.Prune, options.EmptySources = true, after.Empty(before)
-	options.ReleaseHolder, options.Repair = stored.Record.Holder, stored.Record.drifted()
-	options.ReleaseObjects = stored.Record.objects(before)
+	options.Host = apply.HostState{Holder: stored.Record.Holder, Objects: stored.Record.objects(before), Drifted: stored.Record.drifted()}
 	return options
 }
 

@@ -46,12 +46,12 @@ func (op Operation) waitForSelected(ctx context.Context, t Target, options apply
 	cluster := op.Client.Cluster
 	looking, cancel := context.WithTimeout(ctx, cmp.Or(op.Timeout, op.Client.Settings.timeout(), defaultTimeout))
 	defer cancel()
-	kinds, err := cluster.ResolveAll(looking, t.kindName())
+	kinds, err := cluster.ResolveKinds(looking, t.kindName())
 	for errors.Is(err, apply.ErrUnknownKind) && t.APIVersion != "" && looking.Err() == nil { // as for one object, its CRD may come later
-		kinds, err = cluster.ResolveAll(looking, t.kindName())
+		kinds, err = cluster.ResolveKinds(looking, t.kindName())
 	}
 	if err == nil {
-		_, err = cluster.SelectAll(looking, kinds, t.selection(true))
+		_, err = cluster.SelectKinds(looking, kinds, t.selection(true))
 	}
 	if err != nil {
 		return apply.Report{}, err
@@ -96,15 +96,15 @@ func (op Operation) RefreshMany(ctx context.Context, t Target, own Settings) (Fo
 
 func (op Operation) statusOfSelected(ctx context.Context, t Target, options apply.Options) (apply.Report, error) {
 	cluster := op.Client.Cluster
-	kinds, err := cluster.ResolveAll(ctx, t.kindName())
+	kinds, err := cluster.ResolveKinds(ctx, t.kindName())
 	if err != nil {
 		return apply.Report{}, err
 	}
-	refs, err := cluster.SelectAll(ctx, kinds, t.selection(false))
+	refs, err := cluster.SelectKinds(ctx, kinds, t.selection(false))
 	if len(refs) > 0 { // only a selection that may wait leaves out what is being deleted, or has been replaced
 		looking, cancel := context.WithTimeout(ctx, contactLimit)
 		defer cancel()
-		refs, err = cluster.SelectAll(looking, kinds, t.selection(true))
+		refs, err = cluster.SelectKinds(looking, kinds, t.selection(true))
 	}
 	if errors.Is(err, await.ErrTimeout) && ctx.Err() == nil {
 		return apply.Report{}, nil

@@ -44,7 +44,7 @@ func runList(ctx context.Context, s *session, everywhere bool) error {
 	if everywhere {
 		namespace = metav1.NamespaceAll
 	}
-	releases, err := client.Releases(ctx, namespace)
+	releases, err := client.ListReleases(ctx, namespace)
 	if err != nil {
 		return err
 	}

@@ -96,28 +96,15 @@ func (t *targets) lookUp(ctx context.Context, client *apply.Client, namespace st
 		}
 		objects = append(objects, kinds[target.kind].Ref(namespace, target.name).Object())
 	}
-	selected, err := t.selectedKinds(ctx, client)
+	selected, err := client.ResolveKinds(ctx, t.kinds...)
 	if err != nil || len(selected) == 0 {
 		return objects, err
 	}
-	matches, err := client.SelectAll(ctx, selected, t.selection(namespace))
+	matches, err := client.SelectKinds(ctx, selected, t.selection(namespace))
 	for _, ref := range matches {
 		objects = append(objects, ref.Object())
 	}
 	return objects, err
-}
-
-// selectedKinds looks up the kinds and categories that go with -l or --all.
-func (t *targets) selectedKinds(ctx context.Context, client *apply.Client) ([]apply.Kind, error) {
-	var kinds []apply.Kind
-	for _, name := range t.kinds {
-		found, err := client.ResolveAll(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		kinds = append(kinds, found...)
-	}
-	return kinds, nil
 }
 
 func (t *targets) selection(namespace string) apply.SelectOptions {

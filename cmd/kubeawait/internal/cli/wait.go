@@ -109,7 +109,7 @@ func findAndWait(ctx context.Context, s *session) (apply.Report, error) {
 	if err != nil {
 		return apply.Report{}, err
 	}
-	kinds, err := s.targets.selectedKinds(ctx, client)
+	kinds, err := client.ResolveKinds(ctx, s.targets.kinds...)
 	if err != nil {
 		return apply.Report{}, err
 	}

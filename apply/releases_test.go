@@ -22,7 +22,7 @@ func TestOnlyAListCutsOffALongVersion(t *testing.T) {
 		list := object(t, "apiVersion: v1, kind: ConfigMapList")
 		return &unstructured.UnstructuredList{Object: list.Object, Items: []unstructured.Unstructured{*store.objects[inventoryName]}}
 	}}
-	all, err := s.client(t).Releases(t.Context(), "")
+	all, err := s.client(t).ListReleases(t.Context(), "")
 	require.NoError(t, err)
 	require.Len(t, all, 1)
 	assert.Equal(t, version[:4096]+"…", all[0].Version)
