@@ -116,6 +116,11 @@ func (c *Client) planDeploy(ctx context.Context, found startingPoint, options Op
 	}
 	d.sender, d.release, d.batch = c.newSender(d.inputs, options, rel, run), rel, newBatch(ctx, c.waiter, options)
 	d.tasks = addTasks(ctx, d.batch, d.inputs)
+	for i, task := range d.tasks {
+		if wave := d.plan.Turn(i).Wave; wave != nil {
+			task.MarkWave(wave)
+		}
+	}
 	d.hooks = newHookRunner(d.sender, d.batch, d.inputs, d.tasks, d.plan.Pre, d.plan.Post)
 	d.hooks.plan = d.plan
 	d.hooks.mark(append(d.events.Pre, d.events.Post...))

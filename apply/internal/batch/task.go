@@ -94,6 +94,11 @@ func (t *Task) MarkHook(events string) {
 	t.update(func(item *core.Item) { item.Hook = events })
 }
 
+// MarkWave shows in which wave the object is written.
+func (t *Task) MarkWave(wave *int) {
+	t.update(func(item *core.Item) { item.Wave = wave })
+}
+
 // Warn adds warnings, which are shown from the next change on.
 func (t *Task) Warn(warnings ...string) {
 	t.batch.mu.Lock()

@@ -14,6 +14,8 @@ type Item struct {
 	Action Action
 	// Hook is set for a chart's hook that the call runs. It has the events, such as "pre-upgrade".
 	Hook string
+	// Wave is the wave in which Apply writes the object. It is nil for a hook, and if there is only one wave.
+	Wave *int
 	// Result holds the state, message and warnings. The State is empty for an
 	// object that has not been looked at, as in a dry run. Its Object is set only
 	// once the item is Done, and is not redacted. Go by Err, not by Result.Err.

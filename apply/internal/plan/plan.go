@@ -30,6 +30,8 @@ type Turn struct {
 	Late bool
 	// Awaited says that another input is declared to wait until it is ready.
 	Awaited bool
+	// Wave is the number of its wave, if there are several.
+	Wave *int
 
 	// phase, round and stage order the turns. A round is a wave or, among hooks, a place.
 	phase, round, stage int

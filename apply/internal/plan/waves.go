@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 )
 
@@ -54,9 +56,13 @@ func (p Plan) placeWaves(inputs []core.Input, main []int, places map[core.Key]in
 
 	waves := ranked(all, func(i int) int { return waveOf[i] })
 	for n, wave := range waves {
+		var number *int
+		if len(waves) > 1 {
+			number = ptr.To(waveOf[wave[0]])
+		}
 		for _, i := range wave {
 			late := n > 0 || p.Pre != nil || len(needs[i]) > 0
-			p.turns[i] = Turn{Late: late, Awaited: n < len(waves)-1, phase: mainPhase, round: n, stage: stage(inputs[i]), dependsOn: needs[i]}
+			p.turns[i] = Turn{Late: late, Awaited: n < len(waves)-1, Wave: number, phase: mainPhase, round: n, stage: stage(inputs[i]), dependsOn: needs[i]}
 		}
 		var start core.Step
 		if n > 0 {
