@@ -1,6 +1,6 @@
 # Needs Go, make and a C compiler (for -race). All else is fetched once into the user's cache folder.
 
-VERSION ?= 0.1.0
+VERSION ?= 0.2.0
 PULUMI_HOME ?= $(HOME)/.pulumi
 KUBERNETES_VERSIONS ?= 1.30.3 1.34.3 1.37.2
 DIST_FLAGS ?= -trimpath
@@ -37,7 +37,7 @@ each = @failed=; for module in $(1); do echo "$$module:" $(2); (cd $$module && $
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform programs test test-unit test-versions \
-	test-operators test-terraform soak bench lint tidy api api-release registry-docs install-providers dist
+	test-operators test-terraform soak bench lint tidy api api-release docs registry-docs install-providers dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
@@ -65,7 +65,7 @@ demo-terraform: ## The same through OpenTofu
 	@scripts/demo-terraform.sh
 
 programs: ## Fetch the programs that the tests run
-	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu
+	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu helm
 
 test: programs test-unit ## Run every test but those of test-operators and test-terraform
 	go test -vet=off ./await ./apply -run TestSimulation
@@ -117,6 +117,9 @@ api: ## Rewrite api/current.txt, the listing of the public API
 
 api-release: ## Freeze the API in api/VERSION/, as one that later changes must not break
 	$(APICHECK) -freeze $(VERSION) $(PUBLIC_MODULES)
+
+docs: ## Rewrite the manual's tables of settings, flags and operators
+	go test -vet=off ./internal/settings ./internal/catalogue ./cmd/kubeawait/internal/cli -run TestTheManual -update
 
 registry-docs: ## Rewrite provider/terraform/docs/, the provider's pages for the registries
 	cd provider/terraform && $(BUILD) ./cmd/terraform-provider-kubeawait

@@ -1,7 +1,6 @@
 package catalogue
 
 import (
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -9,21 +8,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
-)
 
-var update = flag.Bool("update", false, "rewrite the manual's table of the catalogue")
-
-const (
-	manualPage = "../../docs/operators.md"
-	tableHead  = "| Project | Groups | Awaited | Can fail early | Passes without a status |\n|---|---|---|---|---|\n"
+	"github.com/kubeawait/kubeawait/internal/manualtest"
 )
 
 func TestTheManualListsTheCatalogue(t *testing.T) {
-	page, err := os.ReadFile(manualPage)
-	require.NoError(t, err)
-	intro, _, found := strings.Cut(string(page), tableHead)
-	require.True(t, found)
-	want := intro + tableHead
+	want := "| Project | Groups | Awaited | Can fail early | Passes without a status |\n|---|---|---|---|---|\n"
 	for rest := BuiltIn(); len(rest) > 0; {
 		end := slices.IndexFunc(rest, func(e *Entry) bool { return e.Origin != rest[0].Origin })
 		if end < 0 {
@@ -31,11 +21,7 @@ func TestTheManualListsTheCatalogue(t *testing.T) {
 		}
 		want, rest = want+tableRow(rest[:end]), rest[end:]
 	}
-	if *update {
-		require.NoError(t, os.WriteFile(manualPage, []byte(want), 0o644))
-		return
-	}
-	require.Equal(t, want, string(page), "run go test ./internal/catalogue -update")
+	manualtest.Generated(t, "../../docs/operators.md", "operators", want)
 }
 
 func tableRow(project Catalogue) string {

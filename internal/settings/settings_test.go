@@ -2,7 +2,6 @@ package settings
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 	"time"
@@ -12,6 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
+
+	"github.com/kubeawait/kubeawait/internal/manualtest"
 )
 
 type pairs = map[string]string
@@ -169,14 +170,12 @@ func TestEveryExampleIsGood(t *testing.T) {
 	}
 }
 
-func TestManualHasTheTable(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/settings.md")
-	require.NoError(t, err)
-	var rows strings.Builder
-	for _, d := range Definitions() {
-		fmt.Fprintf(&rows, "| %s | %s | %s | %s |\n", d.Name, d.Values, d.Default, d.Help)
+func TestTheManualListsTheSettings(t *testing.T) {
+	rows := "| `kubeawait.io/` | Values | Default | Meaning |\n|---|---|---|---|\n"
+	for _, s := range table {
+		rows += fmt.Sprintf("| `%s` | %s | %s | %s |\n", s.Name, s.Values, s.Default, s.Help)
 	}
-	assert.Contains(t, strings.ReplaceAll(string(manual), "`", ""), rows.String())
+	manualtest.Generated(t, "../../docs/settings.md", "settings", rows)
 }
 
 func FuzzParse(f *testing.F) {

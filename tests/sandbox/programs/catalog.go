@@ -18,6 +18,7 @@ const (
 	Kubectl           = "kubectl"
 	Pulumi            = "pulumi" // comes with PulumiYAML beside it
 	PulumiYAML        = "pulumi-language-yaml"
+	Helm              = "helm"
 	Tofu              = "tofu"
 	Terraform         = "terraform" // its licence is not open source, so only `make test-terraform` fetches it
 )
@@ -116,6 +117,10 @@ func catalog() ([]bundle, error) {
 		}, {
 			path: "github.com/pulumi/pulumi-yaml", version: "v1.36.0", programs: map[string]string{PulumiYAML: "cmd/pulumi-language-yaml"},
 			variables: map[string]string{"github.com/pulumi/pulumi-yaml/pkg/version.Version": "v1.36.0"},
+		}}},
+		{name: "helm-4.2.0", conda: "kubernetes-helm=4.2.0", modules: []module{{
+			path: "helm.sh/helm/v4", version: "v4.2.0", programs: map[string]string{Helm: "cmd/helm"},
+			variables: map[string]string{"helm.sh/helm/v4/internal/version.version": "v4.2.0"},
 		}}},
 		{name: "opentofu-1.11.5", conda: "opentofu=1.11.5", modules: []module{{
 			path: "github.com/opentofu/opentofu", version: "v1.11.5", programs: map[string]string{Tofu: "cmd/tofu"},

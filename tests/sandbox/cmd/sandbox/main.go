@@ -23,7 +23,7 @@ const usage = `Usage:
   sandbox up [PROGRAM...]                        keep a cluster until Ctrl-C
 
 The named programs are fetched first. All fetched programs are on the command's PATH.
-Programs: kubectl, pulumi (with pulumi-language-yaml), tofu, and the cluster's own:
+Programs: kubectl, helm, pulumi (with pulumi-language-yaml), tofu, and the cluster's own:
 etcd, kube-apiserver, kube-controller-manager, kube-scheduler, kwok.
 ` + programs.VersionEnv + ` chooses the Kubernetes version, such as 1.30.3.
 `
