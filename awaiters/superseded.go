@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -58,7 +59,7 @@ func previousTemplate(s Snapshot, written flatTemplate) (previous flatTemplate, 
 
 func imagesReplaced(s Snapshot) bool {
 	images := func(pod *unstructured.Unstructured) (all []string) {
-		for _, container := range status.Containers(pod.Object) {
+		for _, container := range resources.Containers(pod.Object) {
 			image, _ := status.Field(container, "image").(string)
 			all = append(all, image)
 		}

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -124,7 +125,7 @@ func TextData(live *unstructured.Unstructured) map[string]string {
 
 // containerNames returns those of a pod, or of a workload's template.
 func containerNames(object map[string]any) (names []string) {
-	for _, container := range status.Containers(object) {
+	for _, container := range resources.Containers(object) {
 		name, _ := status.Field(container, "name").(string)
 		names = append(names, name)
 	}

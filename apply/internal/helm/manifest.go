@@ -18,6 +18,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 	"github.com/kubeawait/kubeawait/internal/wellformed"
@@ -209,7 +210,7 @@ func (r *manifestReader) addObject(object *unstructured.Unstructured) error {
 
 // addContainers notes the images of a pod, a workload or a CronJob. It returns the containers, with nothing but their names.
 func (r *manifestReader) addContainers(object map[string]any) (names []any) {
-	for _, container := range status.Containers(object) {
+	for _, container := range resources.Containers(object) {
 		image, _ := status.Field(container, "image").(string)
 		r.images.Insert(image)
 		if name, named := status.Field(container, "name").(string); named {

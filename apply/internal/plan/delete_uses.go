@@ -21,13 +21,7 @@ func podSpecOf(in core.Input) map[string]any {
 	if in.Live == nil || !resources.BuiltIn(in.Kind().Group) {
 		return nil
 	}
-	switch in.Ref.Kind {
-	case "Pod":
-		return status.Map(in.Live.Object, "spec")
-	case "CronJob":
-		return status.Map(in.Live.Object, "spec", "jobTemplate", "spec", "template", "spec")
-	}
-	return status.Map(in.Live.Object, "spec", "template", "spec")
+	return resources.PodSpec(in.Kind(), in.Live.Object)
 }
 
 // users has, for each chosen input, the chosen workloads whose pods refer to it. For a volume it has its PVC.

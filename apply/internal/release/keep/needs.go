@@ -40,8 +40,6 @@ func (o *Object) readNeeds(content map[string]any) {
 		if phase != string(corev1.PodSucceeded) && phase != string(corev1.PodFailed) {
 			o.readPod(spec)
 		}
-	case "CronJob.batch":
-		o.readPod(status.Field(spec, "jobTemplate", "spec", "template", "spec"))
 	case "ServiceAccount":
 		o.needPullSecrets(typed[corev1.ServiceAccount](content).ImagePullSecrets)
 	case "PersistentVolumeClaim":
@@ -55,7 +53,7 @@ func (o *Object) readNeeds(content map[string]any) {
 		o.readBinding(typed[rbacv1.RoleBinding](content))
 	default: // a workload, also a custom one that has its template in the usual place
 		if !o.makesNoMorePods(content) {
-			o.readPod(status.Field(spec, "template", "spec"))
+			o.readPod(resources.PodSpec(o.kind(), content))
 		}
 		partition, _ := status.Number(status.Field(spec, "updateStrategy", "rollingUpdate", "partition"))
 		paused, onDelete := status.Field(spec, "paused") == true, textAt(spec, "updateStrategy", "type") == "OnDelete"

@@ -9,27 +9,18 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// podSpecs says where each built-in kind has its pod spec.
-var podSpecs = map[string][]string{
-	"Pod": {"spec"}, "PodTemplate": {"template", "spec"}, "CronJob.batch": {"spec", "jobTemplate", "spec", "template", "spec"},
-	"Deployment.apps": inTemplate, "StatefulSet.apps": inTemplate, "DaemonSet.apps": inTemplate, "ReplicaSet.apps": inTemplate,
-	"Job.batch": inTemplate, "ReplicationController": inTemplate,
-}
-
-var (
-	inTemplate    = []string{"spec", "template", "spec"}
-	accountFields = []string{"serviceAccountName", "serviceAccount"}
-)
+var accountFields = []string{"serviceAccountName", "serviceAccount"}
 
 var strategies = map[string]string{"Deployment.apps": "strategy", "StatefulSet.apps": "updateStrategy", "DaemonSet.apps": "updateStrategy"}
 
 // Trim is [managed.Trim], and keeps what [Decide] needs to know of an object that one manager has written alone.
 func Trim(live *unstructured.Unstructured) {
 	paths := [][]string{{"spec", "replicas"}, {"spec", "clusterIP"}, {"spec", "clusterIPs"}, {"spec", "ipFamilyPolicy"}, {"stringData"}}
-	pod := podSpecs[kindOf(live)]
+	pod := resources.PodSpecPath(live.GroupVersionKind().GroupKind())
 	for _, name := range accountFields {
 		paths = append(paths, slices.Concat(pod, []string{name}))
 	}
@@ -63,7 +54,7 @@ func (d decision) leftoverStrategy(others managed.Set) []managed.Path {
 // leftoverAccount finds the copies of a service account's name. The server fills in each of
 // serviceAccountName and the deprecated serviceAccount from the other, so a dropped one comes back.
 func (d decision) leftoverAccount(going, others managed.Set) []managed.Path {
-	pod := podSpecs[kindOf(d.object)]
+	pod := resources.PodSpecPath(d.object.GroupVersionKind().GroupKind())
 	name, alias := append(managed.PathOf(pod...), "f:serviceAccountName"), append(managed.PathOf(pod...), "f:serviceAccount")
 	wanted, _ := d.manifest.at(name).(string)
 	wantedAlias, _ := d.manifest.at(alias).(string)
@@ -81,7 +72,7 @@ func (d decision) leftoverAccount(going, others managed.Set) []managed.Path {
 
 // leftoverVolumes finds the emptyDir that a volume with no source gets, and that the server refuses beside another source.
 func (d decision) leftoverVolumes(others managed.Set) (paths []managed.Path) {
-	pod := podSpecs[kindOf(d.object)]
+	pod := resources.PodSpecPath(d.object.GroupVersionKind().GroupKind())
 	if pod == nil {
 		return nil
 	}

@@ -7,12 +7,13 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Finish returns a copy of a dry run's answer without the fields that are Going. It lacks the defaults that would take their place.
 func (p Plan) Finish(answer, manifest *unstructured.Unstructured) *unstructured.Unstructured {
-	rest, pod := p.without(answer, manifest, p.Going.Paths()), podSpecs[kindOf(answer)]
+	rest, pod := p.without(answer, manifest, p.Going.Paths()), resources.PodSpecPath(answer.GroupVersionKind().GroupKind())
 	for _, name := range accountFields { // the server may have overwritten one with the other, which is going
 		given, isGiven := status.Map(manifest.Object, pod...)[name]
 		if isGiven && pod != nil {
