@@ -71,7 +71,7 @@ func judgeSaved(r request, reporter *reporter) (outcome, error) {
 		return watch.View{Refused: true}
 	})
 	for _, relation := range r.awaiter.Related {
-		if objects := s.Related[relation.Resource]; relation.Role == awaiters.RolePrimary || relation.Resource == resources.Pods {
+		if objects := s.Related[relation.Resource]; relation.Importance == awaiters.ImportancePrimary || relation.Resource == resources.Pods {
 			objects.First = nil // trouble from before a wait cannot fail it
 			s.Related[relation.Resource] = objects
 		}

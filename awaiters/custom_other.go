@@ -18,7 +18,7 @@ import (
 
 // otherRelation selects the object that one of a kind's entries names under its key also.
 func otherRelation(entries catalogue.Catalogue, e *catalogue.Entry) Relation {
-	return Relation{Resource: e.Also.Resource, Role: RoleRequired, Select: func(s Snapshot) []Selection {
+	return Relation{Resource: e.Also.Resource, Importance: ImportanceRequired, Select: func(s Snapshot) []Selection {
 		if name := e.Also.Name.First(s.Live, condition.Look{}); name != "" && entries.Find(s.Live) == e {
 			return []Selection{{Namespace: s.Live.GetNamespace(), Name: name}}
 		}

@@ -47,7 +47,7 @@ func relationsBeneath() (relations []Relation) {
 	)
 	relations = append(relations, startupRelations(func(s Snapshot) []*corev1.Pod { return related[*corev1.Pod](s, resources.Pods) })...)
 	for i := range relations {
-		relations[i].Role = RoleBestEffort // a narrow role costs only detail
+		relations[i].Importance = ImportanceBestEffort // a narrow role costs only detail
 	}
 	return relations
 }

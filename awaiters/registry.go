@@ -159,7 +159,7 @@ func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	a.AlwaysReportsGeneration = a.AlwaysReportsGeneration || alwaysReportsGeneration(kind)
 	a.Related = slices.Clone(a.Related)
 	for i, relation := range a.Related {
-		a.Related[i].Role = cmp.Or(relation.Role, defaultRole(relation.Resource))
+		a.Related[i].Importance = cmp.Or(relation.Importance, defaultImportance(relation.Resource))
 	}
 	return a
 }

@@ -15,37 +15,37 @@ type Relation struct {
 	// Select says which ones. It is pure, and is asked before each judgement, so
 	// it can select nothing until the objects are needed.
 	Select func(Snapshot) []Selection
-	// Role is chosen by the Resource if it is not set.
-	Role Role
+	// Importance may be left out. Each resource has a default.
+	Importance Importance
 }
 
-// Role says how far a verdict depends on related objects. Before the engine gives a verdict that rests
-// on "nothing changed for a while", it reads them again, since a silent watch looks just the same.
-type Role int
+// Importance says how far a verdict depends on related objects. A watch that has stalled looks just like objects that do
+// not change. So before the engine accepts that a [Hold] or a [Trouble] has lasted, it reads the important objects again.
+type Importance int
 
 const (
-	// RoleRequired objects are read before each such verdict. This is the default for most resources.
-	RoleRequired Role = iota + 1
-	// RolePrimary is RoleRequired for the objects that holds are about: while there are any, only they
-	// are read for a hold. If RBAC hides them, the wait warns. This is the default for Pods.
-	RolePrimary
-	// RoleBestEffort objects are read before a failure, and can delay it by at most 5 s. This is the
+	// ImportanceRequired objects are read again before every such verdict. This is the default for most resources.
+	ImportanceRequired Importance = iota + 1
+	// ImportancePrimary is ImportanceRequired for the objects that the rule's holds are about. While there are any, no
+	// other related objects are read again for a hold. If RBAC hides them, the wait warns. This is the default for Pods.
+	ImportancePrimary
+	// ImportanceBestEffort objects are read again before a failure, and can delay it by at most 5 s. This is the
 	// default for Events, since only an event shows that an image has begun to download.
-	RoleBestEffort
-	// RoleDetail objects are not read again. This is the default for Nodes.
-	RoleDetail
+	ImportanceBestEffort
+	// ImportanceDetail objects only add to a message, and are not read again. This is the default for Nodes.
+	ImportanceDetail
 )
 
-func defaultRole(resource schema.GroupVersionResource) Role {
+func defaultImportance(resource schema.GroupVersionResource) Importance {
 	switch resource {
 	case resources.Pods:
-		return RolePrimary
+		return ImportancePrimary
 	case resources.Events:
-		return RoleBestEffort
+		return ImportanceBestEffort
 	case resources.Nodes:
-		return RoleDetail
+		return ImportanceDetail
 	}
-	return RoleRequired
+	return ImportanceRequired
 }
 
 // Selection picks objects of one resource. All of its fields that are set must match.

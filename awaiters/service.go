@@ -11,7 +11,7 @@ func service() Awaiter {
 	return Awaiter{
 		Related: []Relation{
 			{Resource: resources.EndpointSlices, Select: slicesOfService},
-			{Resource: resources.Pods, Select: podsOfService, Role: RoleRequired},
+			{Resource: resources.Pods, Select: podsOfService, Importance: ImportanceRequired},
 		},
 		Creation: serviceReady,
 		Update: func(s Snapshot) Verdict {

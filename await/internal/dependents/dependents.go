@@ -109,9 +109,9 @@ func Workloads() (relations []awaiters.Relation) {
 		return []awaiters.Selection{{Namespace: s.Live.GetNamespace(), Owner: s.Live.GetUID()}}
 	}
 	for _, resource := range resources.Workloads {
-		relations = append(relations, awaiters.Relation{Resource: resource, Select: ownedByIt, Role: awaiters.RoleDetail})
+		relations = append(relations, awaiters.Relation{Resource: resource, Select: ownedByIt, Importance: awaiters.ImportanceDetail})
 	}
-	return append(relations, awaiters.Relation{Resource: resources.ReplicaSets, Role: awaiters.RoleDetail, Select: func(s awaiters.Snapshot) (all []awaiters.Selection) {
+	return append(relations, awaiters.Relation{Resource: resources.ReplicaSets, Importance: awaiters.ImportanceDetail, Select: func(s awaiters.Snapshot) (all []awaiters.Selection) {
 		for _, deployment := range s.Related[resources.Deployments].Objects {
 			all = append(all, awaiters.Selection{Namespace: deployment.GetNamespace(), Owner: deployment.GetUID()})
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 )
 
-// bestEffortLimit is how long objects of [awaiters.RoleBestEffort] may delay a failure.
+// bestEffortLimit is how long objects of [awaiters.ImportanceBestEffort] may delay a failure.
 const bestEffortLimit = 5 * time.Second
 
 // Confirmer guards the verdicts that rest on "nothing changed for a while". A watch that has gone
@@ -48,7 +48,7 @@ func (c *Confirmer) Success(object watch.View, now time.Time) (confirmed bool) {
 	anyHidden := false
 	for _, st := range c.watches.streams {
 		anyHidden = anyHidden || isRequired(st.relation) && st.view.Hidden()
-		if st.relation.Role == awaiters.RolePrimary && len(st.view.Objects) > 0 {
+		if st.relation.Importance == awaiters.ImportancePrimary && len(st.view.Objects) > 0 {
 			primary = append(primary, st)
 		}
 	}
@@ -71,7 +71,7 @@ func (c *Confirmer) Failure(object watch.View, now time.Time) (confirmed bool, n
 	confirmed = c.ReadAll(object, since)
 	limit := since.Add(bestEffortLimit)
 	for _, st := range c.watches.streams {
-		if st.relation.Role == awaiters.RoleBestEffort && now.Before(limit) && !st.view.Hidden() && !st.view.ReadSince(since) {
+		if st.relation.Importance == awaiters.ImportanceBestEffort && now.Before(limit) && !st.view.Hidden() && !st.view.ReadSince(since) {
 			st.RequestRead(since)
 			confirmed, next = false, wake.At(now, limit)
 		}

@@ -54,7 +54,7 @@ func (first firstSeen) gather(s awaiters.Snapshot, relations []awaiters.Relation
 }
 
 func isRequired(r awaiters.Relation) bool {
-	return r.Role == awaiters.RoleRequired || r.Role == awaiters.RolePrimary
+	return r.Importance == awaiters.ImportanceRequired || r.Importance == awaiters.ImportancePrimary
 }
 
 // appendNew leaves out what an earlier selection has found, so that a rule never counts a pod twice.

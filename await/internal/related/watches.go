@@ -102,7 +102,7 @@ func (w *Watches) Sync(s awaiters.Snapshot) awaiters.Snapshot {
 // warningEvents selects the Warning events of the awaited object and of the subjects. It goes by UID,
 // so that those of an earlier object of the same name stay out.
 func warningEvents(subjects []awaiters.Subject) awaiters.Relation {
-	return awaiters.Relation{Resource: resources.Events, Role: awaiters.RoleDetail, Select: func(s awaiters.Snapshot) []awaiters.Selection {
+	return awaiters.Relation{Resource: resources.Events, Importance: awaiters.ImportanceDetail, Select: func(s awaiters.Snapshot) []awaiters.Selection {
 		namespace := cmp.Or(s.Live.GetNamespace(), metav1.NamespaceDefault) // where events on cluster-wide objects go
 		selections := []awaiters.Selection{{Namespace: namespace, Fields: "type=Warning", About: s.Live.GetUID()}}
 		for _, subject := range subjects {
@@ -170,7 +170,7 @@ func (w *Watches) Pending() bool {
 // Warnings names the primary objects that RBAC hid at the last Sync, for a wait on that kind.
 func (w *Watches) Warnings(kind string) (warnings []string) {
 	for _, st := range w.streams {
-		if st.view.Refused && st.relation.Role == awaiters.RolePrimary {
+		if st.view.Refused && st.relation.Importance == awaiters.ImportancePrimary {
 			warnings = append(warnings, "no right to list "+st.relation.Resource.Resource+": judging by the "+kind+"'s own status")
 		}
 	}
