@@ -76,6 +76,15 @@ func (c *Cluster) CreateNamespace(ctx context.Context, prefix string) (string, e
 	return created.Name, c.untilUsable(ctx, created.Name)
 }
 
+// CreateNamed is CreateNamespace for a given name.
+func (c *Cluster) CreateNamed(ctx context.Context, name string) error {
+	_, err := c.Client.CoreV1().Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
+	if err != nil {
+		return err
+	}
+	return c.untilUsable(ctx, name)
+}
+
 // Namespace is CreateNamespace for a test. Its deletion is requested when the test ends.
 func (c *Cluster) Namespace(t testing.TB) string {
 	t.Helper()
