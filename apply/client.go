@@ -16,8 +16,8 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shared"
 )
 
 // DefaultFieldManager owns the fields that are written with no other manager named.
@@ -39,7 +39,7 @@ func New(config *rest.Config, options ...await.ClientOption) (*Client, error) {
 		return nil, err
 	}
 	c := &Client{waiter: waiter}
-	c.kinds, c.reader, c.writer = writer.New(kube.ClusterOf(waiter), waiter.Clock(), config.ExecProvider != nil)
+	c.kinds, c.reader, c.writer = writer.New(shared.PartsOf(waiter), waiter.Clock(), config.ExecProvider != nil)
 	return c, nil
 }
 
@@ -60,7 +60,7 @@ func (c *Client) newRelease(options Options) (*release.Release, error) {
 func (c *Client) cluster() release.Cluster {
 	return release.Cluster{
 		Clock: c.waiter.Clock(), FindAll: writer.Finder(c.kinds.FindIfServed).FindAll, Kinds: c.kinds, Reader: c.reader, Writer: c.writer,
-		Now: func() time.Time { return cmp.Or(kube.ClusterOf(c.waiter).Now(), c.waiter.Clock().Now()) },
+		Now: func() time.Time { return cmp.Or(shared.PartsOf(c.waiter).Cluster.Now(), c.waiter.Clock().Now()) },
 	}
 }
 

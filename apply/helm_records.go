@@ -12,6 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shared"
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
@@ -41,7 +42,7 @@ func (h *helmRecords) warnings(ctx context.Context, in core.Input) []string {
 	warning := secret.Line(ctx, fmt.Sprintf("it came from the Helm release %s/%s, and a helm uninstall would delete everything in that release",
 		rel.namespace, rel.name))
 	command := shell.Kubectl(rel.namespace, "delete", []string{storage.Resource}, "-l", rel.selector())
-	command = shell.Connection(h.client.waiter.Connection()).Direct(command)
+	command = shared.PartsOf(h.client.waiter).Connection.Direct(command)
 	if command == "" || secret.Line(ctx, command) != command {
 		return []string{warning + "; to retire Helm's record, delete the " + storage.Kind + "s that have the labels owner=helm and its name"}
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/fakecluster"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/fakehttp"
 )
 
 // overlap is a cluster on which runs of the release shop meet.
@@ -37,10 +38,6 @@ func newOverlap(t *testing.T) overlap {
 	return o
 }
 
-type transportFunc func(*http.Request) (*http.Response, error)
-
-func (f transportFunc) RoundTrip(request *http.Request) (*http.Response, error) { return f(request) }
-
 func (o overlap) client(transport http.RoundTripper) *apply.Client {
 	client, err := apply.New(&rest.Config{Host: "http://127.0.0.1", Transport: transport})
 	require.NoError(o, err)
@@ -58,7 +55,7 @@ func configMaps(names ...string) (all []*unstructured.Unstructured) {
 func (o overlap) stall() (finish func()) {
 	ctx, kill := context.WithCancel(o.Context())
 	goOn := make(chan struct{})
-	client := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+	client := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
 		if request.Method == http.MethodPatch && path.Base(request.URL.Path) == "late" && !request.URL.Query().Has("dryRun") {
 			<-goOn
 			defer kill()
@@ -88,7 +85,7 @@ func TestDeletionKeepsTheEntryOfWhatAnEarlierApplyWritesMeanwhile(t *testing.T) 
 	synctest.Test(t, func(t *testing.T) {
 		o := newOverlap(t)
 		finish := o.stall()
-		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+		_, err := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
 			if request.Method == http.MethodDelete && path.Base(request.URL.Path) == "early" {
 				finish()
 			}
@@ -125,7 +122,7 @@ func TestAnApplyDoesNotReplaceWhatALaterOneHasWritten(t *testing.T) {
 			return report.Items[0].Action
 		}
 		applyFirstRevision()
-		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+		_, err := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
 			if request.Method == http.MethodDelete {
 				_, err := o.client(o.cluster).Apply(t.Context(), job(1), ofShop)
 				assert.NoError(t, err)
@@ -154,7 +151,7 @@ func TestAHookIsNotWrittenIntoAnObjectThatIsBeingDeleted(t *testing.T) {
 					_, err := o.client(o.cluster).Delete(t.Context(), version{hook: {}}.manifests(), apply.Options{Await: []await.Option{await.Set("skip", "true")}})
 					assert.NoError(t, err)
 				})
-				report, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+				report, err := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
 					if request.Method == deletedAt {
 						beginDeletion()
 					}
@@ -196,7 +193,7 @@ func TestAnInstallThatBeginsBetweenTheFirstReadsMakesNoUpgrade(t *testing.T) {
 			_, err := o.client(o.cluster).Apply(t.Context(), chart.manifests(), ofShop)
 			assert.ErrorIs(t, err, await.ErrFailed)
 		}()
-		_, err := o.client(transportFunc(func(request *http.Request) (*http.Response, error) {
+		_, err := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
 			if path.Base(request.URL.Path) == "config" {
 				<-failed
 			}

@@ -19,7 +19,10 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owned"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shared"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // Client awaits objects in one cluster. It is safe for concurrent use, and a host
@@ -27,17 +30,18 @@ import (
 // watches, and a workload's crashes are not final while a neighbour, such as its database, is starting.
 // An idle Client has no goroutine and no open request, so there is nothing to close.
 type Client struct {
-	clusterHolder
+	sharedParts
 	redactorSource
 	openLog         diagnose.OpenLog
 	clock           clock.Clock
 	log             logr.Logger
 	defaults        []Option
-	connection      Connection
+	connection      shell.Connection
 	withoutPatience bool
 
 	// The waits share these.
 	source     *tracker.Source
+	owned      *owned.Finder
 	neighbours neighbours.Registry
 	output     diagnose.Output
 	sharer     object.Sharer
@@ -45,7 +49,7 @@ type Client struct {
 
 // These are embedded under names that are not exported.
 type (
-	clusterHolder  = kube.Holder
+	sharedParts    = shared.Holder
 	redactorSource = secret.Source[Option]
 )
 
@@ -75,12 +79,14 @@ func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...
 }
 
 func newClient(cluster *kube.Cluster, openLog diagnose.OpenLog, options []ClientOption) *Client {
-	c := &Client{clusterHolder: kube.Hold(cluster), openLog: openLog, clock: clock.Real(), log: logr.Discard()}
+	c := &Client{openLog: openLog, clock: clock.Real(), log: logr.Discard()}
 	for _, option := range options {
 		option(c)
 	}
 	c.redactorSource = func(options []Option) secret.Redactor { return newCall(c.defaults, options).redactor }
 	c.source = &tracker.Source{Cluster: cluster, Hub: watch.NewHub(cluster, c.clock, c.log), Clock: c.clock}
+	c.owned = owned.NewFinder(cluster, c.clock)
+	c.sharedParts = shared.Hold(&shared.Parts{Cluster: cluster, Owned: c.owned, Connection: c.connection})
 	c.output = diagnose.NewOutput(cluster.Dynamic, c.clock, c.openLog)
 	return c
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/judge"
 	"github.com/kubeawait/kubeawait/await/internal/tracker"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owned"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
@@ -48,15 +48,15 @@ func (w *wait) knownLineage() owners.Lineage {
 	if written.GetUID() == "" || w.op.skips(w.settings) || w.settings.Propagation == metav1.DeletePropagationOrphan {
 		return nil
 	}
-	return w.client.source.Cluster.Dependents(w.client.clock).Lineage(written.GetUID())
+	return w.client.owned.Lineage(written.GetUID())
 }
 
 // awaitDependents gives the outcome for an object that is gone, in the time that is left.
 func (w *wait) awaitDependents(ctx context.Context) *outcome {
 	source := w.client.source
 	v, err := dependents.Wait{
-		Finder: source.Cluster.Dependents(source.Clock), Hub: source.Hub, Clock: source.Clock, Lineage: w.lineage,
-		Scope:  kube.Scope{Group: w.request.given.GroupVersionKind().Group, Namespace: w.at.Namespace},
+		Finder: w.client.owned, Hub: source.Hub, Clock: source.Clock, Lineage: w.lineage,
+		Scope:  owned.Scope{Group: w.request.given.GroupVersionKind().Group, Namespace: w.at.Namespace},
 		Report: func(v awaiters.Verdict) { w.reporter.report(v, awaiters.Snapshot{}) },
 	}.Run(ctx, earlierDeadline(ctx, source.Clock.Now(), w.deadline()))
 	switch {

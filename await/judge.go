@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/resources"
+	"github.com/kubeawait/kubeawait/internal/shell"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -25,7 +26,7 @@ import (
 // With [UseRegistry] or [UseAwaiter], it is the way to test a rule of your own.
 func Judge(saved runtime.Object, options ...Option) (Result, error) {
 	r, err := newRequest(saved, newCall(options))
-	reporter := newReporter(r, clock.Real(), Connection{})
+	reporter := newReporter(r, clock.Real(), shell.Connection{})
 	reporter.offline = true
 	var out outcome
 	if err == nil {

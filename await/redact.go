@@ -27,12 +27,6 @@ func redactWith(redactor secret.Redactor) Option {
 	return func(c *call) { c.redactor = c.redactor.And(redactor) }
 }
 
-// Redactor returns the function that a call with these options passes its text through, for
-// a host's own messages, such as the refusal of a write. It returns one line that is safe to print.
-func (c *Client) Redactor(options ...Option) func(text string) string {
-	return c.redactorSource(options).Line
-}
-
 // redactCauses returns copies that are safe to show.
 func (r *reporter) redactCauses(causes []awaiters.Cause) []awaiters.Cause {
 	causes = slices.Clone(causes)

@@ -15,6 +15,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
 // reporter turns verdicts into what the caller gets: Progress, Result and Error. All text leaves
@@ -23,7 +24,7 @@ type reporter struct {
 	clock      clock.Clock
 	began      time.Time
 	onProgress func(Progress)
-	connection Connection
+	connection shell.Connection
 	offline    bool // there is no cluster to suggest a command for
 
 	keepManagedFields bool
@@ -34,7 +35,7 @@ type reporter struct {
 	last     *Progress // the last that was published, without its time
 }
 
-func newReporter(r request, c clock.Clock, connection Connection) *reporter {
+func newReporter(r request, c clock.Clock, connection shell.Connection) *reporter {
 	rep := &reporter{clock: c, began: c.Now(), onProgress: r.call.onProgress, connection: connection, redactor: r.redactor()}
 	rep.keepManagedFields = r.call.keepManagedFields
 	if r.given != nil {

@@ -21,11 +21,8 @@ type Connection struct {
 // WithConnection adds the connection's flags to each kubectl command that a failure suggests.
 // Without them, a pasted command acts on whichever context is current.
 func WithConnection(connection Connection) ClientOption {
-	return func(c *Client) { c.connection = connection }
+	return func(c *Client) { c.connection = shell.Connection(connection) }
 }
-
-// Connection returns what [WithConnection] was given.
-func (c *Client) Connection() Connection { return c.connection }
 
 // suggest returns advice as it is shown. A command that cannot be shown as it is would not
 // be safe to paste, and is dropped.
@@ -34,7 +31,7 @@ func (r *reporter) suggest(try string) string {
 	if shown != try && shell.IsKubectl(try) {
 		return ""
 	}
-	return shell.Connection(r.connection).Direct(shown)
+	return r.connection.Direct(shown)
 }
 
 // kubectl returns a command on an object.

@@ -2,10 +2,8 @@ package await_test
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"sync"
 	"syscall"
@@ -17,22 +15,10 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/fakehttp"
 )
 
-// wire is an HTTP transport with no network, so that it works on fake time.
-type wire func(*http.Request) (*http.Response, error)
-
-func (w wire) RoundTrip(r *http.Request) (*http.Response, error) { return w(r) }
-
-func reply(code int, contentType, body string) (*http.Response, error) {
-	recorder := httptest.NewRecorder()
-	recorder.Header().Set("Content-Type", contentType)
-	recorder.WriteHeader(code)
-	_, _ = fmt.Fprint(recorder, body)
-	return recorder.Result(), nil
-}
-
-func clientOn(sc scene, transport wire) *await.Client {
+func clientOn(sc scene, transport fakehttp.Transport) *await.Client {
 	client, err := await.New(&rest.Config{Host: "http://127.0.0.1:1", Transport: transport, Timeout: s}, await.WithClock(sc.Clock()))
 	require.NoError(sc.t, err)
 	return client
@@ -70,17 +56,17 @@ func TestOnlyTheServersOwnWordIsAbsence(t *testing.T) {
 				client := clientOn(sc, func(r *http.Request) (*http.Response, error) {
 					switch {
 					case r.URL.Path == "/apis/example.com/v1" && c.discovery:
-						return reply(200, "application/json", widgetDiscovery)
+						return fakehttp.Reply(200, "application/json", widgetDiscovery)
 					case r.URL.Path == "/apis" && c.discovery:
-						return reply(200, "application/json", `{"kind":"APIGroupList","groups":[{"name":"example.com","preferredVersion":{"version":"v1"}}]}`)
+						return fakehttp.Reply(200, "application/json", `{"kind":"APIGroupList","groups":[{"name":"example.com","preferredVersion":{"version":"v1"}}]}`)
 					case r.URL.Path == "/apis" && c.groups:
-						return reply(200, "application/json", `{"kind":"APIGroupList","groups":[]}`)
+						return fakehttp.Reply(200, "application/json", `{"kind":"APIGroupList","groups":[]}`)
 					case r.URL.Path == "/apis/apiextensions.k8s.io/v1/customresourcedefinitions/widgets.example.com":
-						return reply(403, "text/plain", "no")
+						return fakehttp.Reply(403, "text/plain", "no")
 					case c.gone && strings.Contains(r.URL.Path, "/namespaces/") && !strings.Contains(r.URL.Path, "widgets"):
-						return reply(200, "application/json", `{"apiVersion":"meta.k8s.io/v1","kind":"PartialObjectMetadataList","items":[]}`)
+						return fakehttp.Reply(200, "application/json", `{"apiVersion":"meta.k8s.io/v1","kind":"PartialObjectMetadataList","items":[]}`)
 					}
-					return reply(404, "text/html", "<html>Not Found</html>")
+					return fakehttp.Reply(404, "text/html", "<html>Not Found</html>")
 				})
 				result, err := client.Delete(sc.t.Context(), storedWidget(), await.Timeout(time.Minute))
 				look, lookErr := client.Read(sc.t.Context(), storedWidget())
@@ -115,13 +101,13 @@ func TestOpaqueResourceVersionsAreSettledByALiveRead(t *testing.T) {
 			defer mu.Unlock()
 			switch r.URL.Path {
 			case "/apis/example.com/v1":
-				return reply(200, "application/json", widgetDiscovery)
+				return fakehttp.Reply(200, "application/json", widgetDiscovery)
 			case "/apis/example.com/v1/namespaces/shop/widgets":
-				return reply(200, "application/json", `{"apiVersion":"v1","kind":"List","items":[`+listed+`]}`)
+				return fakehttp.Reply(200, "application/json", `{"apiVersion":"v1","kind":"List","items":[`+listed+`]}`)
 			case "/apis/example.com/v1/namespaces/shop/widgets/w":
-				return reply(200, "application/json", live)
+				return fakehttp.Reply(200, "application/json", live)
 			}
-			return reply(403, "text/plain", "no")
+			return fakehttp.Reply(403, "text/plain", "no")
 		})
 		wait := sc.start(client.Update, parse(live))
 		sc.until(30 * s)
@@ -144,13 +130,13 @@ func TestTheAwaitedObjectKeepsFieldsThatClientGoDoesNotKnow(t *testing.T) {
 		client := clientOn(sc, func(r *http.Request) (*http.Response, error) {
 			switch {
 			case r.URL.Path == "/api/v1":
-				return reply(200, "application/json", `{"kind":"APIResourceList","resources":[{"name":"persistentvolumeclaims","kind":"PersistentVolumeClaim","namespaced":true}]}`)
+				return fakehttp.Reply(200, "application/json", `{"kind":"APIResourceList","resources":[{"name":"persistentvolumeclaims","kind":"PersistentVolumeClaim","namespaced":true}]}`)
 			case !strings.HasSuffix(r.URL.Path, "claims"):
-				return reply(403, "text/plain", "no")
+				return fakehttp.Reply(403, "text/plain", "no")
 			case r.URL.Query().Has("watch"):
-				return reply(200, "application/json", `{"type":"MODIFIED","object":`+claim("8", `{"future":"done"}`)+`}`)
+				return fakehttp.Reply(200, "application/json", `{"type":"MODIFIED","object":`+claim("8", `{"future":"done"}`)+`}`)
 			}
-			return reply(200, "application/json", `{"kind":"List","metadata":{"resourceVersion":"7"},"items":[`+claim("7", "{}")+`]}`)
+			return fakehttp.Reply(200, "application/json", `{"kind":"List","metadata":{"resourceVersion":"7"},"items":[`+claim("7", "{}")+`]}`)
 		})
 		result := sc.start(client.Creation, parse(claim("7", "{}")), await.WaitFor("jsonpath={.status.future}=done")).succeeds(0)
 		require.Equal(sc.t, parse(claim("8", `{"future":"done"}`)), result.Object)

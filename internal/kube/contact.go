@@ -24,7 +24,7 @@ func (c *Cluster) MarkReached() { c.reached.Store(true) }
 
 // MayRetry reports whether a transient error may be retried, so long after the first try.
 func (c *Cluster) MayRetry(elapsed time.Duration) bool {
-	return c.Reached() || elapsed < FirstContact || c.login.explainsSilence()
+	return c.Reached() || elapsed < FirstContact || c.login.StalledWithin(FirstContact)
 }
 
 // ResolveAnyVersion finds the resource of an object that may exist already, and so may live on
@@ -44,15 +44,3 @@ func (c *Cluster) CheckKindRemoved(ctx context.Context, gvk schema.GroupVersionK
 	_, err := c.Resolver.Resolve(ctx, gvk.GroupKind().WithVersion(""))
 	return meta.IsNoMatchError(err)
 }
-
-// Holder is embedded in await.Client. Through [ClusterOf], package apply then writes on its
-// waiter's own connection, without that connection being part of the public API.
-type Holder struct{ held *Cluster }
-
-// Hold returns a Holder of the cluster.
-func Hold(c *Cluster) Holder { return Holder{c} }
-
-func (h Holder) cluster() *Cluster { return h.held }
-
-// ClusterOf returns the connection of a value that embeds a [Holder].
-func ClusterOf(holder interface{ cluster() *Cluster }) *Cluster { return holder.cluster() }

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubeawait/kubeawait/internal/flight"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 )
 
 // Discovery is a [Resolver] that reads one API group at a time, on demand. A kind
@@ -83,7 +84,7 @@ func (d *Discovery) GroupVersions(ctx context.Context) ([]schema.GroupVersion, e
 func (d *Discovery) Resources(ctx context.Context, gv schema.GroupVersion) ([]metav1.APIResource, error) {
 	return d.lists.Do(ctx, gv, func() ([]metav1.APIResource, error) {
 		var list metav1.APIResourceList
-		err := d.get(ctx, pathOf(gv), "APIResourceList", &list)
+		err := d.get(ctx, wire.Path(gv), "APIResourceList", &list)
 		if apierrors.IsNotFound(err) {
 			// The API server's 404 here is as bare as a proxy's: the list of groups tells them apart.
 			if all, listErr := d.GroupVersions(ctx); listErr == nil && !slices.Contains(all, gv) {

@@ -1,23 +1,25 @@
 // Package kube is the connection to a cluster: a dynamic client, discovery of
-// only the API groups in use, and pod logs.
+// only the API groups in use, pod logs, and what its answers have shown of the API server.
 package kube
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"strconv"
 	"sync/atomic"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/internal/flight"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 )
+
+// ManyWaits is the number of waits beyond which their cost counts for more than a few milliseconds of delay.
+const ManyWaits = 100
 
 // Resource is how a cluster serves a kind.
 type Resource struct {
@@ -52,12 +54,10 @@ type Cluster struct {
 	rest, protobuf rest.Interface
 
 	reached atomic.Bool
-	login   slowLogin
+	login   transport.Login
 
 	time         atomic.Pointer[serverTime]
 	timeRequests flight.Group[struct{}, struct{}]
-
-	dependents dependentsMemory
 }
 
 // New prepares a connection, without I/O. It keeps the configuration's transport
@@ -79,40 +79,24 @@ func New(config *rest.Config) (*Cluster, error) {
 	if err := c.connect(*config); err != nil {
 		return nil, fmt.Errorf("cluster configuration: %w", err)
 	}
-	c.Dynamic, c.Discovery = dynamic.New(writesOnce{c.rest}), &Discovery{cluster: c}
+	c.Dynamic, c.Discovery = dynamic.New(transport.WritesOnce(c.rest)), &Discovery{cluster: c}
 	c.Resolver = c.Discovery
 	return c, nil
 }
 
 // connect makes the two clients, which share a transport and a rate limit.
 func (c *Cluster) connect(config rest.Config) error {
-	transport, err := c.httpClient(config)
+	client, err := transport.NewClient(config, &c.login, transport.Listener{Busy: c.MarkReached, Date: c.noteDate})
 	if err != nil {
 		return err
 	}
-	c.rest, err = rest.UnversionedRESTClientForConfigAndClient(&config, transport)
+	c.rest, err = rest.UnversionedRESTClientForConfigAndClient(&config, client)
 	if err != nil {
 		return err
 	}
 	config.RateLimiter = c.rest.GetRateLimiter()
-	c.protobuf, err = protobufClient(config, transport)
+	c.protobuf, err = wire.ProtobufClient(config, client)
 	return err
-}
-
-// PodLogs opens a container's log.
-func (c *Cluster) PodLogs(ctx context.Context, namespace, pod string, options *corev1.PodLogOptions) (io.ReadCloser, error) {
-	request := c.rest.Get().AbsPath("/api/v1/namespaces", namespace, "pods", pod, "log").
-		SetHeader("Accept", "*/*").Param("container", options.Container)
-	if options.Previous {
-		request.Param("previous", "true")
-	}
-	if options.TailLines != nil {
-		request.Param("tailLines", strconv.FormatInt(*options.TailLines, 10))
-	}
-	if options.LimitBytes != nil {
-		request.Param("limitBytes", strconv.FormatInt(*options.LimitBytes, 10))
-	}
-	return request.Stream(ctx)
 }
 
 // IsAbsent reports whether the API server itself said that an object does not

@@ -21,6 +21,7 @@ import (
 	restwatch "k8s.io/client-go/rest/watch"
 
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 	"github.com/kubeawait/kubeawait/internal/lazy"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
@@ -40,7 +41,7 @@ func TestWatchDecodesEventsAndErrors(t *testing.T) {
 		_, _ = fmt.Fprint(w, `{"type":"ADDED","object":{"kind":"ReplicaSet","metadata":{"generation":3}}}
 			{"type":"ERROR","object":{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Expired","code":410}} {"login":"required"}`)
 	})
-	events, err := cluster.Lister(resources.ReplicaSets, "shop", kube.Form{}).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
+	events, err := cluster.Lister(resources.ReplicaSets, "shop", wire.Form{}).Watch(t.Context(), metav1.ListOptions{ResourceVersion: "7", LabelSelector: "a=b"})
 	require.NoError(t, err)
 	defer events.Close()
 	require.Equal(t, "/proxy/apis/apps/v1/namespaces/shop/replicasets?labelSelector=a%3Db&resourceVersion=7&watch=true", <-asked)
@@ -62,7 +63,7 @@ func TestRefusedWatchKeepsItsReason(t *testing.T) {
 		w.WriteHeader(http.StatusForbidden)
 		_, _ = fmt.Fprint(w, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"Forbidden","code":403}`)
 	})
-	_, err := cluster.Lister(resources.Nodes, "", kube.Form{}).Watch(t.Context(), metav1.ListOptions{})
+	_, err := cluster.Lister(resources.Nodes, "", wire.Form{}).Watch(t.Context(), metav1.ListOptions{})
 	require.True(t, apierrors.IsForbidden(err), "%v", err)
 }
 
@@ -100,7 +101,7 @@ func TestTypedObjectsComeInEitherFormat(t *testing.T) {
 	}
 	for _, format := range []string{runtime.ContentTypeProtobuf, runtime.ContentTypeJSON} {
 		t.Run(format, func(t *testing.T) {
-			pods := serve(t, podServer(t, format, pod)).Lister(resources.Pods, "shop", kube.Form{Typed: true})
+			pods := serve(t, podServer(t, format, pod)).Lister(resources.Pods, "shop", wire.Form{Typed: true})
 			items, list, err := pods.List(t.Context(), metav1.ListOptions{})
 			require.NoError(t, err)
 			require.Equal(t, "7", list.ResourceVersion)

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -40,7 +41,7 @@ func (c *Cluster) AskTime(ctx context.Context, clk clock.Clock) {
 		if c.rest != nil || c.time.Load() != nil {
 			return none, nil
 		}
-		return none, Within(ctx, clk, askTimeLimit, func(ctx context.Context) error {
+		return none, transport.Within(ctx, clk, askTimeLimit, func(ctx context.Context) error {
 			review := &unstructured.Unstructured{}
 			review.SetGroupVersionKind(authenticationv1.SchemeGroupVersion.WithKind("SelfSubjectReview"))
 			review, err := c.Dynamic.Resource(authenticationv1.SchemeGroupVersion.WithResource("selfsubjectreviews")).Create(ctx, review, metav1.CreateOptions{})

@@ -17,16 +17,15 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/fakehttp"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
-type transport func(*http.Request) (*http.Response, error)
-
-func (f transport) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
-
-func answering(code int, body string, header ...string) transport {
+func answering(code int, body string, header ...string) fakehttp.Transport {
 	return func(*http.Request) (*http.Response, error) {
 		response := &http.Response{StatusCode: code, Header: http.Header{"Content-Type": {"application/json"}}, Body: io.NopCloser(strings.NewReader(body))}
 		if header != nil {
@@ -46,8 +45,8 @@ func connect(t *testing.T, config rest.Config) *kube.Cluster {
 const emptyList = `{"kind":"List"}`
 
 func list(ctx context.Context, cluster *kube.Cluster, limit time.Duration) error {
-	return kube.Within(ctx, clock.Real(), limit, func(ctx context.Context) error {
-		_, _, err := cluster.Lister(resources.Pods, "", kube.Form{}).List(ctx, metav1.ListOptions{})
+	return transport.Within(ctx, clock.Real(), limit, func(ctx context.Context) error {
+		_, _, err := cluster.Lister(resources.Pods, "", wire.Form{}).List(ctx, metav1.ListOptions{})
 		return err
 	})
 }
@@ -55,7 +54,7 @@ func list(ctx context.Context, cluster *kube.Cluster, limit time.Duration) error
 func TestOnlyWatchesSkipTheHostsRateLimit(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		cluster, began := connect(t, rest.Config{Transport: answering(200, emptyList), QPS: 1, Burst: 1}), time.Now()
-		for _, form := range []kube.Form{{}, {Typed: true}, {}, {Typed: true}} {
+		for _, form := range []wire.Form{{}, {Typed: true}, {}, {Typed: true}} {
 			pods := cluster.Lister(resources.Pods, "", form)
 			_, _, err := pods.List(t.Context(), metav1.ListOptions{})
 			require.NoError(t, err)
@@ -71,12 +70,12 @@ func TestABusyServerIsReachedAndSaysWhenToRetry(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var requests atomic.Int32
 		busy := answering(429, `{"apiVersion":"v1","kind":"Status","status":"Failure","reason":"TooManyRequests","code":429}`, "Retry-After", "30")
-		cluster := connect(t, rest.Config{Transport: transport(func(r *http.Request) (*http.Response, error) {
+		cluster := connect(t, rest.Config{Transport: fakehttp.Transport(func(r *http.Request) (*http.Response, error) {
 			requests.Add(1)
 			return busy(r)
 		})})
 		began := time.Now()
-		write := kube.Within(t.Context(), clock.Real(), time.Minute, func(ctx context.Context) error {
+		write := transport.Within(t.Context(), clock.Real(), time.Minute, func(ctx context.Context) error {
 			return cluster.Dynamic.Resource(resources.Pods).Delete(ctx, "web", metav1.DeleteOptions{})
 		})
 		require.Zero(t, time.Since(began), "a write does not back off within its request")
@@ -98,7 +97,7 @@ var logins atomic.Int32
 func (slowLogin) Login() error { return nil }
 
 func (l slowLogin) WrapTransport(next http.RoundTripper) http.RoundTripper {
-	return transport(func(r *http.Request) (*http.Response, error) {
+	return fakehttp.Transport(func(r *http.Request) (*http.Response, error) {
 		logins.Add(1)
 		time.Sleep(time.Until(l.done))
 		return next.RoundTrip(r)
@@ -129,7 +128,7 @@ func TestASlowLoginKeepsTheDeadlineAndIsNoUnreachableCluster(t *testing.T) {
 
 func TestAHostsLayerThatHangsKeepsTheDeadline(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		cluster, began := connect(t, rest.Config{Transport: transport(func(r *http.Request) (*http.Response, error) {
+		cluster, began := connect(t, rest.Config{Transport: fakehttp.Transport(func(r *http.Request) (*http.Response, error) {
 			<-t.Context().Done()
 			return answering(200, emptyList)(r)
 		})}), time.Now()
@@ -142,10 +141,10 @@ func TestBusyWatchesAreReadInBatches(t *testing.T) {
 	for busy, want := range map[bool]time.Duration{false: 10 * time.Millisecond, true: 150 * time.Millisecond} {
 		synctest.Test(t, func(t *testing.T) {
 			body, server := io.Pipe()
-			cluster := connect(t, rest.Config{Transport: transport(func(*http.Request) (*http.Response, error) {
+			cluster := connect(t, rest.Config{Transport: fakehttp.Transport(func(*http.Request) (*http.Response, error) {
 				return &http.Response{StatusCode: 200, Body: body}, nil
 			})})
-			events, err := cluster.Lister(resources.Pods, "", kube.Form{}).Watch(kube.InBatches(t.Context(), func() bool { return busy }), metav1.ListOptions{})
+			events, err := cluster.Lister(resources.Pods, "", wire.Form{}).Watch(wire.InBatches(t.Context(), func() bool { return busy }), metav1.ListOptions{})
 			require.NoError(t, err)
 			defer events.Close()
 			go func() {

@@ -20,6 +20,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/fields"
 	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/managed"
+	"github.com/kubeawait/kubeawait/internal/owned"
 )
 
 // schemaLag is how long the API server may still use a CRD's earlier schema.
@@ -31,6 +32,7 @@ var dryRunAll = []string{metav1.DryRunAll}
 type Writer struct {
 	connection
 	reader Reader
+	owned  *owned.Finder
 }
 
 // Options adjusts a server-side apply.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owned"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
@@ -25,7 +26,7 @@ func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (re
 	if !resources.BuiltIn(in.Kind().Group) {
 		propagation = cmp.Or(in.Settings.Propagation, metav1.DeletePropagationBackground)
 	}
-	w.cluster.Dependents(w.clock).Remember(in.Live.GetUID(), w.Dependents(ctx, in))
+	w.owned.Remember(in.Live.GetUID(), w.Dependents(ctx, in))
 	options := metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(string(in.Live.GetUID()))}
 	version := in.Live.GetResourceVersion()
 	if sameVersion && version != "" {
@@ -53,7 +54,7 @@ func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
 	var graph owners.Graph
 	again := func(err error, elapsed time.Duration) bool { return transient(err, elapsed) && elapsed < retryFor }
 	_ = w.reader.retry(ctx, again, func(ctx context.Context) (err error) {
-		graph, err = w.cluster.Dependents(w.clock).Recent(ctx, kube.Scope{Group: in.Kind().Group, Namespace: in.Ref.Namespace})
+		graph, err = w.owned.Recent(ctx, owned.Scope{Group: in.Kind().Group, Namespace: in.Ref.Namespace})
 		return err
 	})
 	return graph.Beneath(in.Live.GetUID())

@@ -13,6 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
+	"github.com/kubeawait/kubeawait/internal/shared"
 	"github.com/kubeawait/kubeawait/retry"
 )
 
@@ -26,11 +28,11 @@ const (
 
 // New returns a Kinds, a Reader and a Writer that share one connection.
 // With interactive, the first request may wait for a person to log in.
-func New(cluster *kube.Cluster, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
-	reads := connection{cluster: cluster, clock: clock, interactive: interactive}
+func New(parts *shared.Parts, clock clock.Clock, interactive bool) (Kinds, Reader, Writer) {
+	reads := connection{cluster: parts.Cluster, clock: clock, interactive: interactive}
 	writes := reads
 	writes.slots = newSlots()
-	return Kinds{reads}, Reader{reads}, Writer{writes, Reader{reads}}
+	return Kinds{reads}, Reader{reads}, Writer{writes, Reader{reads}, parts.Owned}
 }
 
 type connection struct {
@@ -92,7 +94,7 @@ func (c connection) try(ctx context.Context, send func(context.Context) error) e
 	if c.interactive || c.cluster.Reached() {
 		limit = core.RequestTimeout
 	}
-	err := kube.Within(ctx, c.clock, limit, send)
+	err := transport.Within(ctx, c.clock, limit, send)
 	if err == nil || meta.IsNoMatchError(err) {
 		c.cluster.MarkReached()
 	}

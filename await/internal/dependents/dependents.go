@@ -14,7 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/owned"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/retry"
@@ -29,10 +29,10 @@ const (
 
 // Wait is the wait for the dependents of one object that is gone.
 type Wait struct {
-	Finder  kube.Dependents
+	Finder  *owned.Finder
 	Hub     *watch.Hub
 	Clock   clock.Clock
-	Scope   kube.Scope
+	Scope   owned.Scope
 	Lineage owners.Lineage
 	// Report is told what is left, after each look.
 	Report func(awaiters.Verdict)

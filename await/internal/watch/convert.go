@@ -8,7 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 	"github.com/kubeawait/kubeawait/internal/lazy"
 	"github.com/kubeawait/kubeawait/internal/managed"
 	"github.com/kubeawait/kubeawait/internal/resources"
@@ -23,8 +23,8 @@ func Whole(object metav1.Object, earlier *unstructured.Unstructured) *unstructur
 	return object.(*unstructured.Unstructured)
 }
 
-func (h *Hub) lister(q Query) kube.Lister {
-	return h.cluster.Lister(q.Resource, q.Namespace, kube.Form{Typed: q.Typed, FieldSets: q.ManagedFields || q.keepsTimes()})
+func (h *Hub) lister(q Query) wire.Lister {
+	return h.cluster.Lister(q.Resource, q.Namespace, wire.Form{Typed: q.Typed, FieldSets: q.ManagedFields || q.keepsTimes()})
 }
 
 // keepsTimes is true for a custom resource, and for the workloads that its operator writes. Rules ask when those were last changed.

@@ -9,7 +9,7 @@ import (
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 	apiwatch "k8s.io/apimachinery/pkg/watch"
 
-	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/wire"
 )
 
 // A watch that ends sooner than this, with no event, counts as failed.
@@ -101,7 +101,7 @@ func (s *stream) deliver(ctx context.Context, kind apiwatch.EventType, object me
 
 // follow runs one watch request until it ends or visit returns false.
 func (h *Hub) follow(ctx context.Context, q Query, options metav1.ListOptions, visit func(apiwatch.EventType, metav1.Object) bool) (opened bool, err error) {
-	events, err := h.lister(q).Watch(kube.InBatches(ctx, h.IsCrowded), options)
+	events, err := h.lister(q).Watch(wire.InBatches(ctx, h.IsCrowded), options)
 	if err != nil {
 		return false, err
 	}

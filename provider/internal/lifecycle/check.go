@@ -18,9 +18,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
-	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/shared"
 	"github.com/kubeawait/kubeawait/internal/text"
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
@@ -138,7 +138,7 @@ func (op Operation) serves(ctx context.Context, kind schema.GroupVersionKind) bo
 	}
 	ctx, cancel := context.WithTimeout(ctx, contactLimit)
 	defer cancel()
-	cluster := kube.ClusterOf(c.Cluster.Waiter())
+	cluster := shared.PartsOf(c.Cluster.Waiter()).Cluster
 	_, err := cluster.Resolver.Resolve(ctx, kind)
 	switch missing := meta.IsNoMatchError(err); {
 	case missing && !resources.MayBeCustom(kind.Group):
@@ -154,7 +154,7 @@ func (c *Client) kindStays(ctx context.Context, kind schema.GroupVersionKind, ma
 	if resources.BuiltIn(kind.Group) {
 		return true
 	}
-	resource, err := kube.ClusterOf(c.Cluster.Waiter()).Resolver.Resolve(ctx, kind)
+	resource, err := shared.PartsOf(c.Cluster.Waiter()).Cluster.Resolver.Resolve(ctx, kind)
 	if err != nil {
 		return false
 	}

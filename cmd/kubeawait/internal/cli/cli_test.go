@@ -17,6 +17,8 @@ import (
 	"github.com/jonboulle/clockwork"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/internal/fakehttp"
 )
 
 const configMap = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: site\n"
@@ -184,7 +186,7 @@ func TestFlagsThatGoAloneAndNamelessHooksPassTheChecks(t *testing.T) {
 
 func TestRequestTimeoutSparesWatches(t *testing.T) {
 	deadlines := map[string]bool{}
-	transport := requestTimeout{roundTripper(func(r *http.Request) (*http.Response, error) {
+	transport := requestTimeout{fakehttp.Transport(func(r *http.Request) (*http.Response, error) {
 		_, deadlines[r.URL.RawQuery] = r.Context().Deadline()
 		return &http.Response{StatusCode: http.StatusOK, Body: http.NoBody}, nil
 	}), time.Hour}
@@ -197,10 +199,6 @@ func TestRequestTimeoutSparesWatches(t *testing.T) {
 	}
 	assert.Equal(t, map[string]bool{"limit=1": true, "watch=true": false}, deadlines)
 }
-
-type roundTripper func(*http.Request) (*http.Response, error)
-
-func (f roundTripper) RoundTrip(r *http.Request) (*http.Response, error) { return f(r) }
 
 func TestAnEndlessPipeYieldsToCtrlCAndTheDeadline(t *testing.T) {
 	pipe, writer := io.Pipe()

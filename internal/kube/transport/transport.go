@@ -1,4 +1,6 @@
-package kube
+// Package transport is the HTTP layers that we put around a host's own. They end a request when its context
+// does, even during a login, and pass on the response headers that client-go hides.
+package transport
 
 import (
 	"context"
@@ -12,14 +14,28 @@ import (
 	"k8s.io/client-go/rest"
 )
 
-// httpClient returns the configuration's client, between two layers of our own.
-func (c *Cluster) httpClient(config rest.Config) (*http.Client, error) {
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return observer{next, c} })
+// Listener is told what responses show of the API server.
+type Listener struct {
+	// Busy is called for each 429.
+	Busy func()
+	// Date is given the Date header of each success. That of an error may be a proxy's.
+	Date func(header string)
+}
+
+// NewClient returns the configuration's client, between our two layers. It keeps login up to date.
+func NewClient(config rest.Config, login *Login, listener Listener) (*http.Client, error) {
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return observer{next, listener} })
 	client, err := rest.HTTPClientFor(&config)
 	if err != nil {
 		return nil, err
 	}
-	return &http.Client{Transport: abandoner{client.Transport, &c.login, credentialSource(config)}}, nil
+	return &http.Client{Transport: abandoner{client.Transport, login, credentialSource(config)}}, nil
+}
+
+// NoteFormat returns a context for one request, and a function that tells whether its response is in protobuf.
+func NoteFormat(ctx context.Context) (_ context.Context, isProtobuf func() bool) {
+	seen := &exchange{}
+	return context.WithValue(ctx, exchangeKey{}, seen), seen.protobuf.Load
 }
 
 // exchange is what the transport has seen of the requests that share a context.
@@ -49,8 +65,8 @@ func awaitsCredentials(ctx context.Context) bool {
 
 // observer is the layer beneath the credentials.
 type observer struct {
-	next    http.RoundTripper
-	cluster *Cluster
+	next     http.RoundTripper
+	listener Listener
 }
 
 func (o observer) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -61,11 +77,11 @@ func (o observer) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	if response.StatusCode == http.StatusTooManyRequests { // so the address is right
-		o.cluster.MarkReached()
+	if response.StatusCode == http.StatusTooManyRequests {
+		o.listener.Busy()
 	}
-	if response.StatusCode < http.StatusMultipleChoices { // an error's date may be a proxy's
-		o.cluster.noteDate(response.Header.Get("Date"))
+	if response.StatusCode < http.StatusMultipleChoices {
+		o.listener.Date(response.Header.Get("Date"))
 		e.protobuf.Store(strings.HasPrefix(response.Header.Get("Content-Type"), runtime.ContentTypeProtobuf))
 	}
 	if response.StatusCode == http.StatusTooManyRequests || response.StatusCode >= http.StatusInternalServerError {
@@ -79,7 +95,9 @@ func (o observer) RoundTrip(request *http.Request) (*http.Response, error) {
 // WrappedRoundTripper lets client-go reach the transport, to cancel a request or close idle connections.
 func (o observer) WrappedRoundTripper() http.RoundTripper { return o.next }
 
-// writesOnce keeps client-go from repeating a write by itself. Its pause would count as part of the request.
+// WritesOnce keeps client-go from repeating a write by itself. Its pause would count as part of the request.
+func WritesOnce(client rest.Interface) rest.Interface { return writesOnce{client} }
+
 type writesOnce struct{ rest.Interface }
 
 func (w writesOnce) Post() *rest.Request   { return w.Interface.Post().MaxRetries(0) }

@@ -1,4 +1,4 @@
-package kube
+package wire
 
 import (
 	"bufio"
@@ -8,9 +8,6 @@ import (
 
 	"github.com/kubeawait/kubeawait/clock"
 )
-
-// ManyWaits is the number of waits beyond which their cost counts for more than a few milliseconds of delay.
-const ManyWaits = 100
 
 // batchInterval is how often busy watches are read. An event that is handled alone finds nothing
 // in the processor's caches, and costs twice as much as one of a batch.

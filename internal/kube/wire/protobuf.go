@@ -1,4 +1,4 @@
-package kube
+package wire
 
 import (
 	"bytes"
@@ -16,6 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
 	"github.com/kubeawait/kubeawait/internal/lazy"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
@@ -31,18 +32,21 @@ var codecs = sync.OnceValue(func() runtime.NegotiatedSerializer {
 	return serializer.NewCodecFactory(resources.Scheme()).WithoutConversion()
 })
 
-// protobufClient asks for protobuf, and decodes whichever format the answer is in.
-func protobufClient(config rest.Config, transport *http.Client) (*rest.RESTClient, error) {
+// ProtobufClient asks for protobuf, and decodes whichever format the answer is in.
+func ProtobufClient(config rest.Config, client *http.Client) (*rest.RESTClient, error) {
 	config.ContentType, config.AcceptContentTypes = runtime.ContentTypeProtobuf, protobufOrJSON
 	config.NegotiatedSerializer = codecs()
-	return rest.UnversionedRESTClientForConfigAndClient(&config, transport)
+	return rest.UnversionedRESTClientForConfigAndClient(&config, client)
 }
 
-type typedLister struct{ collection }
+// Typed lists and watches a resource that has a Go type in package resources. The Client must be a [ProtobufClient].
+func (c Collection) Typed() Lister { return typedLister{c} }
+
+type typedLister struct{ Collection }
 
 func (l typedLister) List(ctx context.Context, options metav1.ListOptions) (objects []metav1.Object, _ metav1.ListMeta, _ error) {
 	var format string
-	result, list := l.get(options).Do(ctx).ContentType(&format), resources.NewList(l.resource)
+	result, list := l.get(options).Do(ctx).ContentType(&format), resources.NewList(l.Resource)
 	if format != runtime.ContentTypeProtobuf {
 		return lazyLister{}.items(result)
 	}
@@ -50,7 +54,7 @@ func (l typedLister) List(ctx context.Context, options metav1.ListOptions) (obje
 		return nil, metav1.ListMeta{}, err
 	}
 	err := meta.EachListItemWithAlloc(list, func(item runtime.Object) error { // so that one object does not keep its page alive
-		item.GetObjectKind().SetGroupVersionKind(resources.KindOf(l.resource))
+		item.GetObjectKind().SetGroupVersionKind(resources.KindOf(l.Resource))
 		objects = append(objects, item.(metav1.Object))
 		return nil
 	})
@@ -58,15 +62,15 @@ func (l typedLister) List(ctx context.Context, options metav1.ListOptions) (obje
 }
 
 func (l typedLister) Watch(ctx context.Context, options metav1.ListOptions) (watch.Decoder, error) {
-	seen := &exchange{}
-	body, err := l.openWatch(context.WithValue(ctx, exchangeKey{}, seen), options, protobufOrJSON)
+	ctx, isProtobuf := transport.NoteFormat(ctx)
+	body, err := l.openWatch(ctx, options, protobufOrJSON)
 	if err != nil {
 		return nil, err
 	}
-	if !seen.protobuf.Load() {
+	if !isProtobuf() {
 		return jsonEvents{body, lazy.NewEvents(body, false)}, nil
 	}
-	events := &protobufEvents{resource: l.resource}
+	events := &protobufEvents{resource: l.Resource}
 	events.frames = streaming.NewDecoder(protobuf.LengthDelimitedFramer.NewFrameReader(body), envelopes{events})
 	return events, nil
 }

@@ -1,10 +1,11 @@
-package kube
+package transport
 
 import (
 	"context"
 	"fmt"
 	"net/http"
 	"sync/atomic"
+	"time"
 
 	"k8s.io/client-go/rest"
 
@@ -28,28 +29,29 @@ type loginError struct{ source string }
 
 func (e loginError) Error() string { return e.source + " has not answered" }
 
-// slowLogin holds the last request that was given up while it waited for its credentials.
-type slowLogin struct {
-	atomic.Pointer[attempt.Attempt[*http.Response]]
+// Login remembers the last request that was given up while it waited for its credentials. The zero value is ready for use.
+type Login struct {
+	stalled atomic.Pointer[attempt.Attempt[*http.Response]]
 }
 
-// explainsSilence reports whether the cluster has had too little chance to answer. A person may be logging in.
-func (l *slowLogin) explainsSilence() bool {
-	stalled := l.Load() //nolint:bodyclose // the abandoner has seen to that
-	return stalled != nil && (!stalled.HasEnded() || clock.Real().Since(stalled.Ended) < FirstContact)
+// StalledWithin reports whether a request is still waiting for its credentials, or was less than d ago. A person may be logging in.
+func (l *Login) StalledWithin(d time.Duration) bool {
+	stalled := l.stalled.Load() //nolint:bodyclose // the abandoner has seen to that
+	return stalled != nil && (!stalled.HasEnded() || clock.Real().Since(stalled.Ended) < d)
 }
 
 // abandoner is the transport's outermost layer. It returns when a request's context ends, which
 // client-go's credential plugins do not, and a host's own layers may not.
 type abandoner struct {
 	next   http.RoundTripper
-	login  *slowLogin
+	login  *Login
 	source string
 }
 
 func (a abandoner) RoundTrip(request *http.Request) (*http.Response, error) {
 	ctx := request.Context()
-	if stalled := a.login.Load(); stalled != nil && !stalled.EndsBefore(ctx) { // or each try would leave a goroutine behind
+	stalled := a.login.stalled.Load()
+	if stalled != nil && !stalled.EndsBefore(ctx) { // or each try would leave a goroutine behind
 		return nil, fmt.Errorf("%w: %w", loginError{a.source}, context.Cause(ctx))
 	}
 	if ctx.Err() != nil {
@@ -60,7 +62,7 @@ func (a abandoner) RoundTrip(request *http.Request) (*http.Response, error) {
 	if err == nil || try.HasEnded() || a.source == "" || !awaitsCredentials(ctx) {
 		return response, err
 	}
-	a.login.Store(try)
+	a.login.stalled.Store(try)
 	return nil, fmt.Errorf("%w: %w", loginError{a.source}, err)
 }
 

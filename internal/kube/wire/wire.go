@@ -1,4 +1,6 @@
-package kube
+// Package wire lists, watches and applies objects with less work than client-go's dynamic client: in protobuf, or
+// in JSON that is decoded only as far as it is read.
+package wire
 
 import (
 	"context"
@@ -8,8 +10,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/rest"
-
-	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // Lister lists and watches one resource in one namespace. An object is an *unstructured.Unstructured if it
@@ -28,34 +28,24 @@ type Form struct {
 	FieldSets bool
 }
 
-// Lister returns the cheapest way to get objects in that form. An empty namespace means all.
-func (c *Cluster) Lister(resource schema.GroupVersionResource, namespace string, form Form) Lister {
-	switch {
-	case c.rest == nil:
-		return hostLister{c.Dynamic.Resource(resource).Namespace(namespace), c}
-	case form.Typed && resources.HasType(resource):
-		return typedLister{collection{c.protobuf, resource, namespace}}
-	}
-	return lazyLister{collection{c.rest, resource, namespace}, form.FieldSets}
+// Collection is a resource's objects in one namespace, or in all if that is empty.
+type Collection struct {
+	// Client asks for JSON, except for [Collection.Typed].
+	Client    rest.Interface
+	Resource  schema.GroupVersionResource
+	Namespace string
 }
 
-// collection is the address of a resource's objects.
-type collection struct {
-	client    rest.Interface
-	resource  schema.GroupVersionResource
-	namespace string
+func (c Collection) address(request *rest.Request) *rest.Request {
+	return request.AbsPath(Path(c.Resource.GroupVersion())).NamespaceIfScoped(c.Namespace, c.Namespace != "").Resource(c.Resource.Resource)
 }
 
-func (c collection) address(request *rest.Request) *rest.Request {
-	return request.AbsPath(pathOf(c.resource.GroupVersion())).NamespaceIfScoped(c.namespace, c.namespace != "").Resource(c.resource.Resource)
-}
-
-func (c collection) get(options metav1.ListOptions) *rest.Request {
-	return c.address(c.client.Get()).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+func (c Collection) get(options metav1.ListOptions) *rest.Request {
+	return c.address(c.Client.Get()).SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
 }
 
 // openWatch is outside the host's rate limit, as client-go's own watches are.
-func (c collection) openWatch(ctx context.Context, options metav1.ListOptions, accept string) (io.ReadCloser, error) {
+func (c Collection) openWatch(ctx context.Context, options metav1.ListOptions, accept string) (io.ReadCloser, error) {
 	options.Watch = true
 	body, err := c.get(options).SetHeader("Accept", accept).Throttle(nil).Stream(ctx)
 	if err != nil {
@@ -64,7 +54,8 @@ func (c collection) openWatch(ctx context.Context, options metav1.ListOptions, a
 	return batched(ctx, body), nil
 }
 
-func pathOf(gv schema.GroupVersion) string {
+// Path returns the URL path of an API group version.
+func Path(gv schema.GroupVersion) string {
 	if gv.Group == "" {
 		return "/api/" + gv.Version
 	}

@@ -1,4 +1,4 @@
-package kube
+package wire
 
 import (
 	"context"
@@ -13,9 +13,11 @@ import (
 	"github.com/kubeawait/kubeawait/internal/lazy"
 )
 
-// lazyLister asks for JSON, which alone keeps the fields that our client-go does not know.
+// Lazy lists and watches in JSON, which alone keeps the fields that our client-go does not know. See [Form] for fieldSets.
+func (c Collection) Lazy(fieldSets bool) Lister { return lazyLister{c, fieldSets} }
+
 type lazyLister struct {
-	collection
+	Collection
 	fieldSets bool
 }
 

@@ -1,4 +1,4 @@
-package kube
+package owned
 
 import (
 	"cmp"
@@ -11,12 +11,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 const (
-	dependentsPageSize = 500
+	pageSize           = 500
 	builtInListTimeout = time.Minute
 	// customListTimeout is short, since a custom kind's conversion webhook or server may be down.
 	customListTimeout = 5 * time.Second
@@ -25,30 +27,30 @@ const (
 )
 
 // ownedKinds are the built-in kinds that run pods, or on which controllers commonly put a finalizer.
-var ownedKinds = []Resource{
-	V1("", "pods", "Pod"), V1("apps", "replicasets", "ReplicaSet"), V1("apps", "deployments", "Deployment"),
-	V1("apps", "statefulsets", "StatefulSet"), V1("apps", "daemonsets", "DaemonSet"),
-	V1("batch", "jobs", "Job"), V1("batch", "cronjobs", "CronJob"),
-	V1("", "services", "Service"), V1("networking.k8s.io", "ingresses", "Ingress"),
-	V1("", "persistentvolumeclaims", "PersistentVolumeClaim"), V1("", "configmaps", "ConfigMap"), V1("", "secrets", "Secret"),
+var ownedKinds = []kube.Resource{
+	kube.V1("", "pods", "Pod"), kube.V1("apps", "replicasets", "ReplicaSet"), kube.V1("apps", "deployments", "Deployment"),
+	kube.V1("apps", "statefulsets", "StatefulSet"), kube.V1("apps", "daemonsets", "DaemonSet"),
+	kube.V1("batch", "jobs", "Job"), kube.V1("batch", "cronjobs", "CronJob"),
+	kube.V1("", "services", "Service"), kube.V1("networking.k8s.io", "ingresses", "Ingress"),
+	kube.V1("", "persistentvolumeclaims", "PersistentVolumeClaim"), kube.V1("", "configmaps", "ConfigMap"), kube.V1("", "secrets", "Secret"),
 }
 
 // kindsIn returns the ownedKinds, and the custom kinds that the same operator is likely to have.
-func (d Dependents) kindsIn(ctx context.Context, scope Scope) []Resource {
-	kinds, discovery := slices.Clone(ownedKinds), d.cluster.Discovery
+func (f *Finder) kindsIn(ctx context.Context, scope Scope) []kube.Resource {
+	kinds, discovery := slices.Clone(ownedKinds), f.cluster.Discovery
 	if discovery == nil { // a host's own clients list whole objects, and no Secret's values are our business
-		return slices.DeleteFunc(kinds, func(r Resource) bool { return r.GroupVersionResource == resources.Secrets })
+		return slices.DeleteFunc(kinds, func(r kube.Resource) bool { return r.GroupVersionResource == resources.Secrets })
 	}
 	// If discovery fails, the built-in kinds must do.
 	var versions []schema.GroupVersion
-	_ = Within(ctx, d.clock, customListTimeout, func(ctx context.Context) (err error) {
+	_ = transport.Within(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
 		versions, err = discovery.GroupVersions(ctx)
 		return err
 	})
 	versions = kindred(versions, scope.Group)
 	lists := make([][]metav1.APIResource, len(versions))
 	inParallel(len(versions), func(i int) {
-		_ = Within(ctx, d.clock, customListTimeout, func(ctx context.Context) (err error) {
+		_ = transport.Within(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
 			lists[i], err = discovery.Resources(ctx, versions[i])
 			return err
 		})
@@ -60,7 +62,7 @@ func (d Dependents) kindsIn(ctx context.Context, scope Scope) []Resource {
 			collected := slices.Contains(served.Verbs, "list") && slices.Contains(served.Verbs, "delete")
 			if collected && (served.Namespaced || scope.Namespace == "") && !seen[resource.GroupResource()] {
 				seen[resource.GroupResource()] = true
-				kinds = append(kinds, Resource{GroupVersionResource: resource, Kind: served.Kind})
+				kinds = append(kinds, kube.Resource{GroupVersionResource: resource, Kind: served.Kind})
 			}
 		}
 	}
@@ -86,17 +88,14 @@ func kindred(versions []schema.GroupVersion, group string) []schema.GroupVersion
 	return versions[:min(len(versions), maxKindredVersions)]
 }
 
-func (d Dependents) listKind(ctx context.Context, kind Resource, namespace string) (found []owners.Object, _ error) {
-	list, limit := d.cluster.Dynamic.Resource(kind.GroupVersionResource).Namespace(namespace).List, customListTimeout
-	if d.cluster.rest != nil {
-		list = d.cluster.MetadataLister(kind, namespace)
-	}
+func (f *Finder) listKind(ctx context.Context, kind kube.Resource, namespace string) (found []owners.Object, _ error) {
+	list, limit := f.cluster.MetadataLister(kind, namespace), customListTimeout
 	if resources.BuiltIn(kind.Group) {
 		limit = builtInListTimeout
 	}
-	options := metav1.ListOptions{Limit: dependentsPageSize}
+	options := metav1.ListOptions{Limit: pageSize}
 	for {
-		err := Within(ctx, d.clock, limit, func(ctx context.Context) error {
+		err := transport.Within(ctx, f.clock, limit, func(ctx context.Context) error {
 			page, err := list(ctx, options)
 			if err != nil {
 				return err
@@ -115,6 +114,6 @@ func (d Dependents) listKind(ctx context.Context, kind Resource, namespace strin
 
 // isHidden reports whether a list failed for a reason that waiting is unlikely to mend. A broken custom
 // kind counts as one: it must not keep others from being deleted.
-func isHidden(kind Resource, err error) bool {
-	return !resources.BuiltIn(kind.Group) || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) || IsAbsent(err)
+func isHidden(kind kube.Resource, err error) bool {
+	return !resources.BuiltIn(kind.Group) || apierrors.IsForbidden(err) || apierrors.IsMethodNotSupported(err) || kube.IsAbsent(err)
 }

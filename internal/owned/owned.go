@@ -1,4 +1,5 @@
-package kube
+// Package owned lists what custom resources own, before and after their deletion.
+package owned
 
 import (
 	"context"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/flight"
+	"github.com/kubeawait/kubeawait/internal/kube"
 	"github.com/kubeawait/kubeawait/internal/owners"
 )
 
@@ -30,95 +32,94 @@ type Scope struct {
 	Group, Namespace string
 }
 
-// Dependents finds what custom resources own. Concurrent calls share their lists, so that the cost
+// Finder finds what custom resources own. Concurrent calls share their lists, so that the cost
 // follows the size of the namespace, and not that times the number of objects. It is safe for concurrent use.
-type Dependents struct {
-	cluster *Cluster
+type Finder struct {
+	cluster *kube.Cluster
 	clock   clock.Clock
+
+	rounds flight.Group[Scope, *round]
+	begun  atomic.Int64 // the number of rounds
+	// Each entry of these removes itself.
+	recent   sync.Map // Scope to *round
+	lineages sync.Map // types.UID to *owners.Lineage
 }
 
-// dependentsMemory is what all Dependents of a Cluster share. Each entry removes itself.
-type dependentsMemory struct {
-	looks    flight.Group[Scope, *look]
-	begun    atomic.Int64 // the number of looks
-	recent   sync.Map     // Scope to *look
-	lineages sync.Map     // types.UID to *owners.Lineage
-}
-
-// look is one round of lists.
-type look struct {
+// round is one list of each kind.
+type round struct {
 	graph  owners.Graph
 	number int64
-	// next is the earliest time for the look after it.
+	// next is the earliest time for the round after it.
 	next time.Time
 }
 
-// Dependents returns the finder for the cluster.
-func (c *Cluster) Dependents(clock clock.Clock) Dependents { return Dependents{c, clock} }
+// NewFinder returns a Finder, without I/O.
+func NewFinder(cluster *kube.Cluster, c clock.Clock) *Finder {
+	return &Finder{cluster: cluster, clock: c}
+}
 
 // Recent returns a graph that may be a few seconds old.
-func (d Dependents) Recent(ctx context.Context, scope Scope) (owners.Graph, error) {
-	last := d.last(scope)
+func (f *Finder) Recent(ctx context.Context, scope Scope) (owners.Graph, error) {
+	last := f.last(scope)
 	if last.number > 0 {
 		return last.graph, nil
 	}
-	return d.after(ctx, scope, 0, 0)
+	return f.after(ctx, scope, 0, 0)
 }
 
 // Current returns a graph whose lists all began after the call did.
-func (d Dependents) Current(ctx context.Context, scope Scope) (owners.Graph, error) {
-	return d.after(ctx, scope, d.cluster.dependents.begun.Load(), graphGap)
+func (f *Finder) Current(ctx context.Context, scope Scope) (owners.Graph, error) {
+	return f.after(ctx, scope, f.begun.Load(), graphGap)
 }
 
-func (d Dependents) last(scope Scope) look {
-	stored, found := d.cluster.dependents.recent.Load(scope)
+func (f *Finder) last(scope Scope) round {
+	stored, found := f.recent.Load(scope)
 	if !found {
-		return look{}
+		return round{}
 	}
-	return *stored.(*look)
+	return *stored.(*round)
 }
 
-// after returns the graph of a look with a higher number.
-func (d Dependents) after(ctx context.Context, scope Scope, number int64, gap time.Duration) (owners.Graph, error) {
-	memory := &d.cluster.dependents
+// after returns the graph of a round with a higher number.
+func (f *Finder) after(ctx context.Context, scope Scope, number int64, gap time.Duration) (owners.Graph, error) {
 	for {
-		l, err := memory.looks.Do(ctx, scope, func() (_ *look, err error) {
-			if err := clock.Sleep(ctx, d.clock, d.clock.Until(d.last(scope).next)); err != nil {
+		r, err := f.rounds.Do(ctx, scope, func() (_ *round, err error) {
+			if err := clock.Sleep(ctx, f.clock, f.clock.Until(f.last(scope).next)); err != nil {
 				return nil, err
 			}
-			l := &look{number: memory.begun.Add(1), next: d.clock.Now().Add(gap)}
-			l.graph, err = d.list(ctx, scope)
+			r := &round{number: f.begun.Add(1), next: f.clock.Now().Add(gap)}
+			r.graph, err = f.list(ctx, scope)
 			if err == nil {
-				memory.recent.Store(scope, l)
-				d.clock.AfterFunc(graphLifetime, func() { memory.recent.CompareAndDelete(scope, l) })
+				f.recent.Store(scope, r)
+				f.clock.AfterFunc(graphLifetime, func() { f.recent.CompareAndDelete(scope, r) })
 			}
-			return l, err
+			return r, err
 		})
 		if err != nil {
 			return owners.Graph{}, err
 		}
-		if l.number > number {
-			return l.graph, nil
+		if r.number > number {
+			return r.graph, nil
 		}
 	}
 }
 
 // Remember notes what an object owns just before it is deleted, for the wait that follows.
-func (d Dependents) Remember(owner types.UID, dependents []owners.Object) {
+func (f *Finder) Remember(owner types.UID, dependents []owners.Object) {
 	if len(dependents) == 0 {
 		return
 	}
-	lineages, lineage := &d.cluster.dependents.lineages, d.Lineage(owner)
+	lineage := f.Lineage(owner)
 	for _, o := range dependents {
 		lineage[o.UID] = true
 	}
-	lineages.Store(owner, &lineage)
-	d.clock.AfterFunc(lineageLifetime, func() { lineages.CompareAndDelete(owner, &lineage) })
+	f.lineages.Store(owner, &lineage)
+	f.clock.AfterFunc(lineageLifetime, func() { f.lineages.CompareAndDelete(owner, &lineage) })
 }
 
 // Lineage returns the owner and what has been remembered of it. The caller may modify that.
-func (d Dependents) Lineage(owner types.UID) owners.Lineage {
-	stored, found := d.cluster.dependents.lineages.Load(owner)
+func (f *Finder) Lineage(owner types.UID) owners.Lineage {
+	stored, found := f.lineages.Load(owner)
 	if !found {
 		return owners.Lineage{owner: true}
 	}
@@ -126,10 +127,10 @@ func (d Dependents) Lineage(owner types.UID) owners.Lineage {
 }
 
 // list reads the metadata of all that may be a dependent in the scope.
-func (d Dependents) list(ctx context.Context, scope Scope) (owners.Graph, error) {
-	kinds := d.kindsIn(ctx, scope)
+func (f *Finder) list(ctx context.Context, scope Scope) (owners.Graph, error) {
+	kinds := f.kindsIn(ctx, scope)
 	found, errs := make([][]owners.Object, len(kinds)), make([]error, len(kinds))
-	inParallel(len(kinds), func(i int) { found[i], errs[i] = d.listKind(ctx, kinds[i], scope.Namespace) })
+	inParallel(len(kinds), func(i int) { found[i], errs[i] = f.listKind(ctx, kinds[i], scope.Namespace) })
 	if ctx.Err() != nil {
 		return owners.Graph{}, context.Cause(ctx)
 	}
