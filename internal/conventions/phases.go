@@ -17,6 +17,8 @@ var (
 	phaseFields = wordsOf("phase state status health stage result progress")
 	// pastOrGoal are words in the names of fields that are not about the present.
 	pastOrGoal = wordsOf("last previous history desired target")
+	// jobFields are those of a spec that make sense only for work that ends.
+	jobFields = wordsOf("completions ttlSecondsAfterFinished")
 )
 
 // phase is a field called state, clusterState, compliant or the like.
@@ -84,8 +86,21 @@ func unreadyPhase(r object) Reading {
 		if tone := toneOf(p.word); tone >= busyTone || tone == doubtfulTone && (p.ofWhole || !wholeIsGood) {
 			return NotYet.because("%s%s", p, explanation(r)).wanting("a word such as Ready, Running or Succeeded")
 		}
+		if p.ofWhole && strings.EqualFold(p.word, "Running") && runsToAnEnd(r) {
+			return NotYet.because("%s, and its work should end", p).wanting("a word such as Succeeded or Completed")
+		}
 	}
 	return Reading{}
+}
+
+// runsToAnEnd reports whether the kind's name, or a field that it shares with a Job, shows that its work ends.
+// One that has a schedule only starts such work, and is healthy while it is running.
+func runsToAnEnd(r object) bool {
+	words, spec := splitWords(r.GetKind()), status.Map(r.Object, "spec")
+	if len(words) == 0 || scheduleWords.hasAny(words) || spec["schedule"] != nil {
+		return false
+	}
+	return taskWords.has(words[len(words)-1]) || slices.ContainsFunc(jobFields, func(field string) bool { return spec[field] != nil })
 }
 
 func goodPhase(r object) Reading {

@@ -30,6 +30,9 @@ var (
 	stoppedWords = wordsOf(`paused suspended`)
 	// notInUseWords, in a reason, say that a condition does not apply to this object.
 	notInUseWords = wordsOf(`disabled skipped unmanaged notrequired notapplicable`)
+	// taskWords end the names of kinds whose work ends, unless one of the scheduleWords comes before.
+	taskWords     = wordsOf(`job run backup restore migration`)
+	scheduleWords = wordsOf(`cron scheduled recurring periodic continuous`)
 
 	// busyWords say that work is under way.
 	busyWords = wordsOf(`pending progressing progress inprogress reconciling creating provisioning initializing starting installing deploying
