@@ -136,9 +136,10 @@ func TestAnOldErrorOfAKindThatMayNotReportDoesNotBlockItsFix(t *testing.T) {
 func TestAGenerationThatMayLagDoesNotBlockTheUsersCondition(t *testing.T) {
 	stage(t, func(sc scene) {
 		_, written := sc.change(sc.Write(widgetNamed("one")), "size: 2")
+		sc.until(s)
 		sc.report(written, "observedGeneration: 1, state: up")
 		rules := mustParseRules(sc.t, "- {group: example.com, kind: Widget, ignore-generation: true, ready-when: condition=Ready}")
-		sc.startFor(written, rules, await.WaitFor("jsonpath={.status.state}=up")).succeeds(0)
+		sc.startFor(written, rules, await.WaitFor("jsonpath={.status.state}=up")).succeeds(s)
 	})
 }
 

@@ -78,6 +78,43 @@ func TestAnOldFailureIsNotThatOfTheChange(t *testing.T) {
 	})
 }
 
+func TestAChangeInTheSameSecondAsTheStatusIsNotConfirmed(t *testing.T) {
+	for _, reacts := range []bool{false, true} {
+		stage(t, func(sc scene) {
+			_, written := sc.change(sc.report(sc.Write(widgetNamed("one")), isReady), "size: 2")
+			read, err := sc.client.Read(sc.t.Context(), written)
+			require.NoError(sc.t, err)
+			require.NoError(sc.t, read.Err(), "a read cannot wait to find out")
+			require.False(sc.t, read.Confirmed)
+
+			waits, end := []*pending{sc.startFor(written), sc.startFor(written, await.WaitFor("condition=Ready"))}, 15*s
+			if reacts {
+				end = 10 * s
+				sc.until(end)
+				sc.report(written, "size: 2, "+isReady)
+			}
+			for _, wait := range waits {
+				require.Equal(sc.t, reacts, wait.succeeds(end).Confirmed)
+			}
+		})
+	}
+}
+
+func TestAFailureInTheSameSecondAsAChangeGetsTimeToClear(t *testing.T) {
+	stage(t, func(sc scene) {
+		_, written := sc.change(sc.report(sc.Write(widgetNamed("one")), `conditions: [{type: Stalled, status: "True"}]`), "size: 2")
+		sc.startFor(written).ends(await.ErrFailed, 15*s)
+	})
+}
+
+func TestAQuickAnswerToOurOwnWriteIsConfirmed(t *testing.T) {
+	stage(t, func(sc scene) {
+		previous, written := sc.change(sc.report(sc.Write(widgetNamed("one")), isReady), "size: 2")
+		sc.report(written, "size: 2, "+isReady)
+		require.True(sc.t, sc.start(sc.client.Update, written, await.Previous(previous)).succeeds(2*s).Confirmed)
+	})
+}
+
 func TestAnUndatedChangeIsNotConfirmed(t *testing.T) {
 	stage(t, func(sc scene) {
 		scaled := sc.Edit(sc.report(sc.Write(widgetNamed("one")), isReady), func(u object) {

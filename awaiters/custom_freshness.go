@@ -49,24 +49,66 @@ func notCurrent(s Snapshot, v Verdict, why string) Verdict {
 	return Verdict{State: Unobserved, Message: why, Rule: v.Rule, Try: status.CheckController}
 }
 
-// CheckStatusAge is for a verdict that rests on a custom resource's status. If that names no generation and is older than the last
-// change of the spec, the controller gets 15 s from that change to write another. One with nothing to change
-// may never do so, and a Ready then stands, as unconfirmed. A Failed is delayed as long.
+// CheckStatusAge adjusts a verdict that rests on the status of a custom resource that reports no observedGeneration.
+//
+// If managedFields show that the status is older than the spec, the controller gets 15 s from the change of the spec to write
+// a new one, and a Ready or Failed verdict is delayed that long. A controller with nothing to change may never write again, so
+// a Ready then stands, as unconfirmed. It is also unconfirmed if managedFields cannot tell which of the two came first.
 func CheckStatusAge(s Snapshot, v Verdict) Verdict {
 	changed, old := statusPredatesSpec(s)
 	if !old {
-		if namesNoGeneration(s) && v.State == Ready && !v.Unconfirmed && managed.TimesOf(s.Live).SpecUndated && !differ(s.Written, s.Live, "status") {
-			return v.unconfirmed().Warning(mayBeOutdated)
-		}
-		return v
+		return checkUnknownOrder(s, v)
 	}
-	grace := until(s, changed, noStatusGrace, fmt.Sprint("old-status/", status.Generation(s.Live)),
-		"its status is older than its spec; giving its controller time to react")
+	grace := timeToReact(s, changed, "its status is older than its spec")
 	v.Final = false
 	if i := slices.IndexFunc(v.Troubles, isReportedFailure); i >= 0 { // however slow the operator is, this is not its answer
 		v.Troubles = slices.Delete(slices.Clone(v.Troubles), i, i+1)
 		v.Message, v.Try = "its status is older than its spec, and says "+v.Message, status.CheckController
 	}
+	return distrustFor(s, v, grace)
+}
+
+// checkUnknownOrder is for a status that may be older than the spec: managedFields date both
+// to the same second, or have no date for a change of the spec, as after kubectl scale.
+func checkUnknownOrder(s Snapshot, v Verdict) Verdict {
+	if !namesNoGeneration(s) || statusSeenToFollowSpec(s) {
+		return v
+	}
+	times := writeTimes(s)
+	sameSecond := !times.Spec.IsZero() && times.Spec.Equal(times.Status)
+	switch {
+	case sameSecond && s.OnlyWaits:
+		// More often than not the controller was just quick. So this delays no read, which would call a finished update unready.
+		grace := timeToReact(s, times.Spec, "its status may be older than its spec")
+		v.Troubles = slices.Clone(v.Troubles)
+		for i, t := range v.Troubles {
+			if isReportedFailure(t) {
+				v.Troubles[i].After = max(t.After, grace.For)
+			}
+		}
+		return distrustFor(s, v, grace)
+	case (sameSecond || times.SpecUndated) && v.State == Ready && !v.Unconfirmed:
+		return v.unconfirmed().Warning(mayBeOutdated)
+	}
+	return v
+}
+
+// statusSeenToFollowSpec reports whether something other than timestamps shows that the status was written after the spec.
+func statusSeenToFollowSpec(s Snapshot) bool {
+	if s.NoStatusSubresource && status.Generation(s.Live) == 2 && writeTimes(s).Spec.Equal(s.Live.GetCreationTimestamp().Time) {
+		return true // its only change is its first status
+	}
+	followsOtherWrite := s.OnlyWaits && specDiffers(s.Written, s.Live)
+	return differ(s.Written, s.Live, "status") && !followsOtherWrite
+}
+
+// timeToReact is the hold in which a controller may answer a change of the spec.
+func timeToReact(s Snapshot, changed time.Time, why string) Hold {
+	return until(s, changed, noStatusGrace, fmt.Sprint("old-status/", status.Generation(s.Live)), why+"; giving its controller time to react")
+}
+
+// distrustFor delays a success or a failure for as long as a hold lasts. A success is then unconfirmed.
+func distrustFor(s Snapshot, v Verdict, grace Hold) Verdict {
 	switch {
 	case v.State == Ready && !v.Unconfirmed && s.Lasted(grace):
 		v = v.unconfirmed().Warning(mayBeOutdated)
