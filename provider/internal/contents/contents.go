@@ -15,6 +15,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/hooks"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/manifest"
+	"github.com/kubeawait/kubeawait/provider/internal/outputs"
 )
 
 // Text is one item of the input manifests.
@@ -153,20 +154,8 @@ func (c Contents) Refs() (refs []await.Ref) {
 	return refs
 }
 
-// Key names an object in a resource's outputs: Service/web, Service/other-namespace/web, Certificate.cert-manager.io/tls.
-func Key(ref await.Ref, ownNamespace string) string {
-	kind := ref.GroupVersionKind().GroupKind()
-	if resources.BuiltIn(kind.Group) {
-		kind.Group = ""
-	}
-	if ref.Namespace == "" || ref.Namespace == ownNamespace {
-		return kind.String() + "/" + ref.Name
-	}
-	return kind.String() + "/" + ref.Namespace + "/" + ref.Name
-}
-
 // Key is that of a manifest.
-func (c Contents) Key(o *Object) string { return Key(await.RefOf(o.Unstructured), c.namespace) }
+func (c Contents) Key(o *Object) string { return outputs.Key(await.RefOf(o.Unstructured), c.namespace) }
 
 // Empty names the texts that hold no objects, as after a failed download. It leaves out one that
 // has only comments or the like, and was there before. A blank text says nothing of which file it is.

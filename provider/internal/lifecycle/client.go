@@ -1,7 +1,6 @@
 package lifecycle
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -17,8 +16,10 @@ import (
 // Host says where a host needs behaviour of its own.
 type Host struct {
 	// RecordsHolders is for Pulumi, where two resources can stand for one object over several runs. They
-	// are listed in its annotations (holders.go). Otherwise a resource knows its object by UID (handover.go).
+	// are listed in its annotations (object/holders.go). Otherwise a resource knows its object by UID (handover.go).
 	RecordsHolders bool
+	// DropsFailedCreate is for Terraform, which would destroy a resource that was stored beside an error. So such a release is not stored.
+	DropsFailedCreate bool
 	// ValidatesStored is for Pulumi, which fills a program's ignored fields from the stored manifest, and then has
 	// that validated. So a refresh must not store a bad annotation.
 	ValidatesStored bool
@@ -29,8 +30,8 @@ type Host struct {
 	TakeOwnership, NoCheck, NoHooks, HowToRename string
 }
 
-// reword puts the host's inputs in the place of the command's flags.
-func (h Host) reword(message string) string {
+// Reword puts the host's inputs in the place of the command's flags.
+func (h Host) Reword(message string) string {
 	return strings.NewReplacer("--take-ownership", h.TakeOwnership, "--no-check", h.NoCheck).Replace(message)
 }
 
@@ -43,9 +44,16 @@ type Client struct {
 	// Settings are the provider's. The Cluster has them as its defaults.
 	Settings Settings
 
-	handovers sync.Map // a *handover for each UID of an object, and each ID of a release
+	handovers sync.Map // a *Handover for each UID of an object, and each ID of a release
 	checks    checks
 }
+
+// ReadLimit and DriftLimit bound retries, since neither host has a timeout for a read. A dry run passes through admission
+// webhooks, and gets less so that one which is down does not fail the refresh.
+const (
+	ReadLimit  = 2 * time.Minute
+	DriftLimit = time.Minute
+)
 
 // Operation is one request of the host.
 type Operation struct {
@@ -59,36 +67,20 @@ type Operation struct {
 	Status func(line string)
 }
 
-func (op Operation) withTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
+// WithTimeout bounds ctx by the host's timeout, if there is one.
+func (op Operation) WithTimeout(ctx context.Context) (context.Context, context.CancelFunc) {
 	if op.Timeout > 0 {
 		return context.WithTimeout(ctx, op.Timeout)
 	}
 	return ctx, func() {}
 }
 
-func (op Operation) options(settings ...await.Option) []await.Option {
+// AwaitOptions returns the options of a wait that has these settings.
+func (op Operation) AwaitOptions(settings ...await.Option) []await.Option {
 	return slices.Concat(settings, op.Options, []await.Option{await.Timeout(op.Timeout)})
 }
 
-// objectOptions lets the manifest's annotations override the resource's settings.
-func (op Operation) objectOptions(r Resource) []await.Option {
-	return op.options(await.Defaults(r.Settings.Options()...))
-}
-
-// read takes one look at an object. Hosts show only the first line of its error, so it fetches no log.
-func (op Operation) read(ctx context.Context, object *unstructured.Unstructured, options []await.Option) (await.Result, error) {
+// Look checks once whether an object is ready. Hosts show only the first line of its error, so it fetches no log.
+func (op Operation) Look(ctx context.Context, object *unstructured.Unstructured, options []await.Option) (await.Result, error) {
 	return op.Client.Cluster.Waiter().Read(ctx, object, append(options, await.LogLines(0))...)
-}
-
-func (op Operation) writeOptions(r Resource) apply.WriteOptions {
-	return apply.WriteOptions{Namespace: op.Client.Namespace, FieldManager: r.FieldManager, Force: r.Force, Await: op.objectOptions(r)}
-}
-
-// get returns the live object, or nil if there is none.
-func (c *Client) get(ctx context.Context, ref await.Ref) (*unstructured.Unstructured, error) {
-	if ref.Name == "" { // it is yet to be generated
-		return nil, nil
-	}
-	ref.Namespace = cmp.Or(ref.Namespace, c.Namespace)
-	return c.Cluster.Get(ctx, ref)
 }

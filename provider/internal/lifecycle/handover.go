@@ -4,28 +4,28 @@ import (
 	"context"
 	"errors"
 
-	"k8s.io/apimachinery/pkg/types"
-
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 )
 
-// handover orders the operations of one run on one object, and records what a Create did with it.
+// Handover orders the operations of one run on one object, and records what a Create did with it.
 //
 // Terraform creates one resource and destroys another for the same object after a rename, or with
 // create_before_destroy. A Delete that came second would end a successful run with nothing in the cluster.
-type handover struct {
+type Handover struct {
 	// turn holds a value while an operation has the lock.
-	turn             chan struct{}
-	adopted, refused bool
-	// created is set for a release once a Create has set out to apply it.
-	created bool
+	turn chan struct{}
+	// Adopted says that a Create has taken the object over, and Refused that it was not allowed to.
+	Adopted, Refused bool
+	// Created is set for a release once a Create has set out to apply it.
+	Created bool
 }
 
-// lock returns the object's handover, locked. It fails if ctx ends first, since a Delete keeps the lock for all of its wait.
-func (c *Client) lock(ctx context.Context, uid types.UID, name string) (*handover, error) {
-	entry, _ := c.handovers.LoadOrStore(uid, &handover{turn: make(chan struct{}, 1)})
-	h := entry.(*handover)
+// Lock returns the Handover for a key, which is an object's UID or a release's ID. name is for messages.
+// It fails if ctx ends first, since a Delete keeps the lock for all of its wait.
+func (c *Client) Lock(ctx context.Context, key, name string) (*Handover, error) {
+	entry, _ := c.handovers.LoadOrStore(key, &Handover{turn: make(chan struct{}, 1)})
+	h := entry.(*Handover)
 	select {
 	case h.turn <- struct{}{}:
 		return h, nil
@@ -37,9 +37,5 @@ func (c *Client) lock(ctx context.Context, uid types.UID, name string) (*handove
 	return nil, &apply.Error{Reason: context.Canceled, Message: "cancelled before the work on " + name + " began"}
 }
 
-// lockRelease is lock for a release, which has no UID.
-func (c *Client) lockRelease(ctx context.Context, r Release) (*handover, error) {
-	return c.lock(ctx, types.UID(r.String()), "the release "+r.String())
-}
-
-func (h *handover) unlock() { <-h.turn }
+// Unlock lets the next operation go ahead.
+func (h *Handover) Unlock() { <-h.turn }

@@ -15,24 +15,24 @@ import (
 func TestTheWaitForAHandoverEndsWithItsContext(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var c Client
-		first, err := c.lock(t.Context(), "uid", "ConfigMap shop/app")
+		first, err := c.Lock(t.Context(), "uid", "ConfigMap shop/app")
 		require.NoError(t, err)
-		first.adopted = true
+		first.Adopted = true
 
 		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
 		defer cancel()
-		_, err = c.lock(ctx, "uid", "ConfigMap shop/app")
+		_, err = c.Lock(ctx, "uid", "ConfigMap shop/app")
 		require.ErrorIs(t, err, await.ErrTimeout)
 		require.ErrorContains(t, err, "ConfigMap shop/app")
 
 		ctx, cancel = context.WithCancel(t.Context())
 		cancel()
-		_, err = c.lock(ctx, "uid", "ConfigMap shop/app")
+		_, err = c.Lock(ctx, "uid", "ConfigMap shop/app")
 		require.ErrorIs(t, err, context.Canceled)
 
-		first.unlock()
-		next, err := c.lock(t.Context(), "uid", "ConfigMap shop/app")
+		first.Unlock()
+		next, err := c.Lock(t.Context(), "uid", "ConfigMap shop/app")
 		require.NoError(t, err)
-		assert.True(t, next.adopted)
+		assert.True(t, next.Adopted)
 	})
 }

@@ -11,9 +11,9 @@ import (
 	"github.com/kubeawait/kubeawait/retry"
 )
 
-// whileNamespaceIsMissing repeats a write for as long as an unknown kind would be retried.
+// WhileNamespaceIsMissing repeats a write for as long as an unknown kind would be retried.
 // Another resource may be about to create the namespace, and for_each gives no order.
-func (c *Client) whileNamespaceIsMissing(ctx context.Context, write func() (mayRepeat bool, err error)) error {
+func (c *Client) WhileNamespaceIsMissing(ctx context.Context, write func() (mayRepeat bool, err error)) error {
 	now := c.Cluster.Waiter().Clock()
 	began := now.Now()
 	for tries := 1; ; tries++ {

@@ -12,8 +12,8 @@ import (
 // statusInterval is the least time between two status lines. Without a terminal, a host prints each of them.
 const statusInterval = time.Second
 
-// withProgress runs a call on many objects, and gives the host one status line for them all.
-func (op Operation) withProgress(options apply.Options, call func(apply.Options) (apply.Report, error)) (apply.Report, error) {
+// WithProgress runs a call on many objects, and gives the host one status line for them all.
+func (op Operation) WithProgress(options apply.Options, call func(apply.Options) (apply.Report, error)) (apply.Report, error) {
 	if op.Status == nil {
 		return call(options)
 	}

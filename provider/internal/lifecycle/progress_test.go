@@ -8,16 +8,19 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"k8s.io/client-go/rest"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 )
 
 func TestStatusIsShownOnceASecond(t *testing.T) {
-	onEachHost(t, func(t *testing.T, _ *fakeCluster, op Operation, _ Resource) {
+	synctest.Test(t, func(t *testing.T) {
+		cluster, err := apply.New(&rest.Config{Host: "http://127.0.0.1:1"})
+		require.NoError(t, err)
 		lines := make(chan string, 10)
-		op.Status = func(line string) { lines <- line }
-		_, _ = op.withProgress(apply.Options{}, func(options apply.Options) (apply.Report, error) {
+		op := Operation{Client: &Client{Cluster: cluster}, Status: func(line string) { lines <- line }}
+		_, _ = op.WithProgress(apply.Options{}, func(options apply.Options) (apply.Report, error) {
 			item := apply.Item{Index: 1, Ref: await.Ref{Kind: "Job", Name: "a"}}
 			options.OnProgress(apply.Item{Done: true})
 			for i := range 100 {

@@ -8,16 +8,14 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/text"
-	"github.com/kubeawait/kubeawait/provider/internal/contents"
 )
 
-// maxReported bounds the failures, and the warnings, that an operation on many objects reports.
-const maxReported = 10
+// MaxReported bounds the failures, and the warnings, that an operation on many objects reports.
+const MaxReported = 10
 
-// quietLook has the options of a refresh of many objects. It shows one line for each that is not ready, and so needs no logs.
-var quietLook = []await.Option{await.LogLines(0), await.OnProgress(func(await.Progress) {})}
+// QuietLook has the options of a refresh of many objects. It shows one line for each that is not ready, and so needs no logs.
+var QuietLook = []await.Option{await.LogLines(0), await.OnProgress(func(await.Progress) {})}
 
 // Failures is the error of an operation on many objects. It reads as the one that decided the outcome.
 type Failures struct {
@@ -42,8 +40,11 @@ func Each(err error) []error {
 	return nil
 }
 
-// failuresOf returns the error of a call as [Failures], with a refused manifest's place in the texts.
-func (op Operation) failuresOf(report apply.Report, err error, held contents.Contents) error {
+// Locate returns the place of an object's manifest in a resource's inputs, such as manifests[0]:12, or "". It may be nil.
+type Locate func(await.Ref) string
+
+// FailuresOf returns the error of a call as [Failures], with a refused manifest's place in the texts.
+func (op Operation) FailuresOf(report apply.Report, err error, locate Locate) error {
 	if err == nil {
 		return nil
 	}
@@ -58,33 +59,33 @@ func (op Operation) failuresOf(report apply.Report, err error, held contents.Con
 		}
 	}
 	slices.SortStableFunc(others, await.WorstFirst)
-	all := append([]error{err}, others[:min(len(others), maxReported-1)]...)
+	all := append([]error{err}, others[:min(len(others), MaxReported-1)]...)
 	for i, failure := range all {
-		all[i] = op.inContext(failure, held)
+		all[i] = op.InContext(failure, locate)
 	}
 	if errors.Is(err, context.Canceled) && unfinished != nil {
-		all[0] = fmt.Errorf("%w before the end of the work on %s", all[0], text.List(unfinished, maxReported))
+		all[0] = fmt.Errorf("%w before the end of the work on %s", all[0], text.List(unfinished, MaxReported))
 	}
 	return &Failures{all}
 }
 
-// inContext puts a refusal into the host's terms.
-func (op Operation) inContext(err error, held contents.Contents) error {
+// InContext rewrites a refusal for the host: it names inputs in the place of flags, and begins with the place of the manifest.
+func (op Operation) InContext(err error, locate Locate) error {
 	var refusal *apply.Error
 	if !errors.As(err, &refusal) {
 		return err
 	}
 	reworded := *refusal
-	reworded.Message = op.Client.Host.reword(refusal.Message)
-	o := held.Find(refusal.Ref)
-	if o == nil || !errors.Is(err, apply.ErrRefused) && !errors.Is(err, await.ErrInvalid) {
+	reworded.Message = op.Client.Host.Reword(refusal.Message)
+	isAboutManifest := errors.Is(err, apply.ErrRefused) || errors.Is(err, await.ErrInvalid)
+	if locate == nil || !isAboutManifest || locate(refusal.Ref) == "" {
 		return &reworded
 	}
-	return fmt.Errorf("%s:%d: %w", o.File, o.Line, &reworded)
+	return fmt.Errorf("%s: %w", locate(refusal.Ref), &reworded)
 }
 
-// warnOf passes on the warnings of a report. One that several objects share is given once.
-func (op Operation) warnOf(report apply.Report, chosen func(warning string) bool) {
+// WarnOf passes on the warnings of a report. One that several objects share is given once.
+func (op Operation) WarnOf(report apply.Report, chosen func(warning string) bool) {
 	var warnings []string
 	objects := map[string][]string{}
 	for _, item := range report.Items {
@@ -99,14 +100,11 @@ func (op Operation) warnOf(report apply.Report, chosen func(warning string) bool
 		}
 	}
 	for _, warning := range warnings {
-		op.Warn(text.List(objects[warning], maxReported), op.Client.Host.reword(warning))
+		op.Warn(text.List(objects[warning], MaxReported), op.Client.Host.Reword(warning))
 	}
 }
 
-// redactorOf hides the secrets of some versions of a release.
-func redactorOf(versions ...contents.Contents) (hide secret.Redactor) {
-	for _, held := range versions {
-		hide = hide.And(secret.In(held.Secrets()...))
-	}
-	return hide
+// CannotTell reports whether an error is about a request, and says nothing of the object.
+func CannotTell(err error) bool {
+	return errors.Is(err, await.ErrUnobservable) || errors.Is(err, await.ErrTimeout) || errors.Is(err, context.Canceled)
 }

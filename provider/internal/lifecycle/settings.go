@@ -6,11 +6,10 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/internal/annotations"
+	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/internal/text"
 )
 
 // Settings are those of a resource or a provider, by their names in [await.Settings]. A value is
@@ -36,8 +35,8 @@ func (s Settings) Options() (options []await.Option) {
 	return options
 }
 
-// timeout returns that setting, or zero if it is unset.
-func (s Settings) timeout() time.Duration {
+// Timeout returns that setting, or zero if it is unset.
+func (s Settings) Timeout() time.Duration {
 	if s["timeout"] == "" {
 		return 0
 	}
@@ -71,18 +70,15 @@ func WhyInvalid(annotated map[string]string, options ...await.Option) string {
 // others, such as that a workload is paused, would repeat those of the wait in every plan.
 func IsIgnoredSetting(warning string) bool { return strings.HasPrefix(warning, settings.Ignoring) }
 
-// invalidSettings returns the keys of the annotations that a write would refuse.
-func invalidSettings(object *unstructured.Unstructured) (keys []string) {
-	_, ignored, _ := settings.ParseLive(settings.Layers{Annotations: object.GetAnnotations()}) // only an option can be an error
-	for _, problem := range ignored {
-		keys = append(keys, problem.Key)
+// Defaults returns what a provider's configuration gives to all its waits. rules is empty if it is unset.
+func Defaults(settings Settings, rules string) (await.ClientOption, error) {
+	options := settings.Options()
+	if rules != "" {
+		parsed, err := awaiters.ParseRules("rules", []byte(rules))
+		if err != nil {
+			return nil, errors.New(text.Line(err.Error()))
+		}
+		options = append(options, await.UseRules(parsed))
 	}
-	return keys
-}
-
-// dropInvalidSettings is for what was read from a cluster, where anyone may have written an annotation.
-func dropInvalidSettings(object *unstructured.Unstructured) {
-	for _, key := range invalidSettings(object) {
-		annotations.Remove(object, key)
-	}
+	return await.WithDefaults(options...), nil
 }

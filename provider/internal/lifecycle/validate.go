@@ -8,8 +8,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/internal/status"
 	"github.com/kubeawait/kubeawait/internal/wellformed"
 )
 
@@ -69,7 +69,7 @@ func (in Inputs) secretProblems() (problems []Problem) {
 	}
 	for _, key := range slices.Sorted(maps.Keys(in.SecretData)) {
 		for _, field := range []string{"data", "stringData"} {
-			if in.SecretData[key] != nil && (Path{field, key}).In(in.Manifest.Object) != nil {
+			if in.SecretData[key] != nil && status.Field(in.Manifest.Object, field, key) != nil {
 				reason := fmt.Sprintf("the key %q is also in the manifest's %s", key, field)
 				problems = append(problems, Problem{Field: in.SecretDataField, Reason: reason, Message: reason})
 			}
@@ -79,16 +79,6 @@ func (in Inputs) secretProblems() (problems []Problem) {
 	maps.DeleteFunc(known, func(_ string, value any) bool { return value == in.Unknown })
 	if err := secret.FoldStringData(known); err != nil {
 		problems = append(problems, Problem{"manifest", err.Error(), err.Error(), true})
-	}
-	return problems
-}
-
-// RefProblems checks the object that a wait names, but for its empty parts. Field is apiVersion, kind, namespace or name.
-func RefProblems(ref await.Ref) (problems []Problem) {
-	for _, malformed := range wellformed.Problems(ref.Object().Object, "") {
-		if malformed.Reason != wellformed.Missing {
-			problems = append(problems, Problem{Field: strings.TrimPrefix(malformed.Field(), "metadata."), Reason: malformed.Reason})
-		}
 	}
 	return problems
 }

@@ -5,12 +5,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-
-	"github.com/kubeawait/kubeawait/await"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/yaml"
 )
 
 func TestProblemsOfInputs(t *testing.T) {
-	const named, secret = `metadata: {name: app}, `, `apiVersion: v1, kind: Secret, `
+	const named, secret, configMap = `metadata: {name: app}, `, `apiVersion: v1, kind: Secret, `, `apiVersion: v1, kind: ConfigMap, `
 	type values = map[string]any
 	for name, c := range map[string]struct {
 		manifest  string
@@ -31,9 +31,11 @@ func TestProblemsOfInputs(t *testing.T) {
 		"values for another kind": {manifest: configMap + named, data: values{}, field: "values"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			in := Inputs{Manifest: parse(t, c.manifest), SecretData: c.data, SecretDataField: "values", Unknown: "LATER"}
+			manifest := &unstructured.Unstructured{}
+			require.NoError(t, yaml.Unmarshal([]byte("{"+c.manifest+"}"), &manifest.Object))
+			in := Inputs{Manifest: manifest.DeepCopy(), SecretData: c.data, SecretDataField: "values", Unknown: "LATER"}
 			problems := in.Problems()
-			assert.Equal(t, parse(t, c.manifest), in.Manifest)
+			assert.Equal(t, manifest, in.Manifest)
 			if c.field == "" {
 				assert.Empty(t, problems)
 				return
@@ -54,11 +56,4 @@ func TestProblemsOfSettings(t *testing.T) {
 	problems := Settings{"rollout": "most", "timeout": "[]", "logs": "3"}.Problems()
 	require.Len(t, problems, 2)
 	assert.ElementsMatch(t, []string{"rollout", "timeout"}, []string{problems[0].Field, problems[1].Field})
-}
-
-func TestProblemsOfARef(t *testing.T) {
-	assert.Empty(t, RefProblems(await.Ref{}), "its parts may be unknown")
-	problems := RefProblems(await.Ref{APIVersion: "apps", Kind: "Deployment", Name: "shop/web"})
-	require.Len(t, problems, 2)
-	assert.Equal(t, []string{"apiVersion", "name"}, []string{problems[0].Field, problems[1].Field})
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -49,7 +50,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	// The live object repeats the manifest, so it must be stored again if it is in clear.
 	exposed := news["manifest"].ContainsSecrets() && old.object.IsObject()
 	// Until our first write, an imported object's former release would still prune it.
-	inRelease := old.imported && host.OtherOwner(toObject(old.object)) != ""
+	inRelease := old.imported && object.OtherOwner(host, toObject(old.object)) != ""
 	parseIgnored(req.GetIgnoreChanges()).reset(old.inputs, news)
 	replace := h.replaces(old, news)
 	if replace.refusal != nil {

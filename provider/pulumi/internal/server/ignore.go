@@ -5,7 +5,7 @@ import (
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 )
 
 // ignoredPaths are those of the resource option ignoreChanges.
@@ -31,10 +31,10 @@ func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
 
 // cover reports whether a field of what is written is ignored. A Secret's key goes by the
 // input that has it, or else by the one that had it. old and news are the inputs, as JSON.
-func (paths ignoredPaths) cover(field lifecycle.Path, old, news any) bool {
+func (paths ignoredPaths) cover(field object.Path, old, news any) bool {
 	if len(field) == 2 && (field[0] == "data" || field[0] == "stringData") {
 		for _, inputs := range []any{news, old} {
-			has := func(parent ...any) bool { return append(lifecycle.Path(parent), field[1]).In(inputs) != nil }
+			has := func(parent ...any) bool { return append(object.Path(parent), field[1]).In(inputs) != nil }
 			if has(keySecretData) {
 				return paths.contain(resource.PropertyPath{keySecretData, field[1]})
 			}
@@ -51,10 +51,10 @@ func (paths ignoredPaths) contain(full resource.PropertyPath) bool {
 }
 
 // inManifest returns the paths as [lifecycle.Operation.Update] takes them, given the old and the new inputs.
-func (paths ignoredPaths) inManifest(old, news resource.PropertyMap) lifecycle.Ignored {
+func (paths ignoredPaths) inManifest(old, news resource.PropertyMap) object.Ignored {
 	if len(paths) == 0 {
-		return lifecycle.Ignored{}
+		return object.Ignored{}
 	}
 	before, after := plain(resource.NewObjectProperty(old)), plain(resource.NewObjectProperty(news))
-	return lifecycle.Ignored{Covers: func(field lifecycle.Path) bool { return paths.cover(field, before, after) }}
+	return object.Ignored{Covers: func(field object.Path) bool { return paths.cover(field, before, after) }}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 )
 
 // objects handles kubeawait:index:Object.
@@ -22,10 +22,10 @@ type objects struct {
 	program *program
 }
 
-func (o objects) resource(s state) lifecycle.Resource {
+func (o objects) resource(s state) object.Resource {
 	manifest, ref := manifestOf(s.inputs), s.ref
 	ref.APIVersion = cmp.Or(manifest.GetAPIVersion(), ref.APIVersion) // an Update cannot change the one in the ID
-	return lifecycle.Resource{
+	return object.Resource{
 		Manifest: manifest, Settings: settingsIn(s.inputs),
 		FieldManager: o.config.either(s.inputs, "fieldManager"), Force: o.config.either(s.inputs, "forceConflicts") == "true",
 		Holder: s.holder, Ref: ref, UID: toObject(s.object).GetUID(), Imported: s.imported, WaitFailed: s.waitFailed,
@@ -33,8 +33,8 @@ func (o objects) resource(s state) lifecycle.Resource {
 }
 
 func (o objects) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
-	now := state{inputs: op.inputs, holder: lifecycle.NewHolder(op.urn)}
-	outcome, err := op.cluster.Create(ctx, o.resource(now))
+	now := state{inputs: op.inputs, holder: object.NewHolder(op.urn)}
+	outcome, err := object.Create(ctx, op.cluster, o.resource(now))
 	if !outcome.Written {
 		return nil, op.Failed(o.withAdvice(resource.URN(op.urn), err))
 	}
@@ -45,8 +45,8 @@ func (o objects) create(ctx context.Context, op operation) (*rpc.CreateResponse,
 
 func (o objects) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
 	old := op.old
-	now := state{ref: old.ref, inputs: op.inputs, holder: cmp.Or(old.holder, lifecycle.NewHolder(op.urn))}
-	outcome, err := op.cluster.Update(ctx, o.resource(old), o.resource(now), op.ignored.inManifest(old.inputs, now.inputs))
+	now := state{ref: old.ref, inputs: op.inputs, holder: cmp.Or(old.holder, object.NewHolder(op.urn))}
+	outcome, err := object.Update(ctx, op.cluster, o.resource(old), o.resource(now), op.ignored.inManifest(old.inputs, now.inputs))
 	switch {
 	case outcome.Written:
 		now.object, now.confirmed = op.Object(outcome.Result.Object), outcome.Result.Confirmed
@@ -66,7 +66,7 @@ func (o objects) read(ctx context.Context, op operation) (*rpc.ReadResponse, err
 	if !now.inputs.HasValue("manifest") {
 		stored.Manifest = nil
 	}
-	found, err := op.cluster.Read(ctx, stored)
+	found, err := object.Read(ctx, op.cluster, stored)
 	if found.Live == nil || err != nil {
 		return &rpc.ReadResponse{}, op.Failed(err) // an empty response says that the object is gone
 	}
@@ -84,7 +84,7 @@ func (o objects) read(ctx context.Context, op operation) (*rpc.ReadResponse, err
 }
 
 func (o objects) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {
-	_, err := op.cluster.Delete(ctx, o.resource(op.old), func(holder string) (lifecycle.Resource, bool) {
+	_, err := object.Delete(ctx, op.cluster, o.resource(op.old), func(holder string) (object.Resource, bool) {
 		other, found := o.program.unchangedResource(holder)
 		return o.resource(other), found
 	})
@@ -94,7 +94,7 @@ func (o objects) delete(ctx context.Context, op operation) (*emptypb.Empty, erro
 // withAdvice adds what a Pulumi user can do about a refused write.
 func (o objects) withAdvice(urn resource.URN, err error) error {
 	var refusal *apply.Error
-	var taken *lifecycle.TakenError
+	var taken *object.TakenError
 	switch {
 	case errors.Is(err, apply.ErrExists) && errors.As(err, &refusal):
 		return fmt.Errorf("%w; to manage it here, run: %s", err, o.importCommand(urn, refusal.Ref))

@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 )
 
 // check marks a Secret's values in news. It needs no cluster, so a preview works before the cluster or the CRD exists.
@@ -43,12 +44,12 @@ func (o objects) replaces(old state, news resource.PropertyMap) replacement {
 	// An imported manifest names its namespace whether or not the original did.
 	namespace := o.config.namespaceAfter(old.ref, before.GetNamespace() != "" && !old.imported)
 	change := apply.Change{Stored: old.ref, Old: before, New: after, Imported: old.imported, Namespace: namespace, Unknown: unknown}
-	refusal := lifecycle.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
+	refusal := object.RefuseReplacement(change, o.config.connection(), "pulumi up --refresh")
 	if refusal != nil {
 		return replacement{deleteFirst: true, onlyOnRequest: fmt.Errorf("%s. %s\n\nTo replace the object all the same, %s, or "+
 			"set the option deleteBeforeReplace and run pulumi up --replace with this resource's URN", refusal.Summary, refusal.Advice, refusal.Annotate)}
 	}
-	refusal = lifecycle.RefuseMove(change)
+	refusal = object.RefuseMove(change)
 	if refusal != nil {
 		return replacement{refusal: fmt.Errorf("%s. %s", refusal.Summary, refusal.Advice)}
 	}
@@ -74,7 +75,7 @@ func (o objects) preview(ctx context.Context, op operation) (resource.PropertyMa
 		op.cluster.Client.NotePlanned(true, planned.Manifest)
 	}
 	if op.cluster.Client != nil && !o.config.skipsCheck(op.inputs) {
-		err = op.cluster.Check(ctx, planned, unknown)
+		err = object.Check(ctx, op.cluster, planned, unknown)
 	}
 	return previewed(op.inputs), op.Failed(adviseNoCheck(err))
 }

@@ -3,6 +3,8 @@ package server
 import (
 	"slices"
 	"sync"
+
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 )
 
 // program is what this run has shown of the resources that stay. A Delete is not told
@@ -11,20 +13,20 @@ import (
 type program struct {
 	checked   sync.Map // has each checked URN
 	unchanged sync.Map // the state of each resource that stays and that this run does not write, by holder
-	// predecessors has, by URN, the holders of a stored release and of those that it was to replace. A Create is not given the old state.
+	// predecessors has, by URN, a stored release and those that it was to replace. A Create is not given the old state.
 	predecessors sync.Map
 }
 
 func (p *program) noteDiffed(urn string, stored state) {
 	if stored.record != nil {
-		p.predecessors.Store(urn, append(slices.Clip(stored.record.Predecessors), stored.record.Holder))
+		p.predecessors.Store(urn, append(slices.Clip(stored.record.Predecessors), release.Predecessor{Release: stored.id(), Holder: stored.record.Holder}))
 	}
 }
 
-func (p *program) predecessorsOf(urn string) []string {
+func (p *program) predecessorsOf(urn string) []release.Predecessor {
 	entry, _ := p.predecessors.Load(urn)
-	holders, _ := entry.([]string)
-	return holders
+	all, _ := entry.([]release.Predecessor)
+	return all
 }
 
 func (p *program) noteChecked(urn string) { p.checked.Store(urn, true) }

@@ -13,7 +13,7 @@ import (
 	"google.golang.org/protobuf/types/known/emptypb"
 
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 )
 
 // keyManifests is a release's list of texts. Check makes the list secret, and leaves marked within it the texts that the program marked.
@@ -43,12 +43,12 @@ func textsOf(inputs resource.PropertyMap) (texts []contents.Text) {
 }
 
 // planned converts new inputs. The namespace is that of a release whose inputs name none.
-func (r releases) planned(inputs resource.PropertyMap, namespace string) lifecycle.Release {
+func (r releases) planned(inputs resource.PropertyMap, namespace string) release.Resource {
 	if inputs.HasValue("namespace") {
 		namespace = text(inputs["namespace"])
 	}
-	return lifecycle.Release{
-		ReleaseID: lifecycle.ReleaseID{Namespace: namespace, Name: text(inputs["name"])}, Texts: textsOf(inputs), Settings: settingsIn(inputs),
+	return release.Resource{
+		ID: release.ID{Namespace: namespace, Name: text(inputs["name"])}, Texts: textsOf(inputs), Settings: settingsIn(inputs),
 		FieldManager: r.config.either(inputs, "fieldManager"), Force: r.config.either(inputs, "forceConflicts") == "true",
 		TakeOwnership: text(inputs["takeOwnership"]) == "true", CreateNamespace: text(inputs["createNamespace"]) == "true",
 		NoHooks: text(inputs["noHooks"]) == "true", NoCheck: r.config.skipsCheck(inputs),
@@ -56,46 +56,46 @@ func (r releases) planned(inputs resource.PropertyMap, namespace string) lifecyc
 }
 
 // stored converts a state, which is zero for a release that is yet to be created.
-func (r releases) stored(s state) lifecycle.Release {
+func (r releases) stored(s state) release.Resource {
 	if s.record == nil {
-		return lifecycle.Release{}
+		return release.Resource{}
 	}
 	stored := r.planned(s.inputs, "")
-	stored.ReleaseID, _ = lifecycle.ParseReleaseID(s.manyID) // decodeState has checked it
+	stored.ID, _ = release.ParseID(s.manyID) // decodeState has checked it
 	stored.Record, stored.FieldManager = *s.record, cmp.Or(s.record.Manager, stored.FieldManager)
 	return stored
 }
 
 // created converts the inputs of a Create.
-func (r releases) created(op operation, namespace string) lifecycle.Release {
+func (r releases) created(op operation, namespace string) release.Resource {
 	planned := r.planned(op.inputs, namespace)
-	planned.URN, planned.Predecessors = op.urn, r.program.predecessorsOf(op.urn)
+	planned.Predecessors = r.program.predecessorsOf(op.urn)
 	return planned
 }
 
-func releaseState(id lifecycle.ReleaseID, inputs resource.PropertyMap, record *lifecycle.Record) state {
+func releaseState(id release.ID, inputs resource.PropertyMap, record *release.Record) state {
 	return state{manyID: id.String(), inputs: inputs, record: record, confirmed: record.Confirmed, waitFailed: record.NeedsRun()}
 }
 
 func (r releases) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
 	planned := r.created(op, op.cluster.Client.Namespace)
-	outcome, err := op.cluster.CreateRelease(ctx, planned)
+	outcome, err := release.Create(ctx, op.cluster, planned)
 	err = r.withAdvice(op, err)
 	if outcome.Record == nil {
 		return nil, op.Failed(err)
 	}
-	now := releaseState(planned.ReleaseID, op.inputs, outcome.Record)
+	now := releaseState(planned.ID, op.inputs, outcome.Record)
 	return op.Created(now.id(), now.outputs(), toStore(op, now, err))
 }
 
 func (r releases) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
 	stored := r.stored(op.old)
-	outcome, err := op.cluster.UpdateRelease(ctx, stored, r.planned(op.inputs, stored.Namespace))
+	outcome, err := release.Update(ctx, op.cluster, stored, r.planned(op.inputs, stored.Namespace))
 	err = r.withAdvice(op, err)
 	if outcome.Record == nil {
 		return nil, op.Failed(err)
 	}
-	now := releaseState(stored.ReleaseID, op.old.inputs, outcome.Record)
+	now := releaseState(stored.ID, op.old.inputs, outcome.Record)
 	if outcome.Written {
 		now.inputs = op.inputs
 	}
@@ -118,8 +118,7 @@ func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, er
 		op.old.inputs = nil
 	}
 	stored, inputs := r.stored(op.old), op.old.inputs
-	stored.URN = op.urn
-	found, err := op.cluster.ReadRelease(ctx, stored)
+	found, err := release.Read(ctx, op.cluster, stored)
 	if found.Record == nil || err != nil {
 		return &rpc.ReadResponse{}, op.Failed(err) // an empty response says that the release is gone
 	}
@@ -129,7 +128,7 @@ func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, er
 	if found.Problems != nil {
 		op.Warn("the release is not ready, or has drifted:\n  " + strings.Join(found.Problems, "\n  "))
 	}
-	now := releaseState(stored.ReleaseID, inputs, found.Record)
+	now := releaseState(stored.ID, inputs, found.Record)
 	if len(stored.Texts) == 0 { // there is nothing to apply until the program gives the manifests
 		now.waitFailed = false
 	}
@@ -137,12 +136,12 @@ func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, er
 }
 
 func (r releases) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {
-	return &emptypb.Empty{}, op.Failed(op.firstFailure(op.cluster.DeleteRelease(ctx, r.stored(op.old))))
+	return &emptypb.Empty{}, op.Failed(op.firstFailure(release.Delete(ctx, op.cluster, r.stored(op.old))))
 }
 
 // withAdvice adds what a Pulumi user can do about a release that is someone else's.
 func (r releases) withAdvice(op operation, err error) error {
-	var held *lifecycle.HeldError
+	var held *release.HeldError
 	if !errors.As(err, &held) {
 		return op.firstFailure(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 )
 
 // check makes the texts secret, which also keeps them out of a preview. It needs no cluster.
@@ -62,7 +62,7 @@ func (r releases) replaces(old state, news resource.PropertyMap) (found replacem
 
 func (r releases) noteUnchanged(_ string, stored state) {
 	if client, err := r.config.connect(); err == nil {
-		client.NoteUnchanged(r.stored(stored))
+		release.NoteUnchanged(client, r.stored(stored))
 	}
 }
 
@@ -75,7 +75,7 @@ func (r releases) preview(ctx context.Context, op operation) (resource.PropertyM
 	}
 	planned := r.created(op, namespace)
 	planned.Namespace, planned.Name = cmp.Or(planned.Namespace, stored.Namespace), cmp.Or(planned.Name, stored.Name)
-	plan, err := lifecycle.PlanRelease(stored, planned)
+	plan, err := release.NewPlan(stored, planned)
 	if err != nil {
 		return nil, op.Failed(err)
 	}
@@ -85,7 +85,7 @@ func (r releases) preview(ctx context.Context, op operation) (resource.PropertyM
 	}
 	op.Info("changes to the release:\n  " + strings.Join(lines, "\n  "))
 	if op.cluster.Client != nil {
-		err = op.firstFailure(op.cluster.CheckRelease(ctx, plan))
+		err = op.firstFailure(release.Check(ctx, op.cluster, plan))
 	}
 	outputs := op.inputs.Copy()
 	outputs[keyObjects], outputs[keyAddresses], outputs[keyConfirmed] = computed, computed, computed

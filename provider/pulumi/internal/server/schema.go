@@ -10,6 +10,7 @@ import (
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -48,7 +49,7 @@ func with(all, more map[string]property) map[string]property {
 func settingProperties() map[string]property {
 	properties := map[string]property{}
 	for _, s := range await.Settings() {
-		description := fmt.Sprintf("The setting `kubeawait.io/%s`: %s\n\nValues: %s", s.Name, s.Help, lifecycle.ValuesHelp(s))
+		description := fmt.Sprintf("The setting `kubeawait.io/%s`: %s\n\nValues: %s", s.Name, s.Help, help.Values(s))
 		if s.Default != "" {
 			description += "\n\nDefault: " + s.Default
 		}
@@ -65,14 +66,14 @@ func writeProperties() map[string]property {
 	return with(settingProperties(), map[string]property{
 		"fieldManager":   {Type: "string", Description: "The manager that owns the written fields. The default is `kubeawait`."},
 		"forceConflicts": {Type: "boolean", Description: "Whether to take over fields that another manager owns."},
-		"noCheck":        {Type: "boolean", Description: lifecycle.NoCheckHelp},
+		"noCheck":        {Type: "boolean", Description: help.NoCheck},
 	})
 }
 
 func configProperties() map[string]property {
 	return with(writeProperties(), map[string]property{
 		"kubeconfig": {Type: "string", Secret: true, Description: "A kubeconfig's path or its contents. The default is `KUBECONFIG`, then `~/.kube/config`, then the pod's service account."},
-		"rules":      {Type: "string", Description: lifecycle.RulesHelp},
+		"rules":      {Type: "string", Description: help.Rules},
 		"context":    {Type: "string", Description: "The kubeconfig's context to use. The default is its current one."},
 		"namespace":  {Type: "string", Description: "The namespace of objects that name none. The default is the context's."},
 	})
@@ -88,30 +89,30 @@ func objectProperties() map[string]property {
 // releaseProperties does not call manifests secret: Check marks them, and so can tell which texts the program has marked.
 func releaseProperties() map[string]property {
 	return with(writeProperties(), map[string]property{
-		"name":            {Type: "string", Description: lifecycle.ReleaseNameHelp},
-		"namespace":       {Type: "string", Description: lifecycle.ReleaseNamespaceHelp},
-		keyManifests:      {Type: "array", Items: &property{Type: "string"}, Description: lifecycle.ManifestsHelp},
-		"takeOwnership":   {Type: "boolean", Description: lifecycle.TakeOwnershipHelp},
-		"createNamespace": {Type: "boolean", Description: lifecycle.CreateNamespaceHelp},
-		"noHooks":         {Type: "boolean", Description: lifecycle.NoHooksHelp},
+		"name":            {Type: "string", Description: help.ReleaseName},
+		"namespace":       {Type: "string", Description: help.ReleaseNamespace},
+		keyManifests:      {Type: "array", Items: &property{Type: "string"}, Description: help.Manifests},
+		"takeOwnership":   {Type: "boolean", Description: help.TakeOwnership},
+		"createNamespace": {Type: "boolean", Description: help.CreateNamespace},
+		"noHooks":         {Type: "boolean", Description: help.NoHooks},
 	})
 }
 
 func waitProperties() map[string]property {
 	return with(settingProperties(), map[string]property{
-		"apiVersion":  {Type: "string", Description: lifecycle.APIVersionHelp},
-		"kind":        {Type: "string", Description: lifecycle.KindHelp},
-		"namespace":   {Type: "string", Description: lifecycle.WaitNamespaceHelp},
+		"apiVersion":  {Type: "string", Description: help.APIVersion},
+		"kind":        {Type: "string", Description: help.Kind},
+		"namespace":   {Type: "string", Description: help.WaitNamespace},
 		"name":        {Type: "string", Description: "The name of one object."},
-		"selector":    {Type: "string", Description: lifecycle.SelectorHelp},
-		"helmRelease": {Type: "string", Description: lifecycle.HelmReleaseHelp},
+		"selector":    {Type: "string", Description: help.Selector},
+		"helmRelease": {Type: "string", Description: help.HelmRelease},
 		"triggers":    {Ref: anyType, Description: "Any value. When it changes, the wait runs again."},
 	})
 }
 
 var (
 	confirmedProperty = property{Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."}
-	addressesProperty = property{Type: "object", Members: &property{Type: "array", Items: &property{Type: "string"}}, Description: lifecycle.AddressesHelp}
+	addressesProperty = property{Type: "object", Members: &property{Type: "array", Items: &property{Type: "string"}}, Description: help.Addresses}
 )
 
 // objectOutputs returns the inputs, with the outputs of a resource for one object.
@@ -134,16 +135,16 @@ func resourceSchemas() map[string]resourceSchema {
 			Properties: objectOutputs(objectProperties()), Required: []string{keyObject, keyConfirmed, "manifest"},
 		},
 		releaseType: {
-			Description:     lifecycle.ReleaseHelp + example("release"),
+			Description:     help.Release + example("release"),
 			InputProperties: releaseProperties(), RequiredInputs: []string{"name", keyManifests},
 			Properties: with(releaseProperties(), map[string]property{
-				keyObjects:   {Type: "object", Members: &property{Ref: "#/types/" + memberType}, Description: lifecycle.ObjectsHelp},
+				keyObjects:   {Type: "object", Members: &property{Ref: "#/types/" + memberType}, Description: help.Objects},
 				keyAddresses: addressesProperty, keyConfirmed: confirmedProperty,
 			}),
 			Required: []string{keyObjects, keyAddresses, keyConfirmed, "name", keyManifests},
 		},
 		waitType: {
-			Description:     lifecycle.WaitHelp + example("wait"),
+			Description:     help.Wait + example("wait"),
 			InputProperties: waitProperties(),
 			Properties:      with(objectOutputs(waitProperties()), map[string]property{keyAddresses: addressesProperty}),
 			Required:        []string{keyObject, keyConfirmed, "apiVersion", "kind", "name"},
@@ -170,7 +171,7 @@ func memberSchema() map[string]any {
 			"kind":       {Type: "string", Description: "Its kind."},
 			"namespace":  {Type: "string", Description: "Its namespace, which is empty for a cluster-wide kind."},
 			"name":       {Type: "string", Description: "Its name."},
-			"state":      {Type: "string", Description: lifecycle.StateHelp},
+			"state":      {Type: "string", Description: help.State},
 		},
 	}
 }

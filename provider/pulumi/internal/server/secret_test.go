@@ -11,7 +11,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -90,7 +90,7 @@ func TestAnIgnoredInputDoesNotKeepAKeyOfTheOther(t *testing.T) {
 	news := plain(resource.NewObjectProperty(decoded(t, secretHead+`"stringData": {}}, "secretData": {}`)))
 	for input, key := range map[string]string{"manifest": "inline", "secretData": "apart"} {
 		for _, dropped := range []string{"inline", "apart"} {
-			assert.Equal(t, dropped == key, parseIgnored([]string{input}).cover(lifecycle.Path{"stringData", dropped}, old, news), "%s, %s", input, dropped)
+			assert.Equal(t, dropped == key, parseIgnored([]string{input}).cover(object.Path{"stringData", dropped}, old, news), "%s, %s", input, dropped)
 		}
 	}
 }

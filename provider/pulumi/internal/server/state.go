@@ -12,7 +12,8 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/wait"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
@@ -43,7 +44,7 @@ type state struct {
 	manyID    string
 	addresses resource.PropertyValue
 	// record is that of a release.
-	record *lifecycle.Record
+	record *release.Record
 	// inputs are those that last reached the cluster. Pulumi's own copy is not: it
 	// stays behind when an Update fails.
 	inputs    resource.PropertyMap
@@ -104,9 +105,9 @@ func stateOfID(urn, id string) (s state, err error) {
 	}
 	switch {
 	case typ == releaseType:
-		_, err = lifecycle.ParseReleaseID(id)
-		s.manyID, s.record = id, &lifecycle.Record{}
-	case typ == waitType && lifecycle.NamespaceOfMany(id) != "":
+		_, err = release.ParseID(id)
+		s.manyID, s.record = id, &release.Record{}
+	case typ == waitType && wait.NamespaceOfMany(id) != "":
 		s.manyID = id
 	default:
 		s.ref, err = apply.ParseID(id)
@@ -126,7 +127,7 @@ func (s state) outputs() resource.PropertyMap {
 	case s.record != nil:
 		record, _ := json.Marshal(s.record) // bools and strings always marshal
 		outputs[keyRecord], outputs[keyObjects] = resource.NewStringProperty(string(record)), objectsValue(s.record.Members)
-		outputs[keyAddresses] = resource.NewPropertyValue(lifecycle.Addresses(s.record.Members))
+		outputs[keyAddresses] = resource.NewPropertyValue(s.record.Addresses())
 		return outputs
 	case s.manyID != "":
 		outputs[keyObject], outputs[keyAddresses] = resource.NewObjectProperty(resource.PropertyMap{}), s.addresses
@@ -154,7 +155,7 @@ func fillWaitIdentity(outputs resource.PropertyMap) {
 	}
 }
 
-func objectsValue(members []lifecycle.Member) resource.PropertyValue {
+func objectsValue(members []release.Member) resource.PropertyValue {
 	objects := map[string]any{}
 	for _, m := range members {
 		objects[m.Key] = map[string]any{"apiVersion": m.APIVersion, "kind": m.Kind, "namespace": m.Namespace, "name": m.Name, "state": m.State}

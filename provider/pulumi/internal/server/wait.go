@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/wait"
 )
 
 // waits handles kubeawait:index:Wait, which never writes to the cluster.
@@ -27,12 +27,12 @@ func (waits) check(news resource.PropertyMap) failures {
 	return f
 }
 
-func target(inputs resource.PropertyMap, namespace string) lifecycle.Target {
+func target(inputs resource.PropertyMap, namespace string) wait.Target {
 	ref := await.Ref{
 		APIVersion: text(inputs["apiVersion"]), Kind: text(inputs["kind"]),
 		Namespace: cmp.Or(text(inputs["namespace"]), namespace), Name: text(inputs["name"]),
 	}
-	return lifecycle.Target{Ref: ref, Selector: text(inputs["selector"]), HelmRelease: text(inputs["helmRelease"])}
+	return wait.Target{Ref: ref, Selector: text(inputs["selector"]), HelmRelease: text(inputs["helmRelease"])}
 }
 
 // inputsOf undoes [target]. A cluster-wide object has no namespace.
@@ -75,7 +75,7 @@ func (waits) create(ctx context.Context, op operation) (*rpc.CreateResponse, err
 	if awaited.IsMany() {
 		return createMany(ctx, op, awaited)
 	}
-	result, err := op.cluster.Wait(ctx, awaited.Ref, settingsIn(op.inputs))
+	result, err := wait.ForOne(ctx, op.cluster, awaited.Ref, settingsIn(op.inputs))
 	if err != nil {
 		return nil, op.Failed(err) // there is nothing to store, and the next run creates again
 	}
@@ -87,7 +87,7 @@ func (waits) update(ctx context.Context, op operation) (*rpc.UpdateResponse, err
 	if op.old.manyID != "" {
 		return updateMany(ctx, op)
 	}
-	result, err := op.cluster.Wait(ctx, op.old.ref, settingsIn(op.inputs))
+	result, err := wait.ForOne(ctx, op.cluster, op.old.ref, settingsIn(op.inputs))
 	now := state{ref: op.old.ref, inputs: op.inputs, object: hideOthersValues(op.old.object)}
 	now.confirmed, now.waitFailed = result.Confirmed, err != nil
 	if err == nil {
@@ -102,7 +102,7 @@ func (waits) read(ctx context.Context, op operation) (*rpc.ReadResponse, error) 
 		return readMany(ctx, op)
 	}
 	now := op.old
-	result, err := op.cluster.RefreshWait(ctx, now.ref, settingsIn(now.inputs))
+	result, err := wait.RefreshOne(ctx, op.cluster, now.ref, settingsIn(now.inputs))
 	if err != nil || result.State == awaiters.Missing || result.State == awaiters.Gone {
 		return &rpc.ReadResponse{}, op.Failed(err)
 	}

@@ -8,12 +8,12 @@ import (
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/wait"
 )
 
 // replacesMany is [waits.replaces] where the old target or the new one is a selector or a Helm release.
 func (w waits) replacesMany(old state, news resource.PropertyMap) (r replacement) {
-	place := await.Ref{Namespace: lifecycle.NamespaceOfMany(old.manyID)}
+	place := await.Ref{Namespace: wait.NamespaceOfMany(old.manyID)}
 	after := target(news, w.config.namespaceAfter(place, old.inputs.HasValue("namespace")))
 	for _, key := range []resource.PropertyKey{"apiVersion", "kind", "name", "selector", "helmRelease"} {
 		if text(old.inputs[key]) != text(news[key]) && !news[key].ContainsUnknowns() {
@@ -26,8 +26,8 @@ func (w waits) replacesMany(old state, news resource.PropertyMap) (r replacement
 	return r
 }
 
-func createMany(ctx context.Context, op operation, awaited lifecycle.Target) (*rpc.CreateResponse, error) {
-	found, err := op.cluster.WaitForMany(ctx, awaited, settingsIn(op.inputs))
+func createMany(ctx context.Context, op operation, awaited wait.Target) (*rpc.CreateResponse, error) {
+	found, err := wait.ForMany(ctx, op.cluster, awaited, settingsIn(op.inputs))
 	if err != nil {
 		return nil, op.Failed(op.firstFailure(err)) // there is nothing to store, and the next run creates again
 	}
@@ -37,7 +37,7 @@ func createMany(ctx context.Context, op operation, awaited lifecycle.Target) (*r
 
 func updateMany(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
 	now := op.old
-	found, err := op.cluster.WaitForMany(ctx, target(op.inputs, lifecycle.NamespaceOfMany(now.manyID)), settingsIn(op.inputs))
+	found, err := wait.ForMany(ctx, op.cluster, target(op.inputs, wait.NamespaceOfMany(now.manyID)), settingsIn(op.inputs))
 	now.inputs, now.confirmed, now.waitFailed = op.inputs, found.Confirmed, err != nil
 	if err == nil {
 		now.addresses = resource.NewPropertyValue(found.Addresses)
@@ -51,7 +51,7 @@ func readMany(ctx context.Context, op operation) (*rpc.ReadResponse, error) {
 	if !now.stored {
 		return nil, errors.New("a Wait on a selector or a Helm release cannot be imported or read: declare it")
 	}
-	found, err := op.cluster.RefreshMany(ctx, target(now.inputs, lifecycle.NamespaceOfMany(now.manyID)), settingsIn(now.inputs))
+	found, err := wait.RefreshMany(ctx, op.cluster, target(now.inputs, wait.NamespaceOfMany(now.manyID)), settingsIn(now.inputs))
 	if err != nil || found.Gone {
 		return &rpc.ReadResponse{}, op.Failed(err)
 	}

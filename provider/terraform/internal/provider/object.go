@@ -10,7 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/apply"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -39,7 +40,7 @@ func (objectResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp
 			},
 			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
 			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
-			"no_check":        schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
+			"no_check":        schema.BoolAttribute{Optional: true, Description: help.NoCheck},
 		}),
 		Blocks: map[string]schema.Block{"timeouts": timeoutsBlock(ctx, true)},
 	}
@@ -69,15 +70,15 @@ func toWrite(config attributes) *unstructured.Unstructured {
 }
 
 // planned converts a configuration.
-func (r objectResource) planned(config attributes) lifecycle.Resource {
-	return lifecycle.Resource{
+func (r objectResource) planned(config attributes) object.Resource {
+	return object.Resource{
 		Manifest: toWrite(config), Settings: settingsIn(config),
 		FieldManager: r.provider.either(config, "field_manager"), Force: r.provider.either(config, "force_conflicts") == "true",
 	}
 }
 
 // stored converts a state.
-func (r objectResource) stored(state attributes, from origin) lifecycle.Resource {
+func (r objectResource) stored(state attributes, from origin) object.Resource {
 	s := r.planned(state)
 	s.Manifest, s.Ref, s.UID = lastWritten(state, from), storedRef(state), storedUID(state)
 	s.Imported, s.WaitFailed, s.WaitSkipped = from.Imported, state.text(terraform.Ready) != "true", from.Skipped

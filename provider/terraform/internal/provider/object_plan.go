@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/internal/settings"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -58,7 +58,7 @@ func (r objectResource) ModifyPlan(ctx context.Context, req resource.ModifyPlanR
 		op.Client.NotePlanned(true, manifest)
 	}
 	if hasCluster && !r.provider.skipsCheck(config) && !resp.Diagnostics.HasError() {
-		reportCheck(op.Check(ctx, planned, unknown), &resp.Diagnostics)
+		reportCheck(object.Check(ctx, op, planned, unknown), &resp.Diagnostics)
 	}
 }
 
@@ -67,7 +67,7 @@ func (r objectResource) needsWrite(config, state attributes, from origin) bool {
 	droppedSecretData := from.SecretData && !config.has("secret_data") // no change to the host, since it is computed too
 	newManager := from.Manager != "" && r.provider.config.known("field_manager") && from.Manager != r.planned(config).Manager()
 	live, _ := toJSON(state["live"]).(map[string]any)
-	hasOtherOwner := from.Imported && host.OtherOwner(&unstructured.Unstructured{Object: live}) != ""
+	hasOtherOwner := from.Imported && object.OtherOwner(host, &unstructured.Unstructured{Object: live}) != ""
 	return droppedSecretData || newManager || hasOtherOwner
 }
 
@@ -105,12 +105,12 @@ func (r objectResource) planReplacement(config, state attributes, from origin, r
 		replacement = apply.Replaces(change)
 	}
 
-	refusal := lifecycle.RefuseMove(change)
+	refusal := object.RefuseMove(change)
 	if refusal != nil && config["manifest"].IsKnown() {
 		resp.Diagnostics.AddAttributeError(path.Root("manifest"), refusal.Summary, refusal.Advice)
 		return false
 	}
-	refusal = lifecycle.RefuseReplacement(change, r.provider.connection(), rerun)
+	refusal = object.RefuseReplacement(change, r.provider.connection(), rerun)
 	if refusal != nil {
 		// The host does not say whether -replace was given, and an error here would stop that too.
 		resp.Diagnostics.AddWarning(refusal.Summary, "Unless this plan replaces the resource, the apply will refuse the change. "+adviceFor(refusal))
@@ -135,7 +135,7 @@ const (
 		"If that proves wrong, this apply stops before it writes anything, and the next plan shows what the change takes."
 )
 
-func adviceFor(refusal *lifecycle.Refusal) string {
+func adviceFor(refusal *object.Refusal) string {
 	advice := refusal.Advice
 	if strings.HasSuffix(advice, rerun) {
 		advice += "\n\nWith Terraform, write terraform for tofu."

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -35,7 +35,7 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 	if from.Imported { // each Read imports it anew, until the first write
 		stored.Manifest = nil
 	}
-	found, err := op.Read(ctx, stored)
+	found, err := object.Read(ctx, op, stored)
 	if err != nil {
 		resp.Diagnostics.Append(terraform.Diagnostics(found.Result, err)...)
 		return
@@ -66,7 +66,7 @@ func (r objectResource) Read(ctx context.Context, req resource.ReadRequest, resp
 }
 
 // refreshManifest leaves a manifest without drift alone, HCL types and all.
-func refreshManifest(state attributes, found lifecycle.Found) {
+func refreshManifest(state attributes, found object.Found) {
 	manifest, drifted := manifestOf(state), found.Manifest
 	if drifted == nil {
 		drifted = manifest.DeepCopy()

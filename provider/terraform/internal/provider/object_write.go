@@ -12,7 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/shell"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -23,7 +23,7 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 		return
 	}
 	planned := r.planned(config)
-	outcome, err := op.Create(ctx, planned)
+	outcome, err := object.Create(ctx, op, planned)
 	if !outcome.Written {
 		reportWrite(err, &resp.Diagnostics)
 		return
@@ -36,7 +36,7 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, resp *resource.UpdateResponse) {
 	config, state, from := resourceOf(req.Config.Raw), resourceOf(req.State.Raw), originOf(ctx, req.Private, &resp.Diagnostics)
 	inputs, secretDataIsInput := plannedInputs(config, resourceOf(req.Plan.Raw), state, from)
-	refusal := lifecycle.RefuseReplacement(r.change(inputs, state, from), r.provider.connection(), rerun)
+	refusal := object.RefuseReplacement(r.change(inputs, state, from), r.provider.connection(), rerun)
 	if refusal != nil {
 		resp.Diagnostics.AddError(refusal.Summary, "Nothing was written. "+adviceFor(refusal))
 		return
@@ -49,7 +49,7 @@ func (r objectResource) Update(ctx context.Context, req resource.UpdateRequest, 
 	if inputs.has("secret_data") { // compare like with like, also if it was only an output so far
 		addSecretData(old.Manifest, state["secret_data"])
 	}
-	outcome, err := op.Update(ctx, old, planned, lifecycle.Ignored{Configured: toWrite(config)})
+	outcome, err := object.Update(ctx, op, old, planned, object.Ignored{Configured: toWrite(config)})
 	if outcome.Written {
 		resp.State.Raw = stateAfterWait(req.Plan.Raw, outcome.Result, err)
 		writtenOrigin(planned, secretDataIsInput, outcome).save(ctx, resp.Private, &resp.Diagnostics)
@@ -85,7 +85,7 @@ func plannedInputs(config, plan, state attributes, from origin) (inputs attribut
 func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	state := resourceOf(req.State.Raw)
 	if op, ok := r.provider.begin(ctx, timeout(state, "delete"), &resp.Diagnostics); ok {
-		result, err := op.Delete(ctx, r.stored(state, originOf(ctx, req.Private, &resp.Diagnostics)), nil)
+		result, err := object.Delete(ctx, op, r.stored(state, originOf(ctx, req.Private, &resp.Diagnostics)), nil)
 		resp.Diagnostics.Append(terraform.Diagnostics(result, err)...)
 	}
 }
@@ -94,7 +94,7 @@ func (r objectResource) Delete(ctx context.Context, req resource.DeleteRequest, 
 func reportWrite(err error, diags *diag.Diagnostics) {
 	const howToImport = "with this resource's address for kubeawait_object.NAME (and terraform for tofu):\n\n  "
 	var failure *apply.Error
-	var taken *lifecycle.TakenError
+	var taken *object.TakenError
 	detail := ""
 	switch {
 	case errors.As(err, &taken):

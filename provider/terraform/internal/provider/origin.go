@@ -5,7 +5,7 @@ import (
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 )
 
 // origin says where a state's attributes came from. It is kept in the private state.
@@ -22,7 +22,7 @@ type origin struct {
 	TriedManager string `json:"triedManager,omitempty"`
 }
 
-func writtenOrigin(written lifecycle.Resource, secretDataIsInput bool, outcome lifecycle.Outcome) origin {
+func writtenOrigin(written object.Resource, secretDataIsInput bool, outcome object.Outcome) origin {
 	return origin{SecretData: secretDataIsInput, Skipped: outcome.Result.Rule == "skip", Manager: written.Manager()}
 }
 

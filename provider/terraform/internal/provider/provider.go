@@ -25,12 +25,14 @@ import (
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
 var host = lifecycle.Host{
-	Unmask: unmask, TakeOwnership: "take_ownership = true", NoCheck: "no_check = true", NoHooks: "no_hooks = true", HowToRename: "a moved block",
+	DropsFailedCreate: true, Unmask: unmask,
+	TakeOwnership: "take_ownership = true", NoCheck: "no_check = true", NoHooks: "no_hooks = true", HowToRename: "a moved block",
 }
 
 // New returns the server of a provider of this version.
@@ -56,9 +58,9 @@ func (*kubeawait) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 		Attributes: map[string]schema.Attribute{
 			"namespace":       schema.StringAttribute{Optional: true, Description: `The namespace of objects that name none. Default: "default".`},
 			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
-			"rules":           schema.StringAttribute{Optional: true, Description: lifecycle.RulesHelp},
+			"rules":           schema.StringAttribute{Optional: true, Description: help.Rules},
 			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
-			"no_check":        schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
+			"no_check":        schema.BoolAttribute{Optional: true, Description: help.NoCheck},
 		},
 		Blocks: map[string]schema.Block{"exec": execBlock()},
 	}

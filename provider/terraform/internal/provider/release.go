@@ -11,7 +11,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/types"
 
 	"github.com/kubeawait/kubeawait/provider/internal/contents"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -33,18 +34,18 @@ func (releaseResource) Metadata(_ context.Context, _ resource.MetadataRequest, r
 func (releaseResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Version:     schemaVersion,
-		Description: lifecycle.ReleaseHelp,
+		Description: help.Release,
 		Attributes: map[string]schema.Attribute{
-			"name":      schema.StringAttribute{Required: true, Description: lifecycle.ReleaseNameHelp},
-			"namespace": schema.StringAttribute{Optional: true, Description: lifecycle.ReleaseNamespaceHelp},
-			"manifests": schema.ListAttribute{ElementType: types.StringType, Required: true, Sensitive: true, Description: lifecycle.ManifestsHelp},
+			"name":      schema.StringAttribute{Required: true, Description: help.ReleaseName},
+			"namespace": schema.StringAttribute{Optional: true, Description: help.ReleaseNamespace},
+			"manifests": schema.ListAttribute{ElementType: types.StringType, Required: true, Sensitive: true, Description: help.Manifests},
 
 			"field_manager":    schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
 			"force_conflicts":  schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
-			"take_ownership":   schema.BoolAttribute{Optional: true, Description: lifecycle.TakeOwnershipHelp},
-			"create_namespace": schema.BoolAttribute{Optional: true, Description: lifecycle.CreateNamespaceHelp},
-			"no_hooks":         schema.BoolAttribute{Optional: true, Description: lifecycle.NoHooksHelp},
-			"no_check":         schema.BoolAttribute{Optional: true, Description: lifecycle.NoCheckHelp},
+			"take_ownership":   schema.BoolAttribute{Optional: true, Description: help.TakeOwnership},
+			"create_namespace": schema.BoolAttribute{Optional: true, Description: help.CreateNamespace},
+			"no_hooks":         schema.BoolAttribute{Optional: true, Description: help.NoHooks},
+			"no_check":         schema.BoolAttribute{Optional: true, Description: help.NoCheck},
 
 			"id":        schema.StringAttribute{Computed: true, Description: "The release's namespace and name, as in `shop/web`."},
 			"objects":   objectsAttribute(),
@@ -65,7 +66,7 @@ func (releaseResource) ValidateConfig(_ context.Context, req resource.ValidateCo
 	config := resourceOf(req.Config.Raw)
 	validateSettings(config, &resp.Diagnostics)
 	refuseEmpty(config, &resp.Diagnostics, "name", "namespace", "field_manager")
-	given := lifecycle.Release{ReleaseID: lifecycle.ReleaseID{Namespace: config.text("namespace"), Name: config.text("name")}, Texts: textsOf(config)}
+	given := release.Resource{ID: release.ID{Namespace: config.text("namespace"), Name: config.text("name")}, Texts: textsOf(config)}
 	for _, problem := range given.Problems() {
 		if problem.Sensitive { // at the attribute, the host would quote its lines
 			resp.Diagnostics.AddError("Invalid "+problem.Field, problem.Message)
@@ -89,13 +90,13 @@ func textsOf(a attributes) (texts []contents.Text) {
 }
 
 // planned converts a configuration or a plan.
-func (r releaseResource) planned(inputs attributes) lifecycle.Release {
-	id := lifecycle.ReleaseID{Namespace: inputs.text("namespace"), Name: inputs.text("name")}
+func (r releaseResource) planned(inputs attributes) release.Resource {
+	id := release.ID{Namespace: inputs.text("namespace"), Name: inputs.text("name")}
 	if !inputs.has("namespace") && r.provider.config.known("namespace") {
 		id.Namespace = r.provider.namespace()
 	}
-	return lifecycle.Release{
-		ReleaseID: id, Texts: textsOf(inputs), Settings: settingsIn(inputs),
+	return release.Resource{
+		ID: id, Texts: textsOf(inputs), Settings: settingsIn(inputs),
 		FieldManager: r.provider.either(inputs, "field_manager"), Force: r.provider.either(inputs, "force_conflicts") == "true",
 		TakeOwnership: inputs.text("take_ownership") == "true", CreateNamespace: inputs.text("create_namespace") == "true",
 		NoHooks: inputs.text("no_hooks") == "true", NoCheck: r.provider.skipsCheck(inputs),
@@ -103,9 +104,9 @@ func (r releaseResource) planned(inputs attributes) lifecycle.Release {
 }
 
 // stored converts a state.
-func (r releaseResource) stored(state attributes, record lifecycle.Record) lifecycle.Release {
+func (r releaseResource) stored(state attributes, record release.Record) release.Resource {
 	s := r.planned(state)
-	s.ReleaseID, _ = lifecycle.ParseReleaseID(state.text("id")) // we wrote it, or checked it on import
+	s.ID, _ = release.ParseID(state.text("id")) // we wrote it, or checked it on import
 	s.Record, s.FieldManager = record, cmp.Or(record.Manager, s.FieldManager)
 	return s
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/vmihailenco/msgpack/v5"
 	"github.com/vmihailenco/msgpack/v5/msgpcode"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
+	"github.com/kubeawait/kubeawait/provider/internal/outputs"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -30,12 +32,12 @@ func objectsAttribute() schema.Attribute {
 		fields[name] = types.StringType
 	}
 	return schema.MapAttribute{
-		ElementType: types.ObjectType{AttrTypes: fields}, Computed: true, Description: lifecycle.ObjectsHelp + " The `state` is " + lifecycle.StateHelp,
+		ElementType: types.ObjectType{AttrTypes: fields}, Computed: true, Description: help.Objects + " The `state` is " + help.State,
 	}
 }
 
 func addressesAttribute() schema.Attribute {
-	return schema.MapAttribute{ElementType: types.ListType{ElemType: types.StringType}, Computed: true, Description: lifecycle.AddressesHelp}
+	return schema.MapAttribute{ElementType: types.ListType{ElemType: types.StringType}, Computed: true, Description: help.Addresses}
 }
 
 func notKnown(typ tftypes.Type) tftypes.Value { return tftypes.NewValue(typ, tftypes.UnknownValue) }
@@ -56,23 +58,23 @@ func addressesValue(all map[string][]string) tftypes.Value {
 	return tftypes.NewValue(addressesType, addresses)
 }
 
-func memberValue(m lifecycle.Member) tftypes.Value {
+func memberValue(m release.Member) tftypes.Value {
 	return fromJSON(map[string]any{"api_version": m.APIVersion, "kind": m.Kind, "namespace": m.Namespace, "name": m.Name, "state": m.State})
 }
 
 // setRecord fills the outputs that come from a record.
-func setRecord(state attributes, record lifecycle.Record) {
+func setRecord(state attributes, record release.Record) {
 	objects := map[string]tftypes.Value{}
 	for _, m := range record.Members {
 		objects[m.Key] = memberValue(m)
 	}
-	state["objects"], state["addresses"] = tftypes.NewValue(objectsType, objects), addressesValue(lifecycle.Addresses(record.Members))
+	state["objects"], state["addresses"] = tftypes.NewValue(objectsType, objects), addressesValue(record.Addresses())
 	state.set(terraform.Ready, record.Ready())
 	state.set("confirmed", record.Confirmed)
 }
 
 // planMembers plans the outputs of an update. The host prints all of a value that becomes unknown, so it leaves unknown as little as it can.
-func planMembers(plan attributes, members []lifecycle.PlannedMember) {
+func planMembers(plan attributes, members []release.PlannedMember) {
 	objects, addresses := map[string]tftypes.Value{}, map[string]tftypes.Value{}
 	for _, m := range members {
 		objects[m.Key] = memberValue(m.Member)
@@ -80,7 +82,7 @@ func planMembers(plan attributes, members []lifecycle.PlannedMember) {
 			objects[m.Key] = notKnown(memberType)
 		}
 		switch {
-		case !lifecycle.HasAddresses(m.Ref):
+		case !outputs.HasAddresses(m.Ref):
 		case m.MayMove:
 			addresses[m.Key] = notKnown(stringsType)
 		default:

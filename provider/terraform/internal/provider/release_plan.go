@@ -10,7 +10,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -22,7 +22,7 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	config, plan, state := resourceOf(req.Config.Raw), resourceOf(resp.Plan.Raw), resourceOf(req.State.Raw)
 	op, hasCluster := r.provider.beginCheck(&resp.Diagnostics)
-	planned, stored := r.planned(config), lifecycle.Release{}
+	planned, stored := r.planned(config), release.Resource{}
 	if !req.State.Raw.IsNull() {
 		stored = r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))
 		if planned.Namespace == "" || planned.Name == "" {
@@ -34,19 +34,19 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 			resp.Diagnostics.AddError(fmt.Sprintf("The release %s was imported from another namespace than the provider's", stored),
 				fmt.Sprintf("Set namespace = %q to keep it.", stored.Namespace))
 			return
-		case planned.ReleaseID != stored.ReleaseID:
+		case planned.ID != stored.ID:
 			plan["id"], resp.RequiresReplace = notKnown(tftypes.String), path.Paths{path.Root("id")}
 			resp.Plan.Raw = plan.as(resp.Plan.Raw)
 			return // the host now plans the creation
 		case resp.Plan.Raw.Equal(req.State.Raw) && !stored.Record.NeedsRun() && !r.hasNewManager(stored, planned):
 			if hasCluster {
-				op.Client.NoteUnchanged(stored)
+				release.NoteUnchanged(op.Client, stored)
 			}
 			return
 		}
 	}
 
-	changes, err := lifecycle.PlanRelease(stored, planned)
+	changes, err := release.NewPlan(stored, planned)
 	if err != nil {
 		resp.Diagnostics.AddError("Invalid manifests", err.Error())
 		return
@@ -72,11 +72,11 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	}
 	resp.Plan.Raw = plan.as(resp.Plan.Raw)
 	if hasCluster {
-		reportCheck(op.CheckRelease(ctx, changes), &resp.Diagnostics)
+		reportCheck(release.Check(ctx, op, changes), &resp.Diagnostics)
 	}
 }
 
 // hasNewManager sees a change of the provider's field manager, which the host cannot.
-func (r releaseResource) hasNewManager(stored, planned lifecycle.Release) bool {
+func (r releaseResource) hasNewManager(stored, planned release.Resource) bool {
 	return r.provider.config.known("field_manager") && stored.Record.Manager != planned.Manager()
 }

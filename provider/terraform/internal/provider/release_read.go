@@ -8,18 +8,18 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 )
 
 // recordKey is where the private state has a release's record.
 const recordKey = "record"
 
-func recordOf(ctx context.Context, private privateState, diags *diag.Diagnostics) lifecycle.Record {
-	return loadPrivate[lifecycle.Record](ctx, private, recordKey, diags)
+func recordOf(ctx context.Context, private privateState, diags *diag.Diagnostics) release.Record {
+	return loadPrivate[release.Record](ctx, private, recordKey, diags)
 }
 
 func (r releaseResource) ImportState(ctx context.Context, req resource.ImportStateRequest, resp *resource.ImportStateResponse) {
-	id, err := lifecycle.ParseReleaseID(req.ID)
+	id, err := release.ParseID(req.ID)
 	if err != nil {
 		resp.Diagnostics.AddError("Invalid import ID", err.Error())
 		return
@@ -39,7 +39,7 @@ func (r releaseResource) Read(ctx context.Context, req resource.ReadRequest, res
 	}
 	state := resourceOf(req.State.Raw)
 	stored := r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))
-	found, err := op.ReadRelease(ctx, stored)
+	found, err := release.Read(ctx, op, stored)
 	switch {
 	case err != nil:
 		reportFailures(err, "", &resp.Diagnostics)

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubeawait/kubeawait/internal/shell"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/release"
 )
 
 // Create stores nothing after a failure, since the host would destroy a tainted release, data and all.
@@ -20,7 +20,7 @@ func (r releaseResource) Create(ctx context.Context, req resource.CreateRequest,
 		return
 	}
 	planned := r.planned(plan)
-	outcome, err := op.CreateRelease(ctx, planned)
+	outcome, err := release.Create(ctx, op, planned)
 	switch {
 	case err == nil:
 		plan.set("id", planned.String())
@@ -28,7 +28,7 @@ func (r releaseResource) Create(ctx context.Context, req resource.CreateRequest,
 		savePrivate(ctx, resp.Private, recordKey, outcome.Record, &resp.Diagnostics)
 	case outcome.Record != nil:
 		reportRelease(err, "The release stays in the cluster but is left out of the state, so that no retry destroys its data. "+
-			"The next apply goes on with it. Until then destroy does not know it, unless you import it, "+howToImportRelease(planned.ReleaseID), &resp.Diagnostics)
+			"The next apply goes on with it. Until then destroy does not know it, unless you import it, "+howToImportRelease(planned.ID), &resp.Diagnostics)
 	default:
 		reportRelease(err, "", &resp.Diagnostics)
 	}
@@ -40,7 +40,7 @@ func (r releaseResource) Update(ctx context.Context, req resource.UpdateRequest,
 	if !ok {
 		return
 	}
-	outcome, err := op.UpdateRelease(ctx, r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics)), r.planned(plan))
+	outcome, err := release.Update(ctx, op, r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics)), r.planned(plan))
 	if outcome.Record == nil {
 		reportRelease(err, "", &resp.Diagnostics)
 		return
@@ -49,7 +49,7 @@ func (r releaseResource) Update(ctx context.Context, req resource.UpdateRequest,
 		state = plan
 	}
 	resp.State.Raw = stateAfterApply(state, *outcome.Record, err).as(req.Plan.Raw)
-	if !state["addresses"].Equal(addressesValue(lifecycle.Addresses(outcome.Record.Members))) {
+	if !state["addresses"].Equal(addressesValue(outcome.Record.Addresses())) {
 		resp.Diagnostics.AddWarning("An address has changed since the plan", "The output addresses must stay as it was planned. Apply again to bring it up to date.")
 	}
 	savePrivate(ctx, resp.Private, recordKey, outcome.Record, &resp.Diagnostics)
@@ -57,7 +57,7 @@ func (r releaseResource) Update(ctx context.Context, req resource.UpdateRequest,
 }
 
 // stateAfterApply fills the outputs. After a success they must agree with the plan.
-func stateAfterApply(state attributes, record lifecycle.Record, err error) attributes {
+func stateAfterApply(state attributes, record release.Record, err error) attributes {
 	objects, addresses := state["objects"], state["addresses"]
 	setRecord(state, record)
 	if err == nil {
@@ -72,13 +72,13 @@ func stateAfterApply(state attributes, record lifecycle.Record, err error) attri
 func (r releaseResource) Delete(ctx context.Context, req resource.DeleteRequest, resp *resource.DeleteResponse) {
 	state := resourceOf(req.State.Raw)
 	if op, ok := r.provider.begin(ctx, timeout(state, "delete"), &resp.Diagnostics); ok {
-		reportFailures(op.DeleteRelease(ctx, r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))), "", &resp.Diagnostics)
+		reportFailures(release.Delete(ctx, op, r.stored(state, recordOf(ctx, req.Private, &resp.Diagnostics))), "", &resp.Diagnostics)
 	}
 }
 
 // reportRelease reports the error of a Create or an Update, if there is one. next says what the next run does.
 func reportRelease(err error, next string, diags *diag.Diagnostics) {
-	var held *lifecycle.HeldError
+	var held *release.HeldError
 	switch {
 	case !errors.As(err, &held):
 	case held.Stored:
@@ -91,7 +91,7 @@ func reportRelease(err error, next string, diags *diag.Diagnostics) {
 	reportFailures(err, next, diags)
 }
 
-func howToImportRelease(id lifecycle.ReleaseID) string {
+func howToImportRelease(id release.ID) string {
 	return "with this resource's address for kubeawait_release.NAME (and terraform for tofu):\n\n  " +
 		shell.Command("tofu import", []string{releaseType + ".NAME", id.String()})
 }

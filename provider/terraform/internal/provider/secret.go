@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubeawait/kubeawait/internal/secret"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 )
 
 // The host can only mark a whole attribute as sensitive. So a Secret's values, as
@@ -62,7 +62,7 @@ func addSecretData(manifest *unstructured.Unstructured, given tftypes.Value) {
 		if text != unknown {
 			text = base64.StdEncoding.EncodeToString([]byte(text))
 		}
-		if set && (lifecycle.Path{"data", key}).In(manifest.Object) == nil && (lifecycle.Path{"stringData", key}).In(manifest.Object) == nil {
+		if set && (object.Path{"data", key}).In(manifest.Object) == nil && (object.Path{"stringData", key}).In(manifest.Object) == nil {
 			_ = unstructured.SetNestedField(manifest.Object, text, "data", key) // fails only while data is unknown
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -28,14 +29,14 @@ func attributeName(setting string) string { return strings.ReplaceAll(setting, "
 func settingAttributes() map[string]schema.Attribute {
 	all := map[string]schema.Attribute{}
 	for _, setting := range await.Settings() {
-		help := strings.TrimSuffix(setting.Help, ".") + ". Values: " + lifecycle.ValuesHelp(setting) + "."
+		description := strings.TrimSuffix(setting.Help, ".") + ". Values: " + help.Values(setting) + "."
 		if setting.Default != "" {
-			help += " Default: " + setting.Default + "."
+			description += " Default: " + setting.Default + "."
 		}
 		if lifecycle.TakesList(setting.Name) {
-			all[attributeName(setting.Name)] = schema.DynamicAttribute{Optional: true, Description: help}
+			all[attributeName(setting.Name)] = schema.DynamicAttribute{Optional: true, Description: description}
 		} else {
-			all[attributeName(setting.Name)] = schema.StringAttribute{Optional: true, Description: help}
+			all[attributeName(setting.Name)] = schema.StringAttribute{Optional: true, Description: description}
 		}
 	}
 	return all
@@ -90,11 +91,11 @@ func refuseEmpty(a attributes, diags *diag.Diagnostics, names ...string) {
 
 // timeoutsBlock has an entry for a deletion only if the resource writes.
 func timeoutsBlock(ctx context.Context, writes bool) schema.Block {
-	const help = "How long %s may take as a whole, such as `5m`. It overrides `timeout`."
+	const description = "How long %s may take as a whole, such as `5m`. It overrides `timeout`."
 	block := timeouts.Block(ctx, timeouts.Opts{
-		Create: true, CreateDescription: fmt.Sprintf(help, "the creation"),
-		Update: true, UpdateDescription: fmt.Sprintf(help, "an update"),
-		Delete: writes, DeleteDescription: fmt.Sprintf(help, "the deletion"),
+		Create: true, CreateDescription: fmt.Sprintf(description, "the creation"),
+		Update: true, UpdateDescription: fmt.Sprintf(description, "an update"),
+		Delete: writes, DeleteDescription: fmt.Sprintf(description, "the deletion"),
 	}).(schema.SingleNestedBlock)
 	block.Description = "A limit for each operation, which covers its writes and its waits together."
 	return block

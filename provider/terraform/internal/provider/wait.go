@@ -14,7 +14,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 
 	"github.com/kubeawait/kubeawait/await"
-	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
+	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/wait"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
@@ -34,14 +35,14 @@ func (waitResource) Metadata(_ context.Context, req resource.MetadataRequest, re
 func (waitResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *resource.SchemaResponse) {
 	resp.Schema = schema.Schema{
 		Version:     schemaVersion,
-		Description: lifecycle.WaitHelp,
+		Description: help.Wait,
 		Attributes: withCommonAttributes(map[string]schema.Attribute{
-			"api_version":  schema.StringAttribute{Optional: true, Description: lifecycle.APIVersionHelp},
-			"kind":         schema.StringAttribute{Optional: true, Description: lifecycle.KindHelp},
-			"namespace":    schema.StringAttribute{Optional: true, Description: lifecycle.WaitNamespaceHelp},
+			"api_version":  schema.StringAttribute{Optional: true, Description: help.APIVersion},
+			"kind":         schema.StringAttribute{Optional: true, Description: help.Kind},
+			"namespace":    schema.StringAttribute{Optional: true, Description: help.WaitNamespace},
 			"name":         schema.StringAttribute{Optional: true, Description: "The name of one object."},
-			"selector":     schema.StringAttribute{Optional: true, Description: lifecycle.SelectorHelp},
-			"helm_release": schema.StringAttribute{Optional: true, Description: lifecycle.HelmReleaseHelp},
+			"selector":     schema.StringAttribute{Optional: true, Description: help.Selector},
+			"helm_release": schema.StringAttribute{Optional: true, Description: help.HelmRelease},
 			"triggers":     schema.DynamicAttribute{Optional: true, Description: "Any value. When it changes, the wait runs again."},
 			"addresses":    addressesAttribute(),
 			"secret_data": schema.MapAttribute{
@@ -64,8 +65,8 @@ func (waitResource) ValidateConfig(_ context.Context, req resource.ValidateConfi
 	}
 }
 
-func target(a attributes, namespace string) lifecycle.Target {
-	return lifecycle.Target{
+func target(a attributes, namespace string) wait.Target {
+	return wait.Target{
 		Ref:      await.Ref{APIVersion: a.text("api_version"), Kind: a.text("kind"), Namespace: cmp.Or(a.text("namespace"), namespace), Name: a.text("name")},
 		Selector: a.text("selector"), HelmRelease: a.text("helm_release"),
 	}
@@ -110,12 +111,12 @@ func (r waitResource) wait(ctx context.Context, operation string, plan tfsdk.Pla
 	}
 	awaited := target(inputs, r.provider.namespace())
 	if !awaited.IsMany() {
-		result, err := op.Wait(ctx, awaited.Ref, settingsIn(inputs))
+		result, err := wait.ForOne(ctx, op, awaited.Ref, settingsIn(inputs))
 		saved.Raw = stateAfterWait(plan.Raw, result, err)
 		diags.Append(terraform.Diagnostics(result, err)...)
 		return
 	}
-	found, err := op.WaitForMany(ctx, awaited, settingsIn(inputs))
+	found, err := wait.ForMany(ctx, op, awaited, settingsIn(inputs))
 	inputs.set("id", awaited.ID())
 	inputs.set(terraform.Ready, err == nil)
 	inputs.set("confirmed", found.Confirmed)
@@ -133,9 +134,9 @@ func (r waitResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 		return
 	}
 	state := resourceOf(req.State.Raw)
-	awaited := target(state, lifecycle.NamespaceOfMany(state.text("id")))
+	awaited := target(state, wait.NamespaceOfMany(state.text("id")))
 	if awaited.IsMany() {
-		found, err := op.RefreshMany(ctx, awaited, settingsIn(state))
+		found, err := wait.RefreshMany(ctx, op, awaited, settingsIn(state))
 		switch {
 		case err != nil:
 			resp.Diagnostics.AddWarning("Not refreshed", err.Error())
@@ -145,7 +146,7 @@ func (r waitResource) Read(ctx context.Context, req resource.ReadRequest, resp *
 		}
 		return
 	}
-	result, err := op.RefreshWait(ctx, storedRef(state), settingsIn(state))
+	result, err := wait.RefreshOne(ctx, op, storedRef(state), settingsIn(state))
 	if err != nil {
 		resp.Diagnostics.AddWarning("Not refreshed", err.Error())
 		return
