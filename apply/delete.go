@@ -15,14 +15,15 @@ import (
 	"github.com/kubeawait/kubeawait/internal/hooks"
 )
 
-// Delete deletes either the objects or, given none, all that the release owns and
-// then its inventory. It waits until they are gone. What is absent is no error.
+// Delete deletes the given objects or, if there are none, all objects of Options.Release and then its inventory.
+// It waits until they are gone. An object that is already absent is not an error.
 //
-// Among objects, a chart's hooks for a deletion run before and after the rest are deleted. A release runs
-// those of Options.Host.Manifests. Without these, its hooks are reported as [Skipped], with a warning.
+// A chart's pre-delete and post-delete hooks among the objects run before and after the rest are deleted. For a release,
+// the hooks come from [HostState.Manifests]. Without those, each hook is reported as [Skipped], with a warning.
 //
-// A release's objects that are marked to be kept, that others created, or that are still in use stay,
-// and are reported as [Kept]. If a later call may be able to delete some of them, the inventory stays too.
+// A given object with a keep mark, such as helm.sh/resource-policy: keep, is not deleted unless Options.Force is set. Nor are
+// the given objects that it needs, such as its Namespace. A release also keeps the objects that others created or that are
+// still in use, and keeps its inventory if a later call may be able to delete those. All these are reported as [Kept].
 func (c *Client) Delete(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	rel, err := c.newRelease(options)
 	ctx, options = redacting(ctx, c.waiter, options, slices.Concat(objects, options.Host.Manifests)...)
@@ -61,11 +62,17 @@ func parseForDeletion(object *unstructured.Unstructured, namespace string) (core
 
 // deleteObjects deletes the inputs, between the hooks among them that are for a deletion.
 func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options Options) (Report, error) {
-	p := plan.DeleteWithHooks(inputs, options.NoHooks)
+	whyKept, going := keptAmong(inputs, options), slices.Clone(inputs)
+	for i := range whyKept {
+		going[i].Skipped = true
+	}
+	p := plan.DeleteWithHooks(going, options.NoHooks)
 	d := deletions{c, options, newBatch(ctx, c.waiter, options), Deleted}
 	runner := d.hookRunner(ctx, inputs, p, ownsHook(inputs, p.Main), objectsGone)
 	tasks := runner.tasks
-	warnOfKeepMarks(inputs, tasks, slices.Concat(p.Main, p.Last))
+	for i, why := range whyKept {
+		tasks[i].Record(d.kept(ctx, why))
+	}
 
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil {
@@ -106,16 +113,23 @@ func ownsHook(inputs []core.Input, going []int) func(*unstructured.Unstructured)
 	}
 }
 
-func warnOfKeepMarks(inputs []core.Input, tasks []*batch.Task, going []int) {
-	for _, i := range going {
-		if inputs[i].Live == nil {
-			continue
-		}
-		mark := keep.Describe(inputs[i].Live).DeletionMark()
-		if mark != "" {
-			tasks[i].Warn("its mark " + mark + " keeps it only from a prune and from the deletion of a release")
+// keptAmong says, by index, why some inputs of a deletion by manifests must not be deleted.
+func keptAmong(inputs []core.Input, options Options) map[int]string {
+	var indexes []int
+	var candidates []core.Input
+	for i, in := range inputs {
+		runs := !options.NoHooks && in.Hook.RunsAt(hooks.PreDelete, hooks.PostDelete)
+		if in.Live != nil && !runs && !options.Force {
+			indexes, candidates = append(indexes, i), append(candidates, in)
 		}
 	}
+	whyKept := map[int]string{}
+	for n, reason := range keep.AmongManifests(candidates) {
+		if reason.Stays() {
+			whyKept[indexes[n]] = reason.Why
+		}
+	}
+	return whyKept
 }
 
 // noteUninstall lets a release know that its hooks for an install, if it has any, are due again.

@@ -12,9 +12,11 @@ import (
 type Options struct {
 	// Namespace is the namespace of objects that name none, and of the release's inventory. Empty means "default".
 	Namespace string
-	// FieldManager (Apply, Status) and Force (Apply) are as in [WriteOptions].
+	// FieldManager (Apply, Status) is as in [WriteOptions].
 	FieldManager string
-	Force        bool
+	// Force (Apply) takes the fields that other managers own, where the write would otherwise be a conflict.
+	// In Delete, it deletes the given objects even if they have a keep mark. It never overrides the marks of a release's objects.
+	Force bool
 	// TakeOwnership (Apply) takes all fields from the tools that wrote the objects before, such as Helm or kubectl,
 	// and lets the release delete those objects later. Without it, an object that existed before is written, but never deleted.
 	TakeOwnership bool

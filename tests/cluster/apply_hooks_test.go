@@ -282,9 +282,7 @@ func TestAnApplyAfterADeletionByManifestsIsAnInstall(t *testing.T) {
 	d.actions(d.Delete(d.ctx(), chart[:2], d.options("")))
 	assert.Equal(t, "install skipped", d.applies(d.options("r"), chart...)[0], "some of the application was left")
 
-	report, err := d.Delete(d.ctx(), chart, d.options(""))
-	require.NoError(t, err)
-	assert.Contains(t, report.Items[2].Result.Warnings[0], "keeps it only from a prune")
+	assert.Contains(t, d.actions(d.Delete(d.ctx(), chart, d.options(""))), "b kept")
 	assert.Equal(t, "install replaced", d.applies(d.options("r"), chart...)[0])
 	assert.Equal(t, "install skipped", d.applies(d.options("r"), chart...)[0])
 }

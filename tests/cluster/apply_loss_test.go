@@ -39,6 +39,24 @@ func TestHooksThatNoDeployRunsAreSkipped(t *testing.T) {
 	assert.Equal(t, []string{"kubeawait-release-r"}, d.leftovers())
 }
 
+func TestADeletionByManifestsHonoursKeepMarks(t *testing.T) {
+	d := newDeployer(t)
+	const policy = "helm.sh/resource-policy"
+	const inSpace = `apiVersion: v1, kind: Secret, metadata: {name: %s, namespace: NS-x}`
+	space, marked, overridden := d.object(`apiVersion: v1, kind: Namespace, metadata: {name: NS-x}`), configMap("marked", ""), configMap("overridden", "")
+	chart := manifestList{space, d.object(inSpace, "key"), d.object(inSpace, "plain"), marked, overridden}
+	d.applies(d.options(""), chart...)
+	for _, object := range chart[3:] {
+		d.edit(object, "editor", `{"metadata": {"annotations": {"`+policy+`": "keep"}}}`)
+	}
+	chart[1], chart[4] = annotated(chart[1], policy, "keep"), annotated(overridden, "kubeawait.io/keep", "false")
+
+	assert.Equal(t, []string{space.GetName() + " kept", "key kept", "plain deleted", "marked kept", "overridden deleted"},
+		d.actions(d.Delete(d.ctx(), chart, d.options(""))))
+	assert.Equal(t, []string{"key deleted", "plain", "marked deleted", "overridden"},
+		d.actions(d.Delete(d.ctx(), chart[1:], apply.Options{Namespace: d.namespace, Force: true})))
+}
+
 func TestReplicasAreLeftToAnAutoscaler(t *testing.T) {
 	const autoscaler = `apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: scaler, annotations: {kubeawait.io/skip: "true"}},
 		spec: {maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: %s}}`

@@ -28,8 +28,11 @@ func (s *scene) reasonFor(candidate *Object) Reason {
 }
 
 func (s *scene) ownReason(candidate *Object) Reason {
-	if s.Replace != nil {
+	switch {
+	case s.Replace != nil:
 		return s.firstReason(replacementFilters, candidate)
+	case s.given != nil:
+		return becauseOfMark(s.given[candidate.key()])
 	}
 	return s.firstReason(ownFilters, candidate)
 }
@@ -63,10 +66,9 @@ func borrowed(_ *scene, o *Object) Reason {
 	return because(NotOurs, o.Borrowed, "it existed before the release wrote to it, and no apply took ownership")
 }
 
-func marked(s *scene, o *Object) Reason {
-	mark := o.keepMark(s.Prune)
-	return because(OnPurpose, mark != "", "it is marked "+mark)
-}
+func marked(s *scene, o *Object) Reason { return becauseOfMark(o.keepMark(s.Prune)) }
+
+func becauseOfMark(mark string) Reason { return because(OnPurpose, mark != "", "it is marked "+mark) }
 
 const dataCouldBeLost = "data could be lost with it; annotate it with " + settings.KeepKey + `: "false" to allow that`
 

@@ -66,10 +66,7 @@ func (m mark) in(metadata map[string]string) bool {
 	})
 }
 
-// DeletionMark returns the mark by which the deletion of a release would keep the object, or "".
-func (o Object) DeletionMark() string { return o.keepMark(false) }
-
 // OutlastsUninstall reports whether the object is of a kind, or has a mark, that is often left when its application is removed.
 func (o Object) OutlastsUninstall() bool {
-	return o.kind() == core.Namespace || o.kind() == core.CRD || o.HoldsVolume() || o.DeletionMark() != ""
+	return o.kind() == core.Namespace || o.kind() == core.CRD || o.HoldsVolume() || o.keepMark(false) != ""
 }

@@ -17,7 +17,8 @@ func deleteCommand(c *connection) *cobra.Command {
 		Short: "Delete objects, and wait until they are gone",
 		Long: `Delete objects, and wait until they and their pods are gone.
 
-An object that is already absent is no error. With -f, a chart's delete hooks run.`,
+An object that is already absent is no error. With -f, a chart's delete hooks run,
+and objects with a keep mark are kept. Name such an object to delete it.`,
 		Example: `  # Delete what a file holds
   kubeawait delete -f app.yaml
 
@@ -49,6 +50,7 @@ func runDelete(ctx context.Context, s *session) (apply.Report, error) {
 	if err != nil {
 		return apply.Report{}, err
 	}
+	s.options.Force = len(s.targets.named) > 0 // to name an object overrides its keep mark
 	report, err := client.Delete(ctx, objects, s.options)
 	if err == nil && len(report.Items) == 0 {
 		s.view.Warn("there is no release " + s.options.Release + " in namespace " + s.options.Namespace)
