@@ -16,8 +16,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// Diff is a dry run of [Client.Apply] that also sets the Diff of each object that would change. A Diff has
-// no value of a Secret, and is safe to print. It is set only in the report, and not for OnProgress.
+// Diff is a dry run of [Client.Apply] that also sets the Diff of each object that would change. A Diff hides the values
+// of Secrets, and those of variables that are named like a credential. It is set only in the report, and not for OnProgress.
 func (c *Client) Diff(ctx context.Context, manifests []*unstructured.Unstructured, options Options) (Report, error) {
 	options.DryRun = true
 	if onProgress := options.OnProgress; onProgress != nil {
@@ -84,6 +84,8 @@ func (l *changeLog) record(ctx context.Context, in core.Input, before, after *un
 	if in.IsSecret() {
 		change.before, change.after = diff.OfSecret(change.before), diff.OfSecret(change.after)
 		l.secrets = append(l.secrets, before, after)
+	} else {
+		l.secrets = append(l.secrets, secret.Variables(change.before), secret.Variables(change.after))
 	}
 	token := strconv.Itoa(len(l.changes))
 	l.changes[token], l.redactor = change, secret.FromContext(ctx)

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -39,5 +40,22 @@ func TestDiffOfAManifestThatTheServerCouldNotCheck(t *testing.T) {
 		} else {
 			assert.Empty(t, items[0].Diff, name)
 		}
+	}
+}
+
+func TestDiffHidesVariablesThatAreNamedLikeCredentials(t *testing.T) {
+	for _, format := range []string{
+		`apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{env: [{name: DB_PASSWORD, value: %s-horse}, {name: LEVEL, value: %[1]s}]}]}`,
+		`apiVersion: a.io/v1, kind: Widget, metadata: {name: a}, spec: {extraEnv: [{name: OPTIONS, value: "level=%s password=%[1]s-horse"}]}`,
+		`apiVersion: v1, kind: ConfigMap, metadata: {name: a}, data: {API_TOKEN: %s-horse, LEVEL: %[1]s}`,
+	} {
+		before, after := object(t, fmt.Sprintf(format, "quiet")), object(t, fmt.Sprintf(format, "loud"))
+		in, err := core.ParseManifest(after, "")
+		require.NoError(t, err)
+		log := changeLog{changes: map[string]objectChange{}}
+		items := []Item{{Ref: in.Ref, Diff: log.record(t.Context(), in, before, after)}}
+		log.describe(items, nil)
+		assert.Regexp(t, `(?s)quiet.*loud`, items[0].Diff)
+		assert.NotContains(t, items[0].Diff, "horse")
 	}
 }
