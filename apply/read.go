@@ -56,7 +56,9 @@ func (c *Client) Drift(ctx context.Context, manifest *unstructured.Unstructured,
 	if err != nil {
 		return Drift{}, err
 	}
-	found, err := c.writer.Compare(ctx, in, options.request(in))
+	request := options.request(in)
+	request.LeaveShared = true // that another tool shares a field is not drift
+	found, err := c.writer.Compare(ctx, in, request)
 	if err != nil || found.Live == nil {
 		return Drift{}, err
 	}

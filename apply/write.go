@@ -61,8 +61,9 @@ type Written struct {
 // kind. An unknown kind is waited for, for 15 s. A manifest with generateName and
 // no name makes a new object each time; to update that object, set its name.
 //
-// The manifest is mended as in [Client.Apply], and the fields that it sets are taken from a client-side
-// kubectl apply. A dropped field that another tool holds too is left to that tool.
+// As in [Client.Apply], nulls and repeated list entries are corrected, and the fields that the manifest sets are taken from
+// a client-side kubectl apply. If the manifest drops a field that another tool, such as Helm, also owns, the field would
+// stay. That is [ErrRefused], unless Force is set, which removes the field.
 //
 // If the manifest of a Deployment, StatefulSet or ReplicaSet drops spec.replicas, the count
 // stays, since the caller may write an autoscaler next. For other kinds it stays if one exists.
@@ -108,7 +109,8 @@ func (c *Client) Write(ctx context.Context, manifest *unstructured.Unstructured,
 
 func (o WriteOptions) request(in core.Input) writer.Options {
 	return writer.Options{
-		FieldManager: o.FieldManager, Force: o.Force, DryRun: o.DryRun, LeaveShared: true, Autoscalers: writer.AutoscalersFor(in),
+		FieldManager: o.FieldManager, Force: o.Force, DryRun: o.DryRun, Autoscalers: writer.AutoscalersFor(in),
+		NoTakeover: true, LeaveShared: o.Imported, // the first plan after an import does not show what the former owner had set
 		FormerManagers: func(*unstructured.Unstructured) []string { return []string{o.FormerFieldManager} },
 	}
 }

@@ -94,6 +94,22 @@ func TestApplyTakesWhatItSetsFromClientSideKubectl(t *testing.T) {
 	assert.Empty(t, d.shows(web, "{..readinessProbe}{..ports}{..serviceAccountName}{..rollingUpdate}"), "the defaults that kubectl owned keep nothing")
 }
 
+func TestKubectlsAnnotationKeepsNoOldValueOfASecret(t *testing.T) {
+	for name, data := range map[string]string{"changed": "a: rotated, b: x", "dropped": "b: x"} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			const values = `apiVersion: v1, kind: Secret, metadata: {name: app}, stringData: {%s}`
+			d.asKubectl(d.object(values, "a: x, b: x, theirs: x"))
+			d.converges(d.unawaited(), d.object(values, "a: x, b: x"))
+			assert.Contains(t, d.live(d.object(values, "")).GetAnnotations(), corev1.LastAppliedConfigAnnotation)
+			next := d.object(values, data)
+			d.converges(d.unawaited(), next)
+			assert.NotContains(t, d.live(next).GetAnnotations(), corev1.LastAppliedConfigAnnotation)
+			assert.Equal(t, "eA==", d.shows(next, "{.data.theirs}"))
+		})
+	}
+}
+
 func TestApplyNamesTheFlagWhereKubectlsFieldIsInTheWay(t *testing.T) {
 	d := newDeployer(t)
 	d.asKubectl(d.workload("Deployment", "", "", "env: [{name: A, value: a}],"))
@@ -198,8 +214,13 @@ func TestApplyRefusesToDropAFieldThatAToolHolds(t *testing.T) {
 	d.converges(d.unawaited(), one)
 
 	d.applies(d.unawaited(), both)
+	d.appliedBy("sync-controller", one)
 	d.appliedBy("helm", both)
-	assert.Equal(t, apply.Unchanged, d.writes(one).Action, "a provider has no such flag")
+	_, err := d.Write(d.ctx(), one, apply.WriteOptions{Namespace: d.namespace})
+	assert.Regexp(t, `"helm" also holds \.data\.legacy.*forces conflicts`, err, "a provider has no such flag")
+	_, err = d.Write(d.ctx(), one, apply.WriteOptions{Namespace: d.namespace, Force: true})
+	require.NoError(t, err)
+	assert.Equal(t, `{"mode":"a"}`, d.shows(one, "{.data}"))
 }
 
 func TestARefusedTakeoverLeavesTheOwners(t *testing.T) {

@@ -45,8 +45,9 @@ type Options struct {
 	TakeOwnership bool
 	// Repair takes from those tools only the fields that the manifest gives another value.
 	Repair bool
-	// LeaveShared is for a caller that cannot offer TakeOwnership. A dropped field that another tool
-	// holds too is then left to that tool, where it would be refused.
+	// NoTakeover is for a caller that cannot offer TakeOwnership. Force then removes a dropped field that another tool holds too.
+	NoTakeover bool
+	// LeaveShared leaves such a field to that tool, where the write would be refused.
 	LeaveShared bool
 	Autoscalers *Autoscalers
 	// OnlyChecks says that of a new object's answer only the metadata is needed.
@@ -80,7 +81,7 @@ func (w Writer) Apply(ctx context.Context, in core.Input, options Options) (appl
 	if err == nil && !options.DryRun && in.Live != nil && lostEmpty(call.in.Manifest.Object, in.Live.Object, applied.Object.Object) {
 		applied.Object, err = call.send(ctx, false, call.options.Force)
 	}
-	if core.FailedValidation.Has(err) && !options.TakeOwnership && !options.LeaveShared && !options.comparing {
+	if core.FailedValidation.Has(err) && !options.TakeOwnership && !options.NoTakeover && !options.comparing {
 		err = call.blameOtherTools(ctx, err)
 	}
 	for _, warning := range call.warnings {

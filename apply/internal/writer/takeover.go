@@ -113,8 +113,12 @@ func (w *write) refusal(ctx context.Context, plan owners.Plan) error {
 	var e *core.Error
 	switch {
 	case plan.Held != nil:
-		const advice = ", which the manifest drops, so it would stay: apply with --take-ownership to take all fields from other tools"
-		e = &core.Error{Reason: core.ErrRefused, Message: byManager("%q also holds %s", plan.Held) + advice}
+		advice := "apply with --take-ownership to take all fields from other tools"
+		if w.options.NoTakeover {
+			advice = "turn on the option that forces conflicts to remove it"
+		}
+		held := byManager("%q also holds %s", plan.Held)
+		e = &core.Error{Reason: core.ErrRefused, Message: held + ", which the manifest drops, so it would stay: " + advice}
 	case plan.Conflicts != nil && !w.options.Force:
 		e = explainConflicts(ctx, "", plan.Conflicts)
 	case plan.StaysHeadless:

@@ -35,7 +35,7 @@ func (w Writer) newWrite(in core.Input, options Options) *write {
 	owners.ResetIPFamilyPolicy(in.Live, call.in.Manifest, call.policy)
 	if options.LeaveShared {
 		call.policy.Shared = owners.Leave
-	} else if options.comparing {
+	} else if options.comparing || options.NoTakeover && options.Force {
 		call.policy.Shared = owners.Take
 	}
 	return call

@@ -31,10 +31,10 @@ func kindOf(object *unstructured.Unstructured) string {
 	return object.GroupVersionKind().GroupKind().String()
 }
 
-// leftovers returns what the server has filled in for an earlier manifest, and would keep against this one.
+// leftovers returns what the server or kubectl has filled in for an earlier manifest, and would stay against this one.
 // going is what is taken in order to be removed, and others what is left to other managers.
 func (d decision) leftovers(going, others managed.Set) []managed.Path {
-	return slices.Concat(d.leftoverStrategy(others), d.leftoverAccount(going, others), d.leftoverVolumes(others))
+	return slices.Concat(d.leftoverStrategy(others), d.leftoverAccount(going, others), d.leftoverVolumes(others), d.leftoverValues())
 }
 
 // leftoverStrategy finds the default rollingUpdate, which the server refuses beside another type of strategy.

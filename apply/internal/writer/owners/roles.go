@@ -68,14 +68,20 @@ func (d decision) isConfigured(path managed.Path) bool {
 	return value != "" && !fields.IsEmpty(value) || d.drops(path)
 }
 
+// lastAppliedByKubectl returns the file of the last client-side apply, with a Secret's values under data. It is empty if there is none.
+func (d decision) lastAppliedByKubectl() *unstructured.Unstructured {
+	file := &unstructured.Unstructured{}
+	_ = json.Unmarshal([]byte(annotations.Get(d.object, corev1.LastAppliedConfigAnnotation)), &file.Object) // it may be missing
+	if secret.Is(file) {
+		_ = secret.FoldStringData(file.Object) // the server has accepted it
+	}
+	return file
+}
+
 // staysWithKubectl returns what a client-side apply keeps: the fields of its own file that the manifest does not set, and never did.
 // It also owns the defaults that the server added. Those get no owner, or they would keep a probe or a port that we drop.
 func (d decision) staysWithKubectl(entry managed.Entry) managed.Set {
-	var file unstructured.Unstructured
-	_ = json.Unmarshal([]byte(annotations.Get(d.object, corev1.LastAppliedConfigAnnotation)), &file.Object) // it may be missing
-	if secret.Is(&file) {
-		_ = secret.FoldStringData(file.Object) // the server has accepted it
-	}
+	file := d.lastAppliedByKubectl()
 	written, known := newIndex(file.Object), file.GetAPIVersion() == entry.APIVersion
 	paths := entry.Fields.Paths()
 	theirs := managed.SetOf(slices.DeleteFunc(slices.Clone(paths), func(path managed.Path) bool {
