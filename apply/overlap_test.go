@@ -140,6 +140,24 @@ func TestAnApplyDoesNotReplaceWhatALaterOneHasWritten(t *testing.T) {
 	})
 }
 
+func TestAnApplyThatMayHaveOverwrittenALaterOneFails(t *testing.T) {
+	for _, kind := range []string{"ConfigMap", "Secret"} {
+		for laterRevision, want := range []error{nil, await.ErrSuperseded} {
+			synctest.Test(t, func(t *testing.T) {
+				o, config := newOverlap(t), key{Kind: kind, Namespace: "shop", Name: "config"}
+				_, err := o.client(fakehttp.Transport(func(request *http.Request) (*http.Response, error) {
+					if request.Method == http.MethodPatch && path.Base(request.URL.Path) == config.Name {
+						_, err := o.client(o.cluster).Apply(t.Context(), version{config: {Revision: laterRevision}}.manifests(), ofShop)
+						assert.NoError(t, err)
+					}
+					return o.cluster.RoundTrip(request)
+				})).Apply(t.Context(), version{config: {}}.manifests(), ofShop)
+				assert.ErrorIs(t, err, want, kind)
+			})
+		}
+	}
+}
+
 func TestAHookIsNotWrittenIntoAnObjectThatIsBeingDeleted(t *testing.T) {
 	for name, deletedAt := range map[string]string{"before it is read": http.MethodGet, "after it is read": http.MethodPatch} {
 		t.Run(name, func(t *testing.T) {

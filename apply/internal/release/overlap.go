@@ -70,14 +70,30 @@ func (r *Run) checkCurrentIn(inv *inventory.Inventory) error {
 
 // checkNotSuperseded is an error if another run has begun to delete an object that this one registered.
 func (r *Run) checkNotSuperseded(inv *inventory.Inventory, registered []inventory.Entry) error {
-	var names []string
-	for _, entry := range inv.Lost(registered) {
-		names = append(names, entry.String())
-	}
-	if names == nil {
+	lost := inv.Lost(registered)
+	if len(lost) == 0 {
 		return nil
 	}
-	return superseded("another run pruned or deleted " + core.FirstFew(names) + " of the release " + r.release.name + " meanwhile")
+	return superseded("another run pruned or deleted " + namesOf(lost) + " of the release " + r.release.name + " meanwhile")
+}
+
+// checkUncontested is an error if a later apply began before this one's writes were over, and gives an object other content.
+// Otherwise both would succeed, although the cluster may hold the earlier content.
+func (r *Run) checkUncontested(inv *inventory.Inventory) error {
+	contested := inv.Contested(r.entries)
+	if len(contested) == 0 {
+		return nil
+	}
+	return superseded("a later apply of the release " + r.release.name + ", with other content for " + namesOf(contested) +
+		", began while this one was writing; repeat the later apply, in case this one wrote last")
+}
+
+func namesOf(entries []inventory.Entry) string {
+	names := make([]string, len(entries))
+	for i, entry := range entries {
+		names[i] = entry.String()
+	}
+	return core.FirstFew(names)
 }
 
 func superseded(why string) error {

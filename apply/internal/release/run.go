@@ -208,7 +208,7 @@ func (r *Run) Record(in core.Input, response *unstructured.Unstructured) {
 func (r *Run) Complete(ctx context.Context) error {
 	var lost error
 	err := r.edit(ctx, func(inv *inventory.Inventory) {
-		lost = cmp.Or(lost, r.checkNotSuperseded(inv, r.entries))
+		lost = cmp.Or(lost, r.checkNotSuperseded(inv, r.entries), r.checkUncontested(inv))
 		inv.Complete(r.entries)
 		for i, entry := range r.entries {
 			if r.clusterWide[i] {

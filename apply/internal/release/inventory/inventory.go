@@ -147,6 +147,20 @@ func (inv *Inventory) Overtaken(registered []Entry) bool {
 	})
 }
 
+// Contested returns those of an apply's entries that a later apply has registered with other content. If the earlier
+// apply was still writing then, its write may have come last. A Secret's values can be compared only once both have written it.
+func (inv *Inventory) Contested(written []Entry) []Entry {
+	places := Index(inv.Entries)
+	return slices.DeleteFunc(slices.Clone(written), func(ours Entry) bool {
+		i, listed := places[core.KeyOf(ours.Ref)]
+		if !listed || inv.Entries[i].Run == ours.Run {
+			return true
+		}
+		later := inv.Entries[i]
+		return later.Hash == ours.Hash && (later.ResourceVersion == "" || later.ResourceVersion == ours.ResourceVersion)
+	})
+}
+
 // MarkForDeletion gives the token to the entries of objects that are about to be deleted.
 func (inv *Inventory) MarkForDeletion(token string, entries []Entry) {
 	going := Index(entries)

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -19,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/packed"
@@ -190,20 +192,55 @@ func TestABombIsRefusedInLittleMemory(t *testing.T) {
 	}
 }
 
-// The file was written by the first release. Never change it: add one for a new format.
-func TestOpensFormat1(t *testing.T) {
-	saved, err := os.ReadFile("testdata/format-1.yaml")
+// openSample loads an inventory as a release of kubeawait stored it. Never change such a file: add another.
+func openSample(t *testing.T, file string) *Inventory {
+	saved, err := os.ReadFile(filepath.Join("testdata", file))
 	require.NoError(t, err)
 	configMap := &unstructured.Unstructured{}
 	require.NoError(t, yaml.Unmarshal(saved, configMap))
 	assert.Equal(t, Name("shop"), configMap.GetName())
 	inv, err := Load(configMap)
 	require.NoError(t, err)
+	return inv
+}
+
+func TestOpensTheInventoryOf010(t *testing.T) {
+	inv := openSample(t, "format-1.yaml")
 	assert.Equal(t, &Inventory{Version: "3f2a9c1", Pruning: "k2x9wq7b", Entries: []Entry{
 		{Ref: await.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "web"}, Hash: "5d41402abc4b2a76b9719d911017c592", Run: "k2x9wq7b"},
 		{Ref: await.Ref{APIVersion: "v1", Kind: "Secret", Namespace: "shop", Name: "db"}, Hash: "7d793037a0760186574b0282f2f435e7", Secret: true, ResourceVersion: "4711", Run: "k2x9wq7b"},
 		{Ref: await.Ref{APIVersion: "rbac.authorization.k8s.io/v1", Kind: "ClusterRole", Name: "old"}, Hash: "9e107d9d372bb6826bd81d3542a419d6", Retired: true, Run: "p4m8zt2c", Until: 1798200000, Token: "c7r5vn4d"},
 	}}, inv)
+}
+
+// The sample has every field that 0.2.0 stores.
+func TestOpensTheInventoryOf020(t *testing.T) {
+	assert.Equal(t, &Inventory{
+		Version: "3f2a9c1", Holder: "terraform-x7k2m9", Pruning: "k2x9wq7b", Installing: true, Uninstalled: true,
+		DeleteHooks: []await.Ref{{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "drain"}},
+		Entries: []Entry{
+			{
+				Ref: await.Ref{APIVersion: "apps/v1", Kind: "Deployment", Namespace: "shop", Name: "web"}, Hash: "5d41402abc4b2a76b9719d911017c592",
+				Run: "k2x9wq7b", Until: 1798200600, EarlierUntil: []int64{1798200000, 1798200300}, Manager: "ci", Former: []string{"kubeawait"},
+			},
+			{
+				Ref: await.Ref{APIVersion: "v1", Kind: "Secret", Namespace: "shop", Name: "db"}, Hash: "7d793037a0760186574b0282f2f435e7",
+				Run: "k2x9wq7b", Manager: "ci", Secret: true, ResourceVersion: "4711", Borrowed: true,
+			},
+			{
+				Ref: await.Ref{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "migrate"}, Hash: "e4d909c290d0fb1ca068ffaddf22cbd0",
+				Run: "k2x9wq7b", Manager: "ci", Hook: "helm.sh/hook: pre-install,pre-upgrade", Outcome: core.Succeeded,
+			},
+			{
+				Ref: await.Ref{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "seed"}, Hash: "d41d8cd98f00b204e9800998ecf8427e",
+				Run: "k2x9wq7b", Manager: "ci", Hook: "helm.sh/hook: post-install", Outcome: core.Pending,
+			},
+			{
+				Ref: await.Ref{APIVersion: "batch/v1", Kind: "Job", Namespace: "shop", Name: "index"}, Hash: "9e107d9d372bb6826bd81d3542a419d6",
+				Run: "p4m8zt2c", Manager: "kubeawait", Retired: true, Token: "c7r5vn4d", Expires: true, Outcome: core.Failed,
+			},
+		},
+	}, openSample(t, "format-1-0.2.0.yaml"))
 }
 
 func TestRefusesWhatItCannotRead(t *testing.T) {
