@@ -1,6 +1,9 @@
 // Package condition compiles and checks the conditions that users write: a
 // status condition, a JSONPath, or a CEL expression. A compiled condition is safe
 // for concurrent use, and never modifies an object.
+//
+// This package says what a result means: met, not yet, stale or too costly. The packages
+// below it evaluate each language (celexpr, jsonpath), and limit the work (budget).
 package condition
 
 import (
@@ -12,17 +15,18 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// MaxLength is the most bytes that one condition may have.
-const MaxLength = 4096
+// maxLength is the most bytes that one condition may have.
+const maxLength = 4096
 
 // maxItems is the most conditions that one array may have.
 const maxItems = 64
 
-var errTooLong = fmt.Errorf("longer than %d bytes", MaxLength)
+var errTooLong = fmt.Errorf("longer than %d bytes", maxLength)
 
 // Condition is a compiled test of an object.
 type Condition interface {
@@ -62,11 +66,11 @@ type Outcome struct {
 }
 
 // tooCostly is the outcome of a check that its budget has ended.
-func (b *budget) tooCostly(text string) Outcome {
-	if b.gaveUp {
+func tooCostly(b *budget.Budget, text string) Outcome {
+	if b.GaveUp() {
 		return Outcome{TooCostly: true, Seen: "the expression was not evaluated in time", Warning: "cannot evaluate " + text + ": other costly expressions took the time", gaveUp: true}
 	}
-	return Outcome{TooCostly: true, Seen: "the expression is too costly to evaluate", Warning: fmt.Sprintf("cannot evaluate %s: %s", text, errTooCostly)}
+	return Outcome{TooCostly: true, Seen: "the expression is too costly to evaluate", Warning: fmt.Sprintf("cannot evaluate %s: %s", text, budget.ErrTooCostly)}
 }
 
 // Parse compiles "condition=Type[=Status]", "jsonpath={.path}[=value]", or a JSON
@@ -87,7 +91,7 @@ func Parse(text string) ([]Condition, error) {
 	}
 	conditions := make([]Condition, len(items))
 	for i, item := range items {
-		condition, err := parseOne(strings.TrimSpace(item), maxSteps/len(items))
+		condition, err := parseOne(strings.TrimSpace(item), budget.MaxSteps/len(items))
 		if err != nil && len(items) > 1 {
 			return nil, fmt.Errorf("item %d: %w", i+1, err)
 		} else if err != nil {
@@ -101,13 +105,13 @@ func Parse(text string) ([]Condition, error) {
 // ParseEither compiles one test in the form of [Parse] if it begins like one, and otherwise as CEL.
 func ParseEither(text string) (Condition, error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") || strings.HasPrefix(text, "jsonpath=") {
-		return parseOne(text, maxSteps)
+		return parseOne(text, budget.MaxSteps)
 	}
 	return ParseCEL(text)
 }
 
 func parseOne(text string, steps int) (Condition, error) {
-	if len(text) > MaxLength {
+	if len(text) > maxLength {
 		return nil, errTooLong
 	}
 	form, rest, _ := strings.Cut(text, "=")

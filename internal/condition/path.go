@@ -9,6 +9,8 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
+	"github.com/kubeawait/kubeawait/internal/condition/jsonpath"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -17,7 +19,7 @@ import (
 type path struct {
 	text, path string
 	want       *string
-	find       finder
+	find       jsonpath.Finder
 	// steps is the budget of one check.
 	steps int
 }
@@ -44,7 +46,7 @@ func parsePath(text, rest string, steps int) (Condition, error) {
 		p.path = strings.TrimSpace(p.path[1 : len(p.path)-1])
 	}
 	var err error
-	p.find, err = compilePath(p.path)
+	p.find, err = jsonpath.Compile(p.path)
 	return &remembering{Condition: p}, err
 }
 
@@ -86,10 +88,10 @@ var givenFields = regexp.MustCompile(`^\$?\.?(metadata|spec)\b[^$]*$`)
 func (p path) ReadsStatus() bool { return !givenFields.MatchString(p.path) }
 
 func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
-	b := &budget{left: p.steps, timeUp: look.TimeUp}
+	b := budget.New(p.steps, look.TimeUp)
 	values, err := p.values(b, u.Object)
-	if errors.Is(err, errTooCostly) {
-		return b.tooCostly(p.path)
+	if errors.Is(err, budget.ErrTooCostly) {
+		return tooCostly(b, p.path)
 	} else if err != nil {
 		return Outcome{Seen: p.path + " cannot be read", Warning: p.path + ": " + showError(u, err)}
 	}
@@ -102,8 +104,8 @@ func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
 	blank := func(map[string]any) map[string]any { return nil }
 	if masked, changed := (masker{look.Generation, blank}).object(u.Object); changed {
 		switch fresh, err := p.values(b, masked); {
-		case errors.Is(err, errTooCostly):
-			return b.tooCostly(p.path)
+		case errors.Is(err, budget.ErrTooCostly):
+			return tooCostly(b, p.path)
 		case len(fresh) < len(values) && (p.want != nil || len(fresh) == 0): // a stale condition was read
 			return Outcome{Stale: true, Seen: out.Seen + staleNote}
 		}
@@ -112,12 +114,12 @@ func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
 }
 
 // values returns what the path selects, without nulls and masked conditions.
-func (p path) values(b *budget, object map[string]any) (values []any, err error) {
-	err = b.run(func() (err error) {
+func (p path) values(b *budget.Budget, object map[string]any) (values []any, err error) {
+	err = b.Run(func() (err error) {
 		values, err = p.find(b, object)
 		for _, value := range values { // for comparing them
-			b.spend(1)
-			b.readText(value)
+			b.Spend(1)
+			b.ReadText(value)
 		}
 		return err
 	})

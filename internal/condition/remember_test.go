@@ -5,6 +5,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 type countedCostly struct {
@@ -14,7 +16,7 @@ type countedCostly struct {
 
 func (c *countedCostly) Check(*unstructured.Unstructured, Look) Outcome {
 	c.checks++
-	return new(budget).tooCostly("it")
+	return tooCostly(budget.New(0, nil), "it")
 }
 
 func TestACostlyCheckIsMadeOnceForEachVersion(t *testing.T) {

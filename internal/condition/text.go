@@ -6,13 +6,15 @@ import (
 	"github.com/google/cel-go/cel"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
+	"github.com/kubeawait/kubeawait/internal/condition/celexpr"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
 // Text picks some text out of an object.
 type Text struct {
-	program program
+	program celexpr.Program
 	// condition is set in place of the program.
 	condition Condition
 }
@@ -21,9 +23,9 @@ type Text struct {
 // "condition=Type[=Status]", which yields that condition while it has that status.
 func ParseText(text string) (t Text, err error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "condition=") {
-		t.condition, err = parseOne(text, maxSteps)
+		t.condition, err = parseOne(text, budget.MaxSteps)
 	} else {
-		t.program, err = newProgram(text, cel.StringType, "a string or a condition")
+		t.program, err = compileCEL(text, cel.StringType, "a string or a condition")
 	}
 	return t, err
 }
@@ -36,7 +38,7 @@ func (t Text) From(u *unstructured.Unstructured, look Look) string {
 		}
 		return ""
 	}
-	value, err := t.program.eval(&budget{left: t.program.steps, timeUp: look.TimeUp}, u.Object, status.Conditions(u), look.Generation)
+	value, err := t.program.Eval(budget.New(budget.MaxSteps, look.TimeUp), u.Object, status.Conditions(u), look.Generation)
 	if err != nil || secret.Is(u) {
 		return ""
 	}

@@ -1,4 +1,4 @@
-package condition
+package celexpr
 
 import (
 	"errors"
@@ -9,6 +9,7 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -21,7 +22,7 @@ var conditionsType = types.NewObjectType(conditionsVariable, traits.IndexerType,
 type conditionsByType struct {
 	all        status.List
 	generation int64
-	budget     *budget
+	budget     *budget.Budget
 }
 
 func (c conditionsByType) Get(key ref.Val) ref.Val {
@@ -30,7 +31,7 @@ func (c conditionsByType) Get(key ref.Val) ref.Val {
 	if found.Stale(c.generation) {
 		found = status.Condition{}
 	}
-	c.budget.spendEach(len(found.Fields)+4, stepsPerField/2)
+	c.budget.SpendEach(len(found.Fields)+4, budget.StepsPerField/2)
 	maps.Copy(fields, found.Fields)
 	fields["type"], fields["status"], fields["reason"], fields["message"] = found.Type, found.Status, found.Reason, found.Message
 	return types.DefaultTypeAdapter.NativeToValue(fields)
@@ -44,7 +45,7 @@ func (c conditionsByType) IsSet(key ref.Val) ref.Val {
 func (c conditionsByType) find(key ref.Val) (status.Condition, bool) {
 	name, _ := key.(types.String)
 	conditionType := string(name)
-	c.budget.spendEach(len(c.all), 1+len(name)/bytesPerStep)
+	c.budget.SpendEach(len(c.all), 1+len(name)/budget.BytesPerStep)
 	return c.all.Find(conditionType)
 }
 

@@ -1,4 +1,4 @@
-package condition
+package celexpr
 
 import (
 	"github.com/google/cel-go/cel"

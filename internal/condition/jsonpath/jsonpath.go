@@ -1,4 +1,5 @@
-package condition
+// Package jsonpath compiles paths of RFC 9535 and of kubectl's dialect, and evaluates them within a budget.
+package jsonpath
 
 import (
 	"errors"
@@ -9,14 +10,16 @@ import (
 
 	rfc9535 "github.com/theory/jsonpath"
 	kubectl "k8s.io/client-go/util/jsonpath"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
-// finder returns what a JSONPath selects, in a slice of its own.
-type finder func(b *budget, object map[string]any) ([]any, error)
+// Finder returns what a JSONPath selects, in a slice of its own. Call it within [budget.Budget.Run].
+type Finder func(b *budget.Budget, object map[string]any) ([]any, error)
 
-// compilePath reads a path as RFC 9535, and failing that in kubectl's dialect. As
+// Compile reads a path as RFC 9535, and failing that in kubectl's dialect. As
 // in kubectl, the leading "$" and "." are optional.
-func compilePath(source string) (finder, error) {
+func Compile(source string) (Finder, error) {
 	source = strings.TrimPrefix(source, "$")
 	if source == "" || source == "." {
 		return nil, errors.New("the path is empty")
@@ -26,7 +29,9 @@ func compilePath(source string) (finder, error) {
 	}
 	_, err := rfc9535.Parse("$" + source)
 	if err == nil {
-		return func(b *budget, object map[string]any) ([]any, error) { return selectWithin(b, "$"+source, object) }, nil
+		return func(b *budget.Budget, object map[string]any) ([]any, error) {
+			return selectWithin(b, "$"+source, object)
+		}, nil
 	}
 	if find, ok := compileKubectl("{" + source + "}"); ok {
 		return find, nil
@@ -34,7 +39,7 @@ func compilePath(source string) (finder, error) {
 	return nil, fmt.Errorf("not a path of RFC 9535 or of kubectl: %w", err)
 }
 
-func compileKubectl(template string) (finder, bool) {
+func compileKubectl(template string) (Finder, bool) {
 	tree, err := kubectl.Parse("", template)
 	if err != nil || len(tree.Root.Nodes) != 1 || !isPath(tree.Root.Nodes[0]) {
 		return nil, false
@@ -44,7 +49,7 @@ func compileKubectl(template string) (finder, bool) {
 		return nil, false
 	}
 	var mu sync.Mutex // a JSONPath keeps state while it runs
-	return func(b *budget, object map[string]any) ([]any, error) {
+	return func(b *budget.Budget, object map[string]any) ([]any, error) {
 		payForKubectl(b, tree.Root, []any{object})
 		mu.Lock()
 		defer mu.Unlock()

@@ -1,4 +1,4 @@
-package condition
+package celexpr
 
 import (
 	"strings"
@@ -7,6 +7,8 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 // cel-go's own cost limit does not bound the work. It charges a call only afterwards, counts just the top level of
@@ -146,11 +148,11 @@ func stepsOf(e ast.Expr) (steps int) {
 		}
 		text, _ := e.AsLiteral().(types.String)
 		data, _ := e.AsLiteral().(types.Bytes)
-		steps += 1 + (len(text)+len(data)+len(e.AsIdent())+len(e.AsSelect().FieldName()))/bytesPerStep
+		steps += 1 + (len(text)+len(data)+len(e.AsIdent())+len(e.AsSelect().FieldName()))/budget.BytesPerStep
 		if kind := e.Kind(); kind == ast.MapKind || kind == ast.ListKind || kind == ast.ComprehensionKind {
-			steps += stepsPerField
+			steps += budget.StepsPerField
 		} else if kind == ast.StructKind {
-			steps += 10 * stepsPerField
+			steps += 10 * budget.StepsPerField
 		}
 	}))
 	return steps

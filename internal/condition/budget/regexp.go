@@ -1,4 +1,4 @@
-package condition
+package budget
 
 import (
 	"regexp"
@@ -30,32 +30,35 @@ type pattern struct {
 	err          error
 }
 
-// matches reports whether a regular expression is found in a text.
-func (b *budget) matches(text, source string) (bool, error) {
+// Matches reports whether a regular expression is found in a text.
+func (b *Budget) Matches(text, source string) (bool, error) {
 	p := b.compile(source)
 	if p.err != nil {
 		return false, p.err
 	}
-	b.spendEach(len(text)+1, p.instructions/instructionsPerStep+1)
+	b.SpendEach(len(text)+1, p.instructions/instructionsPerStep+1)
 	return p.regexp.MatchString(text), nil
 }
 
+// CheckRegexp returns the error, if any, of compiling a regular expression.
+func (b *Budget) CheckRegexp(source string) error { return b.compile(source).err }
+
 // compile pays once for each regular expression.
-func (b *budget) compile(source string) pattern {
-	b.readText(source)
+func (b *Budget) compile(source string) pattern {
+	b.ReadText(source)
 	if known, ok := b.patterns[source]; ok {
 		return known
 	}
-	b.spendEach(len(source)+1, stepsPerPatternByte)
-	b.spendEach(strings.Count(source, `\p`)+strings.Count(source, `\P`), stepsPerUnicodeClass)
+	b.SpendEach(len(source)+1, stepsPerPatternByte)
+	b.SpendEach(strings.Count(source, `\p`)+strings.Count(source, `\P`), stepsPerUnicodeClass)
 	if ignoresCase.MatchString(source) {
-		b.spendEach(len(wideRange.FindAllString(source, -1)), stepsPerFoldedRange)
+		b.SpendEach(len(wideRange.FindAllString(source, -1)), stepsPerFoldedRange)
 	}
 	tree, err := syntax.Parse(source, syntax.Perl)
 	p := pattern{err: err}
 	if err == nil {
 		p.instructions = instructions(tree)
-		b.spendEach(p.instructions, stepsPerInstruction)
+		b.SpendEach(p.instructions, stepsPerInstruction)
 		p.regexp, p.err = regexp.Compile(source)
 	}
 	if b.patterns == nil {

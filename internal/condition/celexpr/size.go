@@ -1,4 +1,4 @@
-package condition
+package celexpr
 
 import (
 	"errors"
@@ -10,7 +10,7 @@ import (
 // These bound the work of compiling. The type checker's time grows with the square of the operations,
 // and the parser doubles the nodes of whatever optMap or optFlatMap is called on.
 const (
-	maxNodes          = 2 * MaxLength
+	maxNodes          = 8192
 	maxOperations     = 500
 	operationsPerLoop = 6
 	maxOptionalMaps   = 8

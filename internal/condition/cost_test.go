@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 func listOf(n int, item func(i int) any) []any {
@@ -86,7 +88,7 @@ var costly = map[string]string{
 
 // withLessBudget keeps the tests quick. BenchmarkCostly spends the whole budget.
 func withLessBudget(c Condition) Condition {
-	const steps = maxSteps / 20
+	const steps = budget.MaxSteps / 20
 	c = c.(*remembering).Condition
 	if e, isCEL := c.(expression); isCEL {
 		e.steps = steps
@@ -142,21 +144,6 @@ func TestTheItemsOfAnArrayShareOneBudget(t *testing.T) {
 	}
 }
 
-func TestOnlyHeavyWorkTakesATurnAndGivesItBack(t *testing.T) {
-	b := &budget{left: maxSteps}
-	err := b.run(func() error {
-		b.spend(lightSteps)
-		assert.Empty(t, turns)
-		b.spend(1)
-		b.spend(1)
-		assert.Len(t, turns, 1)
-		b.spend(maxSteps)
-		return nil
-	})
-	require.ErrorIs(t, err, errTooCostly)
-	assert.Empty(t, turns)
-}
-
 func BenchmarkCostly(b *testing.B) {
 	u := large()
 	for name, text := range costly {
@@ -178,14 +165,22 @@ func TestAHeavyCheckDoesNotQueuePastTheDeadline(t *testing.T) {
 	u.SetUID("1")
 	u.SetResourceVersion("1")
 	close(timeUp)
-	for range cap(turns) {
-		turns <- struct{}{}
-	}
-	out := conditions[0].Check(u, Look{TimeUp: timeUp})
-	for range cap(turns) {
-		<-turns
-	}
+	var out Outcome
+	withNoFreeTurn(timeUp, func() { out = conditions[0].Check(u, Look{TimeUp: timeUp}) })
 	assert.Equal(t, "the expression was not evaluated in time", out.Seen)
 	assert.True(t, out.TooCostly && !out.Met)
 	assert.False(t, conditions[0].Check(u, Look{TimeUp: timeUp}).TooCostly, "with a free turn, and nothing remembered")
+}
+
+// withNoFreeTurn calls do from within as many heavy evaluations as may run at once. timeUp must be closed.
+func withNoFreeTurn(timeUp <-chan struct{}, do func()) {
+	b := budget.New(budget.MaxSteps, timeUp)
+	_ = b.Run(func() error {
+		b.Spend(budget.MaxSteps)
+		withNoFreeTurn(timeUp, do)
+		return nil
+	})
+	if b.GaveUp() {
+		do()
+	}
 }

@@ -1,4 +1,5 @@
-package condition
+// Package celexpr compiles CEL expressions over a Kubernetes object, and evaluates them within a budget.
+package celexpr
 
 import (
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -27,37 +29,31 @@ var environment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(options...)
 })
 
-// program is a compiled CEL expression.
-type program struct {
-	cel.Program
-	text string
-	// steps is the budget of one check.
-	steps int
-	// reads holds the paths, from the object's root, that the text names.
-	reads [][]string
-	// conditions holds the types that it names in the variable conditions.
-	conditions []string
+// Program is a compiled expression. It is safe for concurrent use.
+type Program struct {
+	compiled cel.Program
+	// Reads holds the paths, from the object's root, that the expression names.
+	Reads [][]string
+	// Conditions holds the types that it names in the variable conditions.
+	Conditions []string
 	// wholeObject is set if it uses self other than to name a field.
 	wholeObject bool
 }
 
-// newProgram needs the expression to yield a type, which is also given in words.
-func newProgram(text string, want *cel.Type, inWords string) (program, error) {
-	if len(text) > MaxLength {
-		return program{}, errTooLong
-	}
+// Compile needs the expression to yield a type, which is also given in words. The caller limits the length of the text.
+func Compile(text string, want *cel.Type, inWords string) (Program, error) {
 	if strings.Count(text, "optMap")+strings.Count(text, "optFlatMap") > maxOptionalMaps {
-		return program{}, errTooComplex
+		return Program{}, errTooComplex
 	}
 	env, err := environment()
 	if err != nil {
-		return program{}, err
+		return Program{}, err
 	}
-	p := program{text: strings.TrimSpace(text), steps: maxSteps}
+	var p Program
 	tree, issues := env.Parse(text)
 	if issues.Err() == nil {
 		if isTooComplex(tree.NativeRep().Expr()) {
-			return program{}, errTooComplex
+			return Program{}, errTooComplex
 		}
 		p.noteReads(ast.NavigateAST(tree.NativeRep()))
 		rewrite(tree.NativeRep(), (*rewriter).flattenTypes)
@@ -66,24 +62,24 @@ func newProgram(text string, want *cel.Type, inWords string) (program, error) {
 	if issues.Err() != nil {
 		first := issues.Errors()[0]
 		message := strings.Replace(first.Message, " (in container '')", "", 1)
-		return program{}, fmt.Errorf("%s, at %d:%d", message, first.Location.Line(), first.Location.Column()+1)
+		return Program{}, fmt.Errorf("%s, at %d:%d", message, first.Location.Line(), first.Location.Column()+1)
 	}
 	if t := tree.OutputType(); !t.IsExactType(want) && !t.IsExactType(cel.DynType) {
-		return program{}, fmt.Errorf("it yields %s, not %s", t, inWords)
+		return Program{}, fmt.Errorf("it yields %s, not %s", t, inWords)
 	}
 	rewrite(tree.NativeRep(), (*rewriter).addPayments)
-	p.Program, err = env.Program(tree, cel.EvalOptions(cel.OptOptimize), cel.CustomDecorator(planPayments(&budget{left: maxSteps})))
+	p.compiled, err = env.Program(tree, cel.EvalOptions(cel.OptOptimize), cel.CustomDecorator(planPayments(budget.New(budget.MaxSteps, nil))))
 	return p, err
 }
 
 // noteReads records the longest chains of field names that start at a variable.
-func (p *program) noteReads(e ast.NavigableExpr) {
+func (p *Program) noteReads(e ast.NavigableExpr) {
 	switch variable, chain := fieldChain(e); {
 	case variable == conditionsVariable && len(chain) == 0:
 		p.addRead([]string{"status", "conditions"})
 	case variable == conditionsVariable:
-		if !slices.Contains(p.conditions, chain[0]) {
-			p.conditions = append(p.conditions, chain[0])
+		if !slices.Contains(p.Conditions, chain[0]) {
+			p.Conditions = append(p.Conditions, chain[0])
 		}
 	case slices.Contains(sections, variable):
 		p.addRead(slices.Insert(chain, 0, variable))
@@ -98,9 +94,9 @@ func (p *program) noteReads(e ast.NavigableExpr) {
 	}
 }
 
-func (p *program) addRead(path []string) {
-	if !slices.ContainsFunc(p.reads, func(read []string) bool { return slices.Equal(read, path) }) {
-		p.reads = append(p.reads, path)
+func (p *Program) addRead(path []string) {
+	if !slices.ContainsFunc(p.Reads, func(read []string) bool { return slices.Equal(read, path) }) {
+		p.Reads = append(p.Reads, path)
 	}
 }
 
@@ -119,12 +115,13 @@ func fieldChain(e ast.Expr) (variable string, chain []string) {
 	return e.AsIdent(), nil
 }
 
-// readsSection reports whether the program may read metadata, spec or status.
-func (p program) readsSection(name string) bool {
-	return p.wholeObject || slices.ContainsFunc(p.reads, func(path []string) bool { return path[0] == name })
+// ReadsSection reports whether the program may read metadata, spec or status.
+func (p Program) ReadsSection(name string) bool {
+	return p.wholeObject || slices.ContainsFunc(p.Reads, func(path []string) bool { return path[0] == name })
 }
 
-func (p program) eval(b *budget, object map[string]any, conditions status.List, generation int64) (value ref.Val, err error) {
+// Eval evaluates the program on an object with these conditions. Those that describe a generation below the given one look empty.
+func (p Program) Eval(b *budget.Budget, object map[string]any, conditions status.List, generation int64) (value ref.Val, err error) {
 	variables := map[string]any{"self": object, conditionsVariable: conditionsByType{conditions, generation, b}, budgetVariable: b}
 	for _, name := range sections {
 		variables[name] = object[name]
@@ -132,14 +129,14 @@ func (p program) eval(b *budget, object map[string]any, conditions status.List, 
 			variables[name] = map[string]any{} // so that has(status.x) is false, not an error
 		}
 	}
-	err = b.run(func() (err error) {
-		value, _, err = p.Eval(variables)
+	err = b.Run(func() (err error) {
+		value, _, err = p.compiled.Eval(variables)
 		return err
 	})
 	return value, err
 }
 
-// isMissing goes by the text, since cel-go does not export the error's type.
-func isMissing(err error) bool {
+// IsMissing reports whether an evaluation met a field or an item that is not there. It goes by the text, since cel-go does not export the error's type.
+func IsMissing(err error) bool {
 	return err != nil && (strings.HasPrefix(err.Error(), "no such key") || strings.HasPrefix(err.Error(), "index out of bounds"))
 }

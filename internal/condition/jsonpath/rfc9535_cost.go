@@ -1,4 +1,4 @@
-package condition
+package jsonpath
 
 import (
 	"regexp"
@@ -8,6 +8,8 @@ import (
 	rfc9535 "github.com/theory/jsonpath"
 	"github.com/theory/jsonpath/registry"
 	"github.com/theory/jsonpath/spec"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 // stepsPerSelection is for one use of a selector, which allocates its result.
@@ -18,7 +20,7 @@ const passesToCompare = 3
 
 // selectWithin evaluates a path of RFC 9535. The library has no limit of its own, so the
 // path is parsed anew, and its segments and functions are replaced with ones that spend this budget.
-func selectWithin(b *budget, source string, object map[string]any) ([]any, error) {
+func selectWithin(b *budget.Budget, source string, object map[string]any) ([]any, error) {
 	functions := registry.New()
 	for _, name := range []string{"length", "count", "value", "match", "search"} {
 		function := functions.Get(name)
@@ -32,14 +34,14 @@ func selectWithin(b *budget, source string, object map[string]any) ([]any, error
 	return parsed.Select(object), nil
 }
 
-func meterQuery(b *budget, query *spec.PathQuery) {
+func meterQuery(b *budget.Budget, query *spec.PathQuery) {
 	segments := query.Segments()
 	for i, segment := range segments {
 		metered := meteredSegment{Selector: spec.Wildcard(), segment: segment, budget: b}
 		for _, selector := range segment.Selectors() {
 			switch selector := selector.(type) {
 			case spec.Name:
-				metered.steps += stepsPerSelection + len(selector)/bytesPerStep
+				metered.steps += stepsPerSelection + len(selector)/budget.BytesPerStep
 			case spec.Index:
 				metered.steps += stepsPerSelection
 			case *spec.FilterSelector:
@@ -57,7 +59,7 @@ func meterQuery(b *budget, query *spec.PathQuery) {
 type meteredSegment struct {
 	spec.Selector        // only for the methods that the library does not export
 	segment              *spec.Segment
-	budget               *budget
+	budget               *budget.Budget
 	steps, stepsPerChild int
 }
 
@@ -66,8 +68,8 @@ func (s meteredSegment) Select(current, root any) []any { return s.add(nil, curr
 func (s meteredSegment) add(found []any, current, root any) []any {
 	items, _ := current.([]any)
 	fields, _ := current.(map[string]any)
-	s.budget.spend(s.steps)
-	s.budget.spendEach(len(items)+len(fields), s.stepsPerChild)
+	s.budget.Spend(s.steps)
+	s.budget.SpendEach(len(items)+len(fields), s.stepsPerChild)
 	for _, selector := range s.segment.Selectors() {
 		found = append(found, selector.Select(current, root)...)
 	}
@@ -83,7 +85,7 @@ func (s meteredSegment) add(found []any, current, root any) []any {
 }
 
 // meterFilter returns the steps of one test, without those that its queries and comparisons spend themselves.
-func meterFilter(b *budget, filter spec.LogicalOr) (steps int) {
+func meterFilter(b *budget.Budget, filter spec.LogicalOr) (steps int) {
 	for _, all := range filter {
 		for i, test := range all {
 			switch test := test.(type) {
@@ -103,7 +105,7 @@ func meterFilter(b *budget, filter spec.LogicalOr) (steps int) {
 				all[i] = meterComparison(b, test)
 			}
 			text := test.String()
-			steps += stepsPerSelection + strings.Count(text, "[") + strings.Count(text, "(") + len(text)/bytesPerStep
+			steps += stepsPerSelection + strings.Count(text, "[") + strings.Count(text, "(") + len(text)/budget.BytesPerStep
 		}
 	}
 	return steps
@@ -114,7 +116,7 @@ var firstSelector = regexp.MustCompile(`^\[("(?:[^"\\]|\\.)*"|-?\d+)\]`)
 
 // meterComparison pays for the left side, since a comparison reads no more than either side has. The
 // library shows the sides only as text. A literal is short, and a function pays for its result.
-func meterComparison(b *budget, comparison *spec.CompExpr) spec.BasicExpr {
+func meterComparison(b *budget.Budget, comparison *spec.CompExpr) spec.BasicExpr {
 	text := comparison.String()
 	if text[0] != '$' && text[0] != '@' {
 		return comparison
@@ -130,13 +132,13 @@ func meterComparison(b *budget, comparison *spec.CompExpr) spec.BasicExpr {
 		}
 	}
 	pay := spec.Extension("pay", spec.FuncLogical, nil, func(args []spec.PathValue) spec.PathValue {
-		b.readSlowly(valueOf(args[0]), passesToCompare)
+		b.ReadSlowly(valueOf(args[0]), passesToCompare)
 		return spec.LogicalTrue
 	})
 	return spec.And(spec.Function(pay, spec.SingularQuery(text[0] == '$', selectors...)), comparison)
 }
 
-func meterFunction(b *budget, function spec.FuncExtension) *spec.FuncExtension {
+func meterFunction(b *budget.Budget, function spec.FuncExtension) *spec.FuncExtension {
 	name := function.Name()
 	validate := func(args []spec.FuncExprArg) error { // the only place where the library shows the arguments
 		err := function.Validate(args)
@@ -151,9 +153,9 @@ func meterFunction(b *budget, function spec.FuncExtension) *spec.FuncExtension {
 		if name == "match" || name == "search" {
 			return spec.Logical(matchesIRegexp(b, valueOf(args[0]), valueOf(args[1]), name == "match"))
 		}
-		b.readText(valueOf(args[0]))
+		b.ReadText(valueOf(args[0]))
 		result := function.Evaluate(args)
-		b.readSlowly(valueOf(result), passesToCompare)
+		b.ReadSlowly(valueOf(result), passesToCompare)
 		return result
 	})
 }
@@ -170,13 +172,13 @@ func valueOf(value spec.PathValue) any {
 var dots = regexp.MustCompile(`(?s)\\.|\[\^?\]?(?:\[:\w+:\]|\\.|[^\]\\])*\]|\.`)
 
 // matchesIRegexp is false for anything but a string and a valid regular expression, in which a dot is no line ending.
-func matchesIRegexp(b *budget, value, expression any, whole bool) bool {
+func matchesIRegexp(b *budget.Budget, value, expression any, whole bool) bool {
 	text, isText := value.(string)
 	source, isSource := expression.(string)
 	if !isText || !isSource {
 		return false
 	}
-	b.spendEach(len(source)+1, stepsPerSelection)
+	b.SpendEach(len(source)+1, stepsPerSelection)
 	source = dots.ReplaceAllStringFunc(source, func(found string) string {
 		if found == "." {
 			return `[^\n\r]`
@@ -186,6 +188,6 @@ func matchesIRegexp(b *budget, value, expression any, whole bool) bool {
 	if whole {
 		source = `\A(?:` + source + `)\z`
 	}
-	found, _ := b.matches(text, source)
+	found, _ := b.Matches(text, source)
 	return found
 }

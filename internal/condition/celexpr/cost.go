@@ -1,4 +1,4 @@
-package condition
+package celexpr
 
 import (
 	"strings"
@@ -8,6 +8,8 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	"github.com/google/cel-go/common/types/traits"
 	"github.com/google/cel-go/interpreter"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 // budgetVariable holds an evaluation's *budget.
@@ -19,14 +21,14 @@ const stepsPerError = 20
 // passesToConvert is for making a protobuf value.
 const passesToConvert = 40
 
-func budgetOf(variables interpreter.Activation) *budget {
+func budgetOf(variables interpreter.Activation) *budget.Budget {
 	b, _ := variables.ResolveName(budgetVariable)
-	return b.(*budget)
+	return b.(*budget.Budget)
 }
 
 // planPayments returns a decorator that carries out the calls that [rewriter.addPayments] has added,
 // and matches. It checks regular expressions that are literals, at the expense of the budget.
-func planPayments(b *budget) interpreter.InterpretableDecorator {
+func planPayments(b *budget.Budget) interpreter.InterpretableDecorator {
 	return func(node interpreter.Interpretable) (interpreter.Interpretable, error) {
 		call, isCall := node.(interpreter.InterpretableCall)
 		switch {
@@ -34,7 +36,7 @@ func planPayments(b *budget) interpreter.InterpretableDecorator {
 		case call.Function() == overloads.Matches:
 			m := match{call, call.Args()[0], call.Args()[1]}
 			if source, isLiteral := literal(m.source).(types.String); isLiteral {
-				return m, b.run(func() error { return b.compile(string(source)).err })
+				return m, b.Run(func() error { return b.CheckRegexp(string(source)) })
 			}
 			return m, nil
 		case call.Function() == payFixed:
@@ -63,24 +65,24 @@ type payment struct {
 
 func (p payment) Eval(variables interpreter.Activation) ref.Val {
 	b := budgetOf(variables)
-	b.spend(p.steps)
+	b.Spend(p.steps)
 	value := p.Interpretable.Eval(variables)
 	list, isList := value.(traits.Lister)
 	switch {
 	case types.IsError(value):
-		b.spend(stepsPerError)
+		b.Spend(stepsPerError)
 	case p.function == payAll, p.function == paySearch && isList:
-		b.readAll(value)
+		b.ReadAll(value)
 	case p.function == payConvert:
-		b.readSlowly(value, passesToConvert)
+		b.ReadSlowly(value, passesToConvert)
 	case p.function == payAppend && isList:
-		b.spend(sizeOf(list))
+		b.Spend(sizeOf(list))
 	case p.function == payText, p.function == payAppend:
-		b.readText(value)
+		b.ReadText(value)
 	case p.function == payFlatten && isList:
 		return flatten(b, list)
 	case p.function == payKeys && !isList:
-		b.spend(sizeOf(value))
+		b.Spend(sizeOf(value))
 	}
 	return value
 }
@@ -94,11 +96,11 @@ func sizeOf(value ref.Val) int {
 }
 
 // flatten copies a sum of lists. cel-go only links the two, so that each access would walk all earlier sums.
-func flatten(b *budget, list traits.Lister) ref.Val {
+func flatten(b *budget.Budget, list traits.Lister) ref.Val {
 	if _, isLoopResult := list.(traits.MutableLister); isLoopResult {
 		return list
 	}
-	b.spendEach(sizeOf(list), stepsPerField)
+	b.SpendEach(sizeOf(list), budget.StepsPerField)
 	items := make([]ref.Val, sizeOf(list))
 	for i := range items {
 		items[i] = list.Get(types.Int(i))
@@ -122,7 +124,7 @@ func (m match) Eval(variables interpreter.Activation) ref.Val {
 		}
 		operands[i] = string(text)
 	}
-	found, err := budgetOf(variables).matches(operands[0], operands[1])
+	found, err := budgetOf(variables).Matches(operands[0], operands[1])
 	if err != nil {
 		return types.WrapErr(err)
 	}

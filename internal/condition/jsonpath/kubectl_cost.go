@@ -1,16 +1,18 @@
-package condition
+package jsonpath
 
 import (
 	"maps"
 	"slices"
 
 	kubectl "k8s.io/client-go/util/jsonpath"
+
+	"github.com/kubeawait/kubeawait/internal/condition/budget"
 )
 
 // payForKubectl pays for one node of a path in kubectl's dialect, whose evaluation cannot be
 // stopped once it has begun. It returns all that the node could select, as if each filter passed.
-func payForKubectl(b *budget, node kubectl.Node, values []any) (selected []any) {
-	b.spend(1)
+func payForKubectl(b *budget.Budget, node kubectl.Node, values []any) (selected []any) {
+	b.Spend(1)
 	switch n := node.(type) {
 	case *kubectl.ListNode:
 		for _, step := range n.Nodes {
@@ -24,11 +26,11 @@ func payForKubectl(b *budget, node kubectl.Node, values []any) (selected []any) 
 		return selected
 	}
 	for _, value := range values {
-		b.spend(stepsPerSelection)
+		b.Spend(stepsPerSelection)
 		items, _ := value.([]any)
 		switch n := node.(type) {
 		case *kubectl.FieldNode:
-			b.readText(n.Value)
+			b.ReadText(n.Value)
 			fields, _ := value.(map[string]any)
 			if field, ok := fields[n.Value]; ok {
 				selected = append(selected, field)
@@ -37,14 +39,14 @@ func payForKubectl(b *budget, node kubectl.Node, values []any) (selected []any) 
 			if index := n.Params[0].Value; n.Params[1].Derived && len(items) > 0 {
 				items = []any{items[(index%len(items)+len(items))%len(items)]}
 			}
-			b.spendEach(len(items), stepsPerSelection)
+			b.SpendEach(len(items), stepsPerSelection)
 			selected = append(selected, items...)
 		case *kubectl.FilterNode:
 			for _, item := range items {
 				for _, side := range []*kubectl.ListNode{n.Left, n.Right} {
 					for _, operand := range payForKubectl(b, side, []any{item}) {
-						b.spend(stepsPerSelection)
-						b.readText(operand)
+						b.Spend(stepsPerSelection)
+						b.ReadText(operand)
 					}
 				}
 			}
@@ -52,38 +54,38 @@ func payForKubectl(b *budget, node kubectl.Node, values []any) (selected []any) 
 		case *kubectl.WildcardNode:
 			selected = append(selected, childrenOf(b, value)...)
 			if text, isText := value.(string); isText {
-				b.spendEach(len(text), stepsPerSelection)
+				b.SpendEach(len(text), stepsPerSelection)
 				selected = append(selected, make([]any, len(text))...)
 			}
 		case *kubectl.RecursiveNode:
 			selected = addDescendants(b, selected, value, 0)
 		case *kubectl.TextNode:
-			b.readText(n.Text)
+			b.ReadText(n.Text)
 		}
 	}
 	return selected
 }
 
 // childrenOf pays for a string's bytes too, which are its children to kubectl.
-func childrenOf(b *budget, value any) []any {
+func childrenOf(b *budget.Budget, value any) []any {
 	switch v := value.(type) {
 	case []any:
-		b.spendEach(len(v), stepsPerSelection)
+		b.SpendEach(len(v), stepsPerSelection)
 		return v
 	case map[string]any:
-		b.spendEach(len(v), stepsPerField)
+		b.SpendEach(len(v), budget.StepsPerField)
 		return slices.Collect(maps.Values(v))
 	case string:
-		b.spend(len(v))
+		b.Spend(len(v))
 	}
 	return nil
 }
 
 // addDescendants pays for the depth as well, since kubectl copies the results at each level.
-func addDescendants(b *budget, found []any, value any, depth int) []any {
+func addDescendants(b *budget.Budget, found []any, value any, depth int) []any {
 	children := childrenOf(b, value)
 	if _, isText := value.(string); isText || len(children) > 0 {
-		b.spend(depth)
+		b.Spend(depth)
 		found = append(found, value)
 	}
 	for _, child := range children {
