@@ -26,16 +26,6 @@ func AllTrue(conditionTypes ...string) Hook {
 	return func(s Snapshot) Verdict { return requireTrue(s, status.Conditions(s.Live), conditionTypes...) }
 }
 
-// endsWith makes a rule for a request, which ends with one condition True or with one of the failures.
-func endsWith(success string, failures ...string) Hook {
-	return func(s Snapshot) Verdict {
-		if c, found := firstTrue(s, status.Conditions(s.Live), failures...); found {
-			return Failed.Because("%s", c).Wanting("%s=True", success)
-		}
-		return AllTrue(success)(s)
-	}
-}
-
 // firstTrue returns the first of these conditions that is True at the current generation.
 func firstTrue(s Snapshot, conditions status.List, conditionTypes ...string) (status.Condition, bool) {
 	for _, conditionType := range conditionTypes {

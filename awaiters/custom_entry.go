@@ -73,7 +73,7 @@ func byEntry(s Snapshot, e *catalogue.Entry, op operation, next Hook) Verdict {
 	} else {
 		behind.Warnings = append(behind.Warnings, v.Warnings...)
 		if behind.State == Progressing {
-			behind.Message = cmp.Or(e.Message.First(s.Live, s.look(s.generation())), behind.Message)
+			behind.Message = cmp.Or(e.Message.First(s.Live, s.checkOptions(s.generation())), behind.Message)
 		}
 		v, _ = checkCurrentWhen(s, e, withOther(s, behind, e))
 	}
@@ -129,14 +129,14 @@ func byStatus(s Snapshot, e *catalogue.Entry, op operation, v Verdict) Verdict {
 
 // byRule reports a failure as a trouble. It returns the zero State if there is none, and the rule has no ready-when.
 func byRule(s Snapshot, rule catalogue.Rule, object *unstructured.Unstructured, generation int64) (v Verdict) {
-	look := s.look(generation)
-	failed, stuck, ready := rule.FailWhen.Any(object, look), rule.StuckWhen.Any(object, look), rule.ReadyWhen.All(object, look)
+	options := s.checkOptions(generation)
+	failed, stuck, ready := rule.FailWhen.Any(object, options), rule.StuckWhen.Any(object, options), rule.ReadyWhen.All(object, options)
 	v.Warnings = slices.DeleteFunc([]string{failed.Warning, stuck.Warning, ready.Warning}, func(warning string) bool { return warning == "" })
 	if len(ready.Test) <= longestDetail {
 		v.Wanted = ready.Test
 	}
 	explain := func(found catalogue.Finding) string {
-		return cmp.Or(rule.Message.First(object, look), found.Seen)
+		return cmp.Or(rule.Message.First(object, options), found.Seen)
 	}
 	switch {
 	case failed.Met:
@@ -160,7 +160,7 @@ func byRule(s Snapshot, rule catalogue.Rule, object *unstructured.Unstructured, 
 
 // checkCurrentWhen decides whether the status is about this spec, if the entry has its own way to tell and the status has what that reads.
 func checkCurrentWhen(s Snapshot, e *catalogue.Entry, v Verdict) (_ Verdict, decided bool) {
-	outdated, current := e.OutdatedWhen.Any(s.Live, s.look(s.generation())), e.CurrentWhen.All(s.Live, s.look(s.generation()))
+	outdated, current := e.OutdatedWhen.Any(s.Live, s.checkOptions(s.generation())), e.CurrentWhen.All(s.Live, s.checkOptions(s.generation()))
 	seen := current.Seen
 	switch warning := cmp.Or(outdated.Warning, current.Warning); {
 	case outdated.Met:

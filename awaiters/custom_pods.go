@@ -19,7 +19,7 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// beneathGrace is how long trouble beneath a custom resource must last. Its operator may be about to mend it.
+// beneathGrace is how long trouble beneath a custom resource must last. Its operator may be about to fix it.
 const beneathGrace = 45 * time.Second
 
 // relationsBeneath follows owner references down to the pods, once the wait is slow. A cluster-wide
@@ -81,7 +81,7 @@ type podTree struct {
 	Snapshot
 	// pods are by each of their owners.
 	pods map[types.UID][]*corev1.Pod
-	// changed is when the spec last changed. An older pod may have the very trouble that the change is to mend.
+	// changed is when the spec last changed. An older pod may have the very trouble that the change is to fix.
 	changed time.Time
 }
 

@@ -14,8 +14,8 @@ import (
 // Default returns a fresh registry of the built-in rules.
 func Default() *Registry { return Only(slices.Collect(maps.Keys(builtIn()))...) }
 
-// Only returns a fresh registry that has the built-in rules for these kinds alone. A custom kind that has
-// none is judged by the catalogue of operators, or by convention. For all other kinds, see [Registry.SetFallback].
+// Only returns a fresh registry that awaits just these kinds as [Default] does: by their built-in rule or, for a
+// custom kind, by the catalogue of operators or by convention. [Registry.SetFallback] says what happens to all other kinds.
 func Only(kinds ...schema.GroupKind) *Registry {
 	r, rules := &Registry{}, builtIn()
 	for _, kind := range kinds {
@@ -28,8 +28,8 @@ func Only(kinds ...schema.GroupKind) *Registry {
 	return r
 }
 
-// Stored returns an awaiter that does not wait: an object is ready as soon as the API server has it.
-// That is never confirmed. The user's own conditions still apply, and so does the wait for a deletion.
+// Stored returns an awaiter that does not wait: an object is ready, as unconfirmed, as soon as the API server has it.
+// The user's own conditions, such as wait-for, still apply, and a deletion is still awaited.
 func Stored() Awaiter {
 	const rule = "stored"
 	return Awaiter{

@@ -13,8 +13,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// PodRelations selects the pods that match the object's spec.selector, and what explains why they do not
-// start. If it has no such selector, they are all the pods of its namespace. See [CheckPods].
+// PodRelations returns the relations that [CheckPods] needs. They select the pods that match the object's spec.selector, or all
+// pods of its namespace if it has none, and the Events, PVCs, Secrets and ConfigMaps that explain why those do not start.
 func PodRelations() []Relation {
 	pods := func(s Snapshot) []*corev1.Pod { return related[*corev1.Pod](s, resources.Pods) }
 	return append([]Relation{{Resource: resources.Pods, Select: bySelector}}, startupRelations(pods)...)

@@ -11,39 +11,37 @@ import (
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
-// Hook judges a snapshot. It is pure: no I/O, no clock, no memory.
+// Hook is a rule: it judges a snapshot. It must be pure: no I/O, no clock, no memory.
 type Hook func(Snapshot) Verdict
 
-// Awaiter holds the rules for one kind.
+// Awaiter holds the rules for one kind. Most awaiters set only Creation.
 type Awaiter struct {
-	// Related says what else to watch: a Deployment's ReplicaSets and Pods.
+	// Related says which other objects the hooks need to see, such as a Deployment's ReplicaSets and Pods.
 	Related []Relation
-	// Creation, Update and Read judge readiness. A nil Update or Read is Creation;
-	// a nil Creation is Update, then Read. If all three are nil, the kind keeps the rule that it has.
+	// Creation and Update judge readiness after such a write, and Read does in a check that does not wait. A nil Update or Read is
+	// Creation; a nil Creation is Update, then Read. If all three are nil, the kind keeps the rule that it has.
 	Creation, Update, Read Hook
-	// Delete says what holds up an object that still exists. The engine ends the
-	// wait when the object is gone, or when the hook returns Gone or Failed. A nil
-	// Delete names the finalizers and the remaining pods.
+	// Delete says what holds up the deletion of an object that still exists. The wait ends when the object is
+	// gone, or when the hook returns Gone or Failed. A nil Delete names the finalizers and the remaining pods.
 	Delete Hook
-	// Workload marks a kind that runs pods. While it is starting, the crashes of other
-	// workloads in its namespace are not final. That holds for a custom kind in any case.
+	// Workload marks a kind that runs pods. While such an object is starting, the crashes of other workloads in its
+	// namespace do not fail their waits, since they may depend on it. A custom resource has that effect even without the mark.
 	Workload bool
 	// Finite marks a kind whose work ends, as a Job's does. Its outcome counts
 	// even if the object is deleted straight afterwards.
 	Finite bool
 
-	// The fields below adjust the gate: the checks that package await makes before it accepts a hook's verdict.
-	// [Registry.Lookup] fills in those that are not set, so a host's own rule for a built-in kind has the same gate.
+	// The fields below adjust the checks that the engine makes before it accepts a hook's verdict. Few awaiters need them:
+	// [Registry.Lookup] fills in those that are not set, so your own rule for a built-in kind gets that kind's checks.
 
-	// Superseded reports whether someone else has replaced the write. By default that is a change
-	// of spec.template that does more than add to it for a Workload that is not Finite, as a Deployment is under any
-	// rule, and a change of an image for a Pod.
+	// Superseded reports whether someone else has replaced the write, which ends the wait with await.ErrSuperseded. For a Workload
+	// that is not Finite, the default is true if anything in spec.template was changed or removed. For a Pod it compares the images.
 	Superseded func(Snapshot) bool
-	// AlwaysReportsGeneration makes an absent status.observedGeneration count as 0, and not as
-	// "not reported". It is set for the kinds of apps, ReplicationController and PodDisruptionBudget.
+	// AlwaysReportsGeneration says that the kind's controller always sets status.observedGeneration, so the wait goes on
+	// while that is absent. It is set for the workloads of the group apps, ReplicationController and PodDisruptionBudget.
 	AlwaysReportsGeneration bool
-	// SkipsGenerationCheck is true for a verdict that goes by the spec alone, and so counts although the status is
-	// out of date. By default that is Suspended for a custom resource, and the built-in verdict for an autoscaler.
+	// SkipsGenerationCheck reports whether a verdict counts although status.observedGeneration is behind. That is right for one
+	// that rests on the spec alone. For example, a suspended operator never observes the spec that suspends it.
 	SkipsGenerationCheck func(Verdict) bool
 }
 
@@ -86,8 +84,8 @@ func (w wrapper) around(hook Hook) Hook {
 	return func(s Snapshot) Verdict { return w.adjust(s, hook(s)) }
 }
 
-// Register adds or replaces the awaiter for a kind. An empty Version matches every version that has
-// no awaiter of its own. One with no Creation, Update or Read hook only adds to what the kind has.
+// Register adds or replaces the awaiter for a kind. An empty Version matches every version that has no awaiter of its own.
+// An awaiter with no Creation, Update or Read hook keeps the kind's present rule, and only adds its other fields.
 func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -97,33 +95,33 @@ func (r *Registry) Register(gvk schema.GroupVersionKind, a Awaiter) {
 	r.awaiters[gvk] = a.over(r.awaiters[gvk])
 }
 
-// SetFallback gives the awaiter for all kinds that are not registered, such as [Stored]. Without one, a custom
-// kind is judged by the catalogue of operators, or by convention. A kind of Kubernetes itself is ready once stored, which is not
-// confirmed if [Default] has a rule for it.
+// SetFallback sets the awaiter, such as [Stored], for all kinds that are not registered.
+//
+// Without a fallback, a custom kind is judged by the catalogue of operators, or by convention. A built-in kind that is not
+// registered is ready once it is stored. That result is unconfirmed if [Default] has a rule for the kind.
 func (r *Registry) SetFallback(a Awaiter) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.fallback = a
 }
 
-// DisableCatalogue has the kinds of well-known operators judged by convention, like any other custom kind.
+// DisableCatalogue turns off the rules for well-known operators. Their kinds are then judged by convention, like any other custom kind.
 func (r *Registry) DisableCatalogue() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.noCatalogue = true
 }
 
-// Wrap has the verdicts of a kind's Creation, Update and Read hooks pass through adjust, which can
-// add a demand or drop one. An empty Version stands for every version. It holds for whichever
-// rule the kind has, also one that is registered later.
+// Wrap passes each verdict of a kind's Creation, Update and Read hooks through adjust, which can make it stricter or more lenient.
+// An empty Version stands for every version. It applies to whichever rule the kind has, also one that is registered later.
 func (r *Registry) Wrap(gvk schema.GroupVersionKind, adjust func(Snapshot, Verdict) Verdict) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.wrappers = append(r.wrappers, wrapper{gvk, adjust})
 }
 
-// Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. So
-// replacing its Creation leaves its Update and Read as they are: to change all three, use [Registry.Wrap].
+// Lookup returns the awaiter for a kind, with all four hooks set and the defaults filled in. So if you replace
+// the Creation of the result, its Update and Read stay as they are. To change all three, use [Registry.Wrap].
 func (r *Registry) Lookup(gvk schema.GroupVersionKind) Awaiter {
 	r.mu.RLock()
 	defer r.mu.RUnlock()

@@ -12,8 +12,8 @@ import (
 // Relation names other objects that a rule needs to see.
 type Relation struct {
 	Resource schema.GroupVersionResource
-	// Select says which ones. It is pure, and is asked before each judgement, so
-	// it can select nothing until the objects are needed.
+	// Select says which objects. It must be pure. It is called before each judgement, so
+	// it can select nothing, and cost no watch, until the objects are needed.
 	Select func(Snapshot) []Selection
 	// Importance may be left out. Each resource has a default.
 	Importance Importance
@@ -58,8 +58,8 @@ type Selection struct {
 	Fields string
 	// About picks the Events of the object with this UID.
 	About types.UID
-	// Owner picks the objects with an owner reference to this UID. The API server cannot
-	// select by that, so all that the other fields allow is watched.
+	// Owner picks the objects with an owner reference to this UID. The API server cannot select by
+	// that, so the engine watches all objects that match the other fields. Prefer Labels where they will do.
 	Owner types.UID
 }
 
@@ -75,7 +75,7 @@ type Related struct {
 	First map[types.UID]metav1.Object
 	// Synced is set once every selection has been listed.
 	Synced bool
-	// Hidden is set if the objects cannot be had: the role forbids it, or there is
+	// Hidden is set if the objects cannot be had: RBAC forbids it, or there is
 	// no cluster. The rule must then decide from the object alone.
 	Hidden bool
 }

@@ -28,6 +28,29 @@ type rollout struct {
 	longAvailable bool
 }
 
+// CheckPods adds what an object's pods show to v, the verdict that its status gave, as the rule for a Deployment does.
+// A missing image or a crash loop then fails the wait early, with its cause and log. Ready is withheld until want pods
+// have been seen ready and, if they have no readiness probe, have stayed ready for a while.
+//
+// The awaiter must have [PodRelations] in its Related. Of the pods that those select, isCurrent picks the ones that run the
+// awaited spec. CheckPods ignores the settings RolloutPercent and OldPodsGone: a rule that supports them applies them itself.
+func CheckPods(s Snapshot, v Verdict, want int32, isCurrent func(*corev1.Pod) bool) Verdict {
+	pods := groupPods(s, related[*corev1.Pod](s, resources.Pods), func(pod *corev1.Pod) podGroup {
+		if isCurrent(pod) {
+			return currentPod
+		}
+		return ignoredPod
+	})
+	var ready int32
+	for _, pod := range pods.current {
+		if podReady(pod) {
+			ready++
+		}
+	}
+	s.Settings.RolloutPercent, s.Settings.OldPodsGone = 0, false
+	return checkRollout(s, v, rollout{pods: pods, template: &corev1.PodSpec{}, want: want, available: ready, mustSeePods: true})
+}
+
 // checkRollout completes the verdict that a workload's status gave with what its pods show.
 func checkRollout(s Snapshot, v Verdict, r rollout) Verdict {
 	survey := surveyPods(s, r.pods, r.minReady)

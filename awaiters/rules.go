@@ -6,19 +6,19 @@ import (
 	"github.com/kubeawait/kubeawait/internal/catalogue"
 )
 
-// Rules are a user's rules for whole kinds, in the format of the catalogue of operators: at the
-// least, a YAML list of {group, kind, ready-when, fail-when}. The zero value has none. They are safe for concurrent use.
+// Rules are the content of a user's rules file: a YAML list of entries such as {group, kind, ready-when, fail-when}.
+// Give them to await.UseRules. The zero value has no entries. They are safe for concurrent use.
 type Rules struct{ entries catalogue.Catalogue }
 
-// ParseRules reads and checks the content of a file of at most 256 KiB. Errors and results call it by name.
-// An error gives the line.
+// ParseRules reads and checks the content of a rules file, which may have at most 256 KiB.
+// Errors and results refer to the file as name. An error also gives the line.
 func ParseRules(name string, content []byte) (Rules, error) {
 	entries, err := catalogue.Parse(name, content)
 	return Rules{entries}, err
 }
 
-// Over returns an awaiter that judges by the first rule that fits an object of the kind. a, which is from
-// [Registry.Lookup], decides what the rules leave open, and still reports the trouble of pods.
+// Over puts the rules for a kind ahead of a, which must come from [Registry.Lookup]. The first entry that fits an object judges it.
+// a decides whatever the entries leave open, and still reports the trouble of pods. await.UseRules does this for you.
 func (r Rules) Over(a Awaiter, kind schema.GroupKind) Awaiter {
 	entries := r.entries.For(kind)
 	if len(entries) == 0 {

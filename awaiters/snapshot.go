@@ -12,62 +12,62 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// Snapshot is all that a rule may know. Its objects are shared with other
-// waits: never modify them.
+// Snapshot is all that a rule may know. Most rules read only Live. Its objects are shared with other waits: never modify them.
 type Snapshot struct {
-	// Live is the newest version seen, and no older than Written. It is never nil.
+	// Live is the newest version of the object that has been seen, and is no older than Written. It is never nil.
 	Live *unstructured.Unstructured
-	// Written is the API server's response to the write; where there was no write,
-	// the first version read. It is never nil.
+	// Written is the API server's response to the write or, if there was no write, the first version read. It is never nil.
 	Written *unstructured.Unstructured
-	// Previous is the object before the write, or nil if it is not known.
+	// Previous is the object before the write, or nil if the caller did not pass await.Previous.
 	Previous *unstructured.Unstructured
-	// Sent is the write's manifest, before admission and defaults, or nil if it is not known.
+	// Sent is the write's manifest, before admission and defaults, or nil if the caller did not pass await.Sent.
 	Sent *unstructured.Unstructured
-	// OnlyWaits is set if the caller has written nothing, and waits for what others do. No later
-	// step of its own can then bring what is missing.
+	// OnlyWaits is set if the caller has written nothing, and waits for what others do, as in await.Client.For. Otherwise a
+	// rule should not insist on something that the caller's next write may bring, since the wait would block that write.
 	OnlyWaits bool
 	// Related holds what the awaiter's relations selected, by resource.
 	Related  map[schema.GroupVersionResource]Related
 	Settings Settings
-	// NoStatusSubresource is set for a custom kind that is known to have none.
+	// NoStatusSubresource is set for a custom kind that is known to have none. Each write of its status then raises
+	// metadata.generation, so an observedGeneration never catches up.
 	NoStatusSubresource bool
-	// Reports is what a custom kind's CRD and its other objects show of its status.
+	// Reports is what a custom kind's CRD and its other objects show of its status. A rule for
+	// unknown kinds can use it to tell a slow operator from a kind that never gets a status.
 	Reports Reporting
 	// Now is the time of this snapshot and Began that of the wait's start. They are on the
 	// host's clock, which may be wrong: never compare them with an object's timestamp.
 	Now, Began time.Time
-	// ClusterNow is Now on the API server's clock, or zero if that is not known.
+	// ClusterNow is Now on the API server's clock, or zero if that is not known. Compare an object's timestamps with this.
 	ClusterNow time.Time
 	// Slow is set once the wait has run for some time, met trouble or failed.
-	// Relations that only add detail should select nothing before.
+	// To save watches, a relation that only explains a delay should select nothing until then.
 	Slow bool
-	// Timed says how long each key of a [Hold] or [Trouble] has been reported
-	// without a break. Rules read it through [Snapshot.Lasted].
+	// Timed says how long the key of a [Hold] or [Trouble] has been reported without a break. Rules read it through [Snapshot.Lasted].
 	Timed func(Hold) (d time.Duration, reported bool)
-	// TimeUp is closed at the deadline, or when the caller leaves. A rule that can take long should then give up, and
-	// say Progressing. It is nil if there is no limit.
+	// TimeUp is closed at the deadline, or when the caller cancels. A rule that can take long should then give up, and
+	// return Progressing. It is nil if there is no limit.
 	TimeUp <-chan struct{}
 }
 
-// Reporting says how much status the objects of a kind are known to get. Where evidence differs, the greater counts.
+// Reporting says how much status the objects of a custom kind are known to get. The values are
+// ordered: if the CRD and the kind's other objects suggest different ones, the greatest counts.
 type Reporting int
 
 const (
-	// ReportingUnknown means that nothing tells.
+	// ReportingUnknown means that there is no evidence either way.
 	ReportingUnknown Reporting = iota
 	// ReportsNothing means that older objects of the kind have all stayed without a status.
 	ReportsNothing
-	// ReportsStatus means that they get a status.
+	// ReportsStatus means that objects of the kind get a status.
 	ReportsStatus
-	// ReportsConditions means that the kind's CRD declares conditions in it.
+	// ReportsConditions means that the kind's CRD declares status.conditions.
 	ReportsConditions
-	// ReportsReadiness means that it has a Ready condition or a phase.
+	// ReportsReadiness means that objects of the kind get a Ready condition or a phase.
 	ReportsReadiness
 )
 
-// Lasted reports whether the hold has run its time, so that a rule can choose
-// what to say by it. The rule must go on reporting the hold.
+// Lasted reports whether the hold has run its time, for a rule whose verdict changes then.
+// The rule must go on returning the hold, or its timer starts again.
 func (s Snapshot) Lasted(h Hold) bool {
 	if h.For <= 0 || s.Timed == nil {
 		return h.For <= 0
@@ -76,8 +76,8 @@ func (s Snapshot) Lasted(h Hold) bool {
 	return d >= h.For
 }
 
-func (s Snapshot) look(generation int64) condition.Look {
-	return condition.Look{Generation: generation, TimeUp: s.TimeUp}
+func (s Snapshot) checkOptions(generation int64) condition.Options {
+	return condition.Options{Generation: generation, TimeUp: s.TimeUp}
 }
 
 // isTimed reports whether the last verdict had this key.
@@ -108,7 +108,7 @@ type Settings struct {
 	OldPodsGone bool
 	// WaitSuspended waits for a suspended object to be resumed.
 	WaitSuspended bool
-	// FollowWrites awaits someone else's later write in place of this one.
+	// FollowWrites awaits someone else's later write in place of this one, and does not fail as superseded.
 	FollowWrites bool
 	// PodSucceeded makes a Pod wait until it has run to its end.
 	PodSucceeded bool

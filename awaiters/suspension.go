@@ -51,11 +51,11 @@ func suspendedSpec(s Snapshot, op operation) (v Verdict) {
 
 // pausedByEntry is the same for the ways to pause an object that a catalogue knows.
 func pausedByEntry(s Snapshot, e *catalogue.Entry) Verdict {
-	paused := e.PausedWhen.Any(s.Live, s.look(0))
+	paused := e.PausedWhen.Any(s.Live, s.checkOptions(0))
 	switch {
 	case !paused.Met:
 		return Verdict{}
-	case !e.PausedWhen.Any(cmp.Or(s.Sent, s.Written), s.look(0)).Met:
+	case !e.PausedWhen.Any(cmp.Or(s.Sent, s.Written), s.checkOptions(0)).Met:
 		return Progressing.Because("someone else paused it (%s): waiting until it is resumed", paused.Seen)
 	}
 	return pausedByWrite(s, "it is paused ("+paused.Seen+")")

@@ -37,16 +37,16 @@ type Verdict struct {
 	Done, Total int
 	// Unconfirmed marks a Ready for which no controller gave evidence.
 	Unconfirmed bool
-	// Final says that the object has ended, and its status will not change again. A user's
-	// condition on that status then fails the wait at once if it is not met.
+	// Final says that the object has ended, and its status will not change again. If the user's
+	// wait-for or ready-when is not met by that status, the wait then fails at once.
 	Final bool
-	// Rule names the convention or the entry of a catalogue that decided, where there was a choice.
+	// Rule names the convention, or the entry of the catalogue or a rules file, that decided. Your own rule may leave it empty.
 	Rule     string
 	Warnings []string
-	// Holds delay a Ready. They are timed in every state, so that they can run
-	// while the rest of a rollout goes on.
+	// Holds delay a Ready. They are timed in every state, so that one pod's hold
+	// can run out while other pods are still starting.
 	Holds []Hold
-	// Troubles are reported at once, and may fail a wait that is not over.
+	// Troubles are shown at once. A fatal one fails the wait if it lasts.
 	Troubles []Trouble
 	// Subjects are the other objects whose Warning events would explain a delay,
 	// most relevant first. Only the first few are used.
@@ -62,33 +62,33 @@ type Verdict struct {
 type Hold struct {
 	Key string
 	For time.Duration
-	// Since is when the condition began, on the cluster's clock. A Read,
-	// which has no time to wait, goes by it; if it is zero, a Read is not held.
+	// Since is when the condition began, on the cluster's clock. A Read cannot wait, so it
+	// times the hold from this. If it is zero, the hold does not apply to a Read.
 	Since time.Time
-	// Message says what is being waited out. If it is empty, the hold is only a
-	// timer for [Snapshot.Lasted], and delays nothing. While any hold runs, the wait counts as making progress.
+	// Message says what is being waited out. If it is empty, the hold is only a timer for
+	// [Snapshot.Lasted], and delays nothing. While any hold runs, the setting stall-timeout counts that as progress.
 	Message string
 }
 
-// Trouble says "failed if this lasts". Its key is timed like that of a [Hold].
+// Trouble says "failed if this lasts". Its key is timed like that of a [Hold]. Most
+// rules set only Key, Cause, Fatal and After: the rest is for rules that inspect containers themselves.
 type Trouble struct {
 	Key   string
 	Cause Cause
-	// Fatal trouble fails the wait once it has lasted for After. Other trouble is
-	// only reported.
+	// Fatal trouble fails the wait once it has lasted for After. Other trouble is only shown.
+	// The setting fail-fast can turn that off, or replace After.
 	Fatal bool
 	After time.Duration
-	// Since is set if the objects' own timestamps show that the trouble is there to stay. A Read,
-	// which cannot wait for it to become Fatal, fails on it once After has passed since then.
+	// Since is when the trouble began, on the cluster's clock. Set it only if the objects' timestamps prove that the
+	// trouble lasts. A Read cannot wait, so it fails once After has passed since then, even if Fatal is not set.
 	Since time.Time
-	// Curable marks trouble that can become fatal and that another workload may
-	// cure, as a database cures its crashing clients. It is not final while the
-	// Client awaits such a workload, or a custom resource, that makes progress.
+	// Curable marks trouble that another workload may cure, as a database cures its crashing clients. It does not fail
+	// the wait while the same Client awaits another workload, or a custom resource, that is making progress.
 	Curable bool
 	// Started and Ended count a crashing container's runs, so that the engine can
-	// allow one more after that workload's wait has ended.
+	// allow one more run after that other workload has become ready.
 	Started, Ended int
-	// SaveLog says that the container's log or the Detail may be gone before the wait ends, as when
+	// SaveLog says that the container's log or the Cause's Detail may be gone before the wait ends, as when
 	// its pod is deleted. The engine then saves them now, and again when Ended changes.
 	SaveLog bool
 }

@@ -54,7 +54,7 @@ func (c Catalogue) Find(u *unstructured.Unstructured) *Entry {
 // Choose is Find with the finding that decided. If that is too costly, no entry is known to fit.
 func (c Catalogue) Choose(u *unstructured.Unstructured, timeUp <-chan struct{}) (*Entry, Finding) {
 	for _, e := range c {
-		switch found := e.When.All(u, condition.Look{TimeUp: timeUp}); {
+		switch found := e.When.All(u, condition.Options{TimeUp: timeUp}); {
 		case found.Met:
 			return e, found
 		case found.TooCostly:
@@ -82,10 +82,10 @@ type Finding struct {
 }
 
 // All stops at the first test that does not hold. If all hold, Seen is that of the first.
-func (tests Tests) All(u *unstructured.Unstructured, look condition.Look) Finding {
+func (tests Tests) All(u *unstructured.Unstructured, options condition.Options) Finding {
 	all := Finding{Outcome: condition.Outcome{Met: true}}
 	for _, test := range tests {
-		found := check(test, u, look)
+		found := check(test, u, options)
 		if !found.Met {
 			return found
 		}
@@ -95,9 +95,9 @@ func (tests Tests) All(u *unstructured.Unstructured, look condition.Look) Findin
 }
 
 // Any stops at the first test that holds, or is too costly.
-func (tests Tests) Any(u *unstructured.Unstructured, look condition.Look) (none Finding) {
+func (tests Tests) Any(u *unstructured.Unstructured, options condition.Options) (none Finding) {
 	for _, test := range tests {
-		found := check(test, u, look)
+		found := check(test, u, options)
 		if found.Met || found.TooCostly {
 			return found
 		}
@@ -119,14 +119,14 @@ func (tests Tests) read(reads func(condition.Condition) bool) bool {
 	})
 }
 
-func check(test expression[condition.Condition], u *unstructured.Unstructured, look condition.Look) Finding {
+func check(test expression[condition.Condition], u *unstructured.Unstructured, options condition.Options) Finding {
 	found := Finding{Test: strings.Join(strings.Fields(test.text), " ")}
 	compiled, err := test.compile()
 	if err != nil {
 		found.Warning = "cannot compile " + found.Test + ": " + err.Error()
 		return found
 	}
-	found.Outcome = compiled.Check(u, look)
+	found.Outcome = compiled.Check(u, options)
 	return found
 }
 
@@ -134,10 +134,10 @@ func check(test expression[condition.Condition], u *unstructured.Unstructured, l
 type Texts []expression[condition.Text]
 
 // First returns the first text that the object has, or "".
-func (texts Texts) First(u *unstructured.Unstructured, look condition.Look) string {
+func (texts Texts) First(u *unstructured.Unstructured, options condition.Options) string {
 	for _, text := range texts {
 		if compiled, err := text.compile(); err == nil {
-			if found := compiled.From(u, look); found != "" {
+			if found := compiled.From(u, options); found != "" {
 				return found
 			}
 		}

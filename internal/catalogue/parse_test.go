@@ -35,7 +35,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			u := &unstructured.Unstructured{Object: map[string]any{"status": map[string]any{"size": size}}}
 			entry := entries.For(schema.GroupKind{Group: "example.com", Kind: "Widget"}).Find(u)
 			require.NotNil(t, entry, name)
-			assert.Equal(t, ready, entry.ReadyWhen.All(u, condition.Look{}).Met, name)
+			assert.Equal(t, ready, entry.ReadyWhen.All(u, condition.Options{}).Met, name)
 		}
 	}
 }

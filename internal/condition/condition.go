@@ -31,7 +31,7 @@ var errTooLong = fmt.Errorf("longer than %d bytes", maxLength)
 // Condition is a compiled test of an object.
 type Condition interface {
 	// Check tests the object.
-	Check(u *unstructured.Unstructured, look Look) Outcome
+	Check(u *unstructured.Unstructured, options Options) Outcome
 	// ReadsMetadata reports whether the test may read more than the spec and the status.
 	ReadsMetadata() bool
 	// ReadsStatus reports whether the test may read the status.
@@ -40,8 +40,8 @@ type Condition interface {
 	String() string
 }
 
-// Look is what a check needs to know beside the object.
-type Look struct {
+// Options are what a check needs to know beside the object.
+type Options struct {
 	// Generation is the least that a status condition must report to make the test hold. 0 trusts them all.
 	Generation int64
 	// TimeUp, once closed, makes a heavy evaluation give up if it would have to wait for its turn. It may be nil.
@@ -147,8 +147,8 @@ func (named) ReadsMetadata() bool { return false }
 
 func (named) ReadsStatus() bool { return true }
 
-func (n named) Check(u *unstructured.Unstructured, look Look) Outcome {
-	return n.among(status.Conditions(u), look.Generation)
+func (n named) Check(u *unstructured.Unstructured, options Options) Outcome {
+	return n.among(status.Conditions(u), options.Generation)
 }
 
 func (n named) among(conditions status.List, generation int64) Outcome {

@@ -134,7 +134,7 @@ func TestCheck(t *testing.T) {
 			compiled, err := compile(c.text)
 			require.NoError(t, err)
 			u := object(t, widget)
-			out := compiled.Check(u, Look{Generation: 2})
+			out := compiled.Check(u, Options{Generation: 2})
 			assert.Equal(t, c.met, out.Met, "met")
 			assert.Equal(t, c.stale, out.Stale, "stale")
 			assert.Contains(t, out.Seen, c.seen)
@@ -142,7 +142,7 @@ func TestCheck(t *testing.T) {
 			assert.Equal(t, c.warning == "", out.Warning == "", out.Warning)
 			assert.Equal(t, object(t, widget), u, "the check modified the object")
 			if c.stale {
-				assert.True(t, compiled.Check(u, Look{}).Met, "with generations ignored")
+				assert.True(t, compiled.Check(u, Options{}).Met, "with generations ignored")
 			}
 		})
 	}
@@ -161,11 +161,11 @@ func TestText(t *testing.T) {
 	} {
 		compiled, err := ParseText(text)
 		require.NoError(t, err)
-		assert.Equal(t, want, compiled.From(object(t, widget), Look{Generation: 2}), text)
+		assert.Equal(t, want, compiled.From(object(t, widget), Options{Generation: 2}), text)
 	}
 	compiled, err := ParseText("self.data.password")
 	require.NoError(t, err)
-	assert.Empty(t, compiled.From(object(t, "{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}"), Look{}))
+	assert.Empty(t, compiled.From(object(t, "{apiVersion: v1, kind: Secret, data: {password: aHVudGVyMg==}}"), Options{}))
 }
 
 var refusals = map[string]string{
@@ -211,7 +211,7 @@ func TestRefusals(t *testing.T) {
 func TestAMissingStatusIsEmpty(t *testing.T) {
 	c, err := ParseCEL(`!has(status.error)`)
 	require.NoError(t, err)
-	assert.True(t, c.Check(object(t, `kind: Widget`), Look{Generation: 1}).Met)
+	assert.True(t, c.Check(object(t, `kind: Widget`), Options{Generation: 1}).Met)
 }
 
 func TestSecretValuesAreNeverShown(t *testing.T) {
@@ -222,7 +222,7 @@ func TestSecretValuesAreNeverShown(t *testing.T) {
 	} {
 		c, err := compile(text)
 		require.NoError(t, err)
-		out := c.Check(secret, Look{})
+		out := c.Check(secret, Options{})
 		assert.NotContains(t, out.Seen+out.Warning, "hunter2", text)
 	}
 }
@@ -237,7 +237,7 @@ func FuzzCondition(f *testing.F) {
 	u := object(f, widget)
 	f.Fuzz(func(t *testing.T, text string) {
 		if c, err := compile(text); err == nil {
-			out := c.Check(u, Look{Generation: 2})
+			out := c.Check(u, Options{Generation: 2})
 			require.False(t, out.Met && out.Stale)
 			require.NotEmpty(t, out.Seen)
 		}

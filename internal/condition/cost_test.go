@@ -105,7 +105,7 @@ func TestCostlyExpressionsAreGivenUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			compiled, err := compile(text)
 			require.NoError(t, err)
-			out := withLessBudget(compiled).Check(u, Look{Generation: 1})
+			out := withLessBudget(compiled).Check(u, Options{Generation: 1})
 			assert.Equal(t, Outcome{TooCostly: true, Seen: out.Seen, Warning: out.Warning}, out)
 			assert.Contains(t, out.Warning, "too costly")
 		})
@@ -129,7 +129,7 @@ func TestOrdinaryExpressionsWorkOnLargeObjects(t *testing.T) {
 	} {
 		compiled, err := compile(text)
 		require.NoError(t, err)
-		out := compiled.Check(u, Look{Generation: 1})
+		out := compiled.Check(u, Options{Generation: 1})
 		assert.True(t, out.Met, "%s: %s", text, out.Warning)
 	}
 }
@@ -140,7 +140,7 @@ func TestTheItemsOfAnArrayShareOneBudget(t *testing.T) {
 		require.NoError(t, err)
 		conditions, err := Parse(string(text))
 		require.NoError(t, err)
-		assert.Equal(t, tooCostly, conditions[0].Check(large(), Look{Generation: 1}).TooCostly)
+		assert.Equal(t, tooCostly, conditions[0].Check(large(), Options{Generation: 1}).TooCostly)
 	}
 }
 
@@ -152,7 +152,7 @@ func BenchmarkCostly(b *testing.B) {
 			for b.Loop() {
 				compiled, err := compile(text)
 				require.NoError(b, err)
-				compiled.Check(u, Look{Generation: 1})
+				compiled.Check(u, Options{Generation: 1})
 			}
 		})
 	}
@@ -166,10 +166,10 @@ func TestAHeavyCheckDoesNotQueuePastTheDeadline(t *testing.T) {
 	u.SetResourceVersion("1")
 	close(timeUp)
 	var out Outcome
-	withNoFreeTurn(timeUp, func() { out = conditions[0].Check(u, Look{TimeUp: timeUp}) })
+	withNoFreeTurn(timeUp, func() { out = conditions[0].Check(u, Options{TimeUp: timeUp}) })
 	assert.Equal(t, "the expression was not evaluated in time", out.Seen)
 	assert.True(t, out.TooCostly && !out.Met)
-	assert.False(t, conditions[0].Check(u, Look{TimeUp: timeUp}).TooCostly, "with a free turn, and nothing remembered")
+	assert.False(t, conditions[0].Check(u, Options{TimeUp: timeUp}).TooCostly, "with a free turn, and nothing remembered")
 }
 
 // withNoFreeTurn calls do from within as many heavy evaluations as may run at once. timeUp must be closed.

@@ -47,8 +47,8 @@ func (e expression) ReadsMetadata() bool { return e.ReadsSection("metadata") }
 
 func (e expression) ReadsStatus() bool { return len(e.Conditions) > 0 || e.ReadsSection("status") }
 
-func (e expression) Check(u *unstructured.Unstructured, look Look) Outcome {
-	b, conditions, generation := budget.New(e.steps, look.TimeUp), status.Conditions(u), look.Generation
+func (e expression) Check(u *unstructured.Unstructured, options Options) Outcome {
+	b, conditions, generation := budget.New(e.steps, options.TimeUp), status.Conditions(u), options.Generation
 	met, err := e.holds(b, u.Object, conditions, generation)
 	if errors.Is(err, budget.ErrTooCostly) {
 		return tooCostly(b, e.text)

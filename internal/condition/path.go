@@ -87,8 +87,8 @@ var givenFields = regexp.MustCompile(`^\$?\.?(metadata|spec)\b[^$]*$`)
 
 func (p path) ReadsStatus() bool { return !givenFields.MatchString(p.path) }
 
-func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
-	b := budget.New(p.steps, look.TimeUp)
+func (p path) Check(u *unstructured.Unstructured, options Options) Outcome {
+	b := budget.New(p.steps, options.TimeUp)
 	values, err := p.values(b, u.Object)
 	if errors.Is(err, budget.ErrTooCostly) {
 		return tooCostly(b, p.path)
@@ -102,7 +102,7 @@ func (p path) Check(u *unstructured.Unstructured, look Look) Outcome {
 		}
 	}
 	blank := func(map[string]any) map[string]any { return nil }
-	if masked, changed := (masker{look.Generation, blank}).object(u.Object); changed {
+	if masked, changed := (masker{options.Generation, blank}).object(u.Object); changed {
 		switch fresh, err := p.values(b, masked); {
 		case errors.Is(err, budget.ErrTooCostly):
 			return tooCostly(b, p.path)

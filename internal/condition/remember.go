@@ -24,15 +24,15 @@ type version struct {
 	generation      int64
 }
 
-func (r *remembering) Check(u *unstructured.Unstructured, look Look) Outcome {
-	key := version{u.GetUID(), u.GetResourceVersion(), look.Generation}
+func (r *remembering) Check(u *unstructured.Unstructured, options Options) Outcome {
+	key := version{u.GetUID(), u.GetResourceVersion(), options.Generation}
 	r.mu.Lock()
 	out, known := r.costly[key]
 	r.mu.Unlock()
 	if known {
 		return out
 	}
-	out = r.Condition.Check(u, look)
+	out = r.Condition.Check(u, options)
 	if out.TooCostly && !out.gaveUp && key.uid != "" && key.resourceVersion != "" {
 		r.mu.Lock()
 		defer r.mu.Unlock()

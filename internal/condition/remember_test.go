@@ -14,7 +14,7 @@ type countedCostly struct {
 	checks int
 }
 
-func (c *countedCostly) Check(*unstructured.Unstructured, Look) Outcome {
+func (c *countedCostly) Check(*unstructured.Unstructured, Options) Outcome {
 	c.checks++
 	return tooCostly(budget.New(0, nil), "it")
 }
@@ -29,7 +29,7 @@ func TestACostlyCheckIsMadeOnceForEachVersion(t *testing.T) {
 		{`uid: a, resourceVersion: "1"`, 1}, {`uid: b, resourceVersion: "1"`, 2}, {`uid: a, resourceVersion: "1"`, 2},
 		{`uid: a, resourceVersion: "2"`, 3}, {`name: unsaved`, 4}, {`name: unsaved`, 5},
 	} {
-		assert.True(t, c.Check(object(t, "metadata: {"+step.metadata+"}"), Look{Generation: 1}).TooCostly)
+		assert.True(t, c.Check(object(t, "metadata: {"+step.metadata+"}"), Options{Generation: 1}).TooCostly)
 		assert.Equal(t, step.checks, counted.checks, step.metadata)
 	}
 }

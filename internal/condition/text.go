@@ -31,14 +31,14 @@ func ParseText(text string) (t Text, err error) {
 }
 
 // From returns the text, or "" if the object does not have it or is a Secret.
-func (t Text) From(u *unstructured.Unstructured, look Look) string {
+func (t Text) From(u *unstructured.Unstructured, options Options) string {
 	if t.condition != nil {
-		if out := t.condition.Check(u, look); out.Met {
+		if out := t.condition.Check(u, options); out.Met {
 			return out.Seen
 		}
 		return ""
 	}
-	value, err := t.program.Eval(budget.New(budget.MaxSteps, look.TimeUp), u.Object, status.Conditions(u), look.Generation)
+	value, err := t.program.Eval(budget.New(budget.MaxSteps, options.TimeUp), u.Object, status.Conditions(u), options.Generation)
 	if err != nil || secret.Is(u) {
 		return ""
 	}

@@ -112,9 +112,9 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 
 // look has the generation that conditions must have observed. Without a status
 // subresource each write of the status raises it, so that none ever could.
-func look(s awaiters.Snapshot) condition.Look {
+func look(s awaiters.Snapshot) condition.Options {
 	if s.NoStatusSubresource {
-		return condition.Look{TimeUp: s.TimeUp}
+		return condition.Options{TimeUp: s.TimeUp}
 	}
-	return condition.Look{Generation: status.Generation(s.Live), TimeUp: s.TimeUp}
+	return condition.Options{Generation: status.Generation(s.Live), TimeUp: s.TimeUp}
 }

@@ -26,3 +26,21 @@ func certificateIssued(s Snapshot) Verdict {
 	v.Try = shell.Kubectl("", "certificate approve", []string{s.Live.GetName()})
 	return v.Wanting(wanted)
 }
+
+// targetEvicted judges an EvictionRequest, and the Eviction that its controller makes of it.
+func targetEvicted(s Snapshot) Verdict {
+	if status.Field(s.Live.Object, "spec", "intent") == "Withdrawn" { // which ends as Failed
+		return stored(s)
+	}
+	return endsWith("TargetEvicted", "Failed")(s)
+}
+
+// endsWith makes a rule for a request, which ends with one condition True or with one of the failures.
+func endsWith(success string, failures ...string) Hook {
+	return func(s Snapshot) Verdict {
+		if c, found := firstTrue(s, status.Conditions(s.Live), failures...); found {
+			return Failed.Because("%s", c).Wanting("%s=True", success)
+		}
+		return AllTrue(success)(s)
+	}
+}

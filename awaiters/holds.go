@@ -38,8 +38,9 @@ func statusMayPredateUpdate(s Snapshot) bool {
 	return !s.NoStatusSubresource && specChanged(s) && !status.Current(s.Live)
 }
 
-// AfterUpdate is for the Update hook of a kind that reports no observedGeneration. If the update may have changed the
-// spec, the status may still be that of the previous one. It then delays a Ready or Failed verdict by 2 s, for the controller to react.
+// AfterUpdate adjusts the verdict of an Update hook, for a kind that reports no observedGeneration. Just after a change of the spec,
+// the status may still describe the previous one. So a Ready or Failed verdict is delayed by 2 s, for the controller to react.
+// For a custom resource, pass the verdict through [CheckStatusAge] first.
 func AfterUpdate(s Snapshot, v Verdict) Verdict {
 	if !statusMayPredateUpdate(s) {
 		return v

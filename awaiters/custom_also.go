@@ -19,7 +19,7 @@ import (
 // otherRelation selects the object that one of a kind's entries names under its key also.
 func otherRelation(entries catalogue.Catalogue, e *catalogue.Entry) Relation {
 	return Relation{Resource: e.Also.Resource, Importance: ImportanceRequired, Select: func(s Snapshot) []Selection {
-		if name := e.Also.Name.First(s.Live, condition.Look{}); name != "" && entries.Find(s.Live) == e {
+		if name := e.Also.Name.First(s.Live, condition.Options{}); name != "" && entries.Find(s.Live) == e {
 			return []Selection{{Namespace: s.Live.GetNamespace(), Name: name}}
 		}
 		return nil
@@ -31,7 +31,7 @@ func withOther(s Snapshot, v Verdict, e *catalogue.Entry) Verdict {
 	if e.Also == nil {
 		return v
 	}
-	name, seen := e.Also.Name.First(s.Live, condition.Look{}), s.Related[e.Also.Resource]
+	name, seen := e.Also.Name.First(s.Live, condition.Options{}), s.Related[e.Also.Resource]
 	called := e.Also.Resource.Resource + "/" + name
 	i := slices.IndexFunc(seen.Objects, func(object metav1.Object) bool { return object.GetName() == name })
 	switch {
@@ -80,7 +80,7 @@ func timeToUpdate(s Snapshot, other *unstructured.Unstructured, called string) H
 	return until(s, changed, grace, fmt.Sprint("other/", status.Generation(s.Live), grace), "giving its operator time to update "+called)
 }
 
-// byBuiltInRule judges an object by its own status, as under a role that hides its pods. One of a kind with no such rule need only exist.
+// byBuiltInRule judges an object by its own status, as if RBAC hid its pods. One of a kind with no such rule need only exist.
 func byBuiltInRule(s Snapshot, object *unstructured.Unstructured) Verdict {
 	a, found := builtIn()[object.GroupVersionKind().GroupKind()]
 	if !found {
