@@ -18,7 +18,7 @@ import (
 // stored in Options.Namespace. The release's values are hidden in all output, as a Secret's are.
 //
 // A pending revision is awaited first, until ctx ends or for ten minutes if it has no deadline.
-// A failed one is [await.ErrFailed], and the report then has one look at its objects. A release that
+// A failed one is [await.ErrFailed], and the report then has the present status of its objects. A release that
 // is missing or uninstalled is [await.ErrGone], one that cannot be decoded is [await.ErrInvalid], and
 // a revision that a later one replaces during the call is [await.ErrSuperseded].
 //
@@ -66,7 +66,7 @@ func (c *Client) WaitHelm(ctx context.Context, name string, options Options) (Re
 	return finish(ctx, b, rel.Verify(ctx, rev))
 }
 
-// StatusHelm takes one look at the newest revision of a Helm release and at the health of its objects.
+// StatusHelm reports, without waiting, the newest revision of a Helm release and the health of its objects.
 // It is otherwise like [Client.WaitHelm], but a pending revision is [await.ErrNotReady].
 func (c *Client) StatusHelm(ctx context.Context, name string, options Options) (Report, error) {
 	_, rev, err := c.newestRevision(ctx, name, options)

@@ -17,10 +17,9 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// Status takes one look at each object's health and, apart from that, at whether it
-// is outdated. With no manifests it goes by the release's inventory; a release that
-// has none is [ErrOutdated]. Manifests that go with a release must be all of it: what
-// it holds beyond them is outdated.
+// Status reports, without waiting, each object's health and whether it is outdated. With no manifests it checks the
+// objects in the inventory of Options.Release, and a missing inventory is [ErrOutdated]. With both manifests and a
+// release, any object of the release that the manifests lack is outdated.
 func (c *Client) Status(ctx context.Context, manifests []*unstructured.Unstructured, options Options) (Report, error) {
 	rel, err := c.newRelease(options)
 	switch {

@@ -22,13 +22,12 @@ const replacementLag = time.Second
 // errStopped is the cause with which [awaitGoalOrStop] ends a wait.
 var errStopped = errors.New("the object is no longer awaited")
 
-// Wait awaits objects that something else writes, all at once, under the same
-// deadline as [Client.Apply]. Only the objects' identities count, but a chart's hook is
-// skipped unless it is for a deploy and exists, and the values of Secrets are hidden.
+// Wait awaits objects that something else writes, all at once, with deadlines as in [Client.Apply]. It uses only each
+// object's kind, namespace and name, and hides the values of the Secrets among them. It skips a chart's hook, unless
+// that is an install or upgrade hook and exists.
 //
-// With no objects it goes by the inventory of Options.Release, once the last apply has ended
-// its writes. An object that is then absent is [await.ErrGone], and one that the apply did not
-// write is [ErrOutdated], as is a release that has no inventory.
+// With no objects, it awaits those in the inventory of Options.Release, once the last apply has finished writing.
+// An object that is then absent is [await.ErrGone]. One that the apply did not write is [ErrOutdated], as is a missing inventory.
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	switch {
 	case len(objects) == 0 && options.Release != "":
