@@ -2,6 +2,8 @@ package await_test
 
 import (
 	"fmt"
+	"net"
+	"syscall"
 	"testing"
 	"time"
 
@@ -67,6 +69,37 @@ func TestServerThatHasNoRolesYetHidesNoPods(t *testing.T) {
 		r.All(r.Waiting("InvalidImageName", "malformed"))
 		require.ErrorContains(sc.t, wait.failure(), "malformed image name")
 		require.Empty(sc.t, wait.result.Warnings)
+	})
+}
+
+func TestWaitThatBeginsDuringARestartOfTheServer(t *testing.T) {
+	restart := func(sc scene) {
+		sc.Intercept(func(awaittest.Request) error { return &net.OpError{Op: "dial", Net: "tcp", Err: syscall.ECONNREFUSED} })
+		sc.After(2*s, func() { sc.forbid(func(awaittest.Request) bool { return true }) })
+	}
+	for _, u := range []object{manifest("Deployment", "web", "app:1"), plain("example.com/v1", "Widget", "w")} {
+		t.Run(u.GetKind(), func(t *testing.T) {
+			stage(t, func(sc scene) {
+				sc.Play(awaittest.ReadyAfter(s))
+				written := sc.Write(u)
+				restart(sc)
+				wait := sc.start(sc.client.Creation, written)
+				sc.until(6 * s)
+				sc.Intercept(nil)
+				result := wait.succeedsBy(9 * s)
+				require.True(sc.t, result.Confirmed)
+				require.Empty(sc.t, result.Warnings)
+			})
+		})
+	}
+	t.Run("a role that lacks the right is still told so", func(t *testing.T) {
+		stage(t, func(sc scene) {
+			written := sc.Write(manifest("Deployment", "web", "app:1"))
+			restart(sc)
+			wait := sc.start(sc.client.Creation, written)
+			require.ErrorContains(sc.t, wait.failure(), "no right to get deployments")
+			require.Less(sc.t, wait.at, 15*s)
+		})
 	})
 }
 

@@ -4,8 +4,14 @@ import (
 	"context"
 	"time"
 
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/kube/transport"
 )
 
 const (
@@ -14,6 +20,8 @@ const (
 	FirstContact = 5 * time.Second
 	// UnknownKindGrace is how long an unknown kind is retried, so that discovery can catch up with a new CRD.
 	UnknownKindGrace = 15 * time.Second
+	// restartTime is how long an API server that has begun to listen again may take to load its RBAC roles.
+	restartTime = 10 * time.Second
 )
 
 // Reached reports whether the cluster has ever answered. Discovery notes that by itself.
@@ -25,6 +33,19 @@ func (c *Cluster) MarkReached() { c.reached.Store(true) }
 // MayRetry reports whether a transient error may be retried, so long after the first try.
 func (c *Cluster) MayRetry(elapsed time.Duration) bool {
 	return c.Reached() || elapsed < FirstContact || c.login.StalledWithin(FirstContact)
+}
+
+// Read makes a request that changes nothing, within a time limit. A restarting API server first refuses connections, and then
+// answers Forbidden until it has loaded its roles. So a Forbidden that closely follows a refused connection is made a transient error.
+func (c *Cluster) Read(ctx context.Context, clk clock.Clock, limit time.Duration, request func(context.Context) error) error {
+	err := transport.Within(ctx, clk, limit, request)
+	switch down := c.lastDown.Load(); {
+	case utilnet.IsConnectionRefused(err):
+		c.lastDown.Store(ptr.To(clk.Now()))
+	case apierrors.IsForbidden(err) && down != nil && clk.Since(*down) < restartTime:
+		return apierrors.NewServiceUnavailable("the API server may be restarting: " + err.Error())
+	}
+	return err
 }
 
 // ResolveAnyVersion finds the resource of an object that may exist already, and so may live on

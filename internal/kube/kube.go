@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -53,8 +54,9 @@ type Cluster struct {
 	// These are nil on a host's own clients too.
 	rest, protobuf rest.Interface
 
-	reached atomic.Bool
-	login   transport.Login
+	reached  atomic.Bool
+	lastDown atomic.Pointer[time.Time] // when a connection was last refused
+	login    transport.Login
 
 	time         atomic.Pointer[serverTime]
 	timeRequests flight.Group[struct{}, struct{}]

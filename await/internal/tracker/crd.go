@@ -7,6 +7,7 @@ import (
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
@@ -41,7 +42,11 @@ func (s *Source) crd(ctx context.Context, resource schema.GroupVersionResource) 
 	}
 	return s.crds.reads.Do(ctx, resource, func() (crd, error) {
 		found := crd{read: s.Clock.Now()}
-		object, err := s.Cluster.Dynamic.Resource(resources.CRDs).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
+		var object *unstructured.Unstructured
+		err := s.Cluster.Read(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
+			object, err = s.Cluster.Dynamic.Resource(resources.CRDs).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
+			return err
+		})
 		switch {
 		case apierrors.IsForbidden(err) || kube.IsAbsent(err):
 		case err != nil:

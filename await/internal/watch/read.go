@@ -7,7 +7,6 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/kube/transport"
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
@@ -36,7 +35,7 @@ func (h *Hub) read(ctx context.Context, q Query, byGet bool) reading {
 	if q.Key().narrowing == (narrowing{}) {
 		options.Limit, timeout = pageSize, wideReadTimeout
 	}
-	err := transport.Within(ctx, h.clock, timeout, func(ctx context.Context) error {
+	err := h.cluster.Read(ctx, h.clock, timeout, func(ctx context.Context) error {
 		keep := func(object metav1.Object) {
 			h.times.estimate(object, h.clock.Now())
 			objects = append(objects, q.convert(object))
