@@ -4,6 +4,10 @@ import (
 	"context"
 	"iter"
 	"time"
+
+	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/clock"
+	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // deep calls work, which needs several times the stack that a wait needs between looks. Among many waits
@@ -33,4 +37,28 @@ func (w *wait) linger(ctx context.Context, due time.Time) {
 	case <-timer.Chan():
 	case <-ctx.Done():
 	}
+}
+
+// rest frees what the look needed, and spaces the looks of a wait with many related objects.
+func (w *wait) rest(ctx context.Context) {
+	pause := restAfter(w.judged)
+	w.related.Rest()
+	if len(w.judged.Related[resources.Events].Objects) == 0 { // they explain the end, should the object go
+		w.judged.Related = nil
+	}
+	_ = clock.Sleep(ctx, w.client.clock, min(pause, w.client.clock.Until(w.deadline()))) // the next look sees ctx
+}
+
+// restAfter spaces the looks of a wait with many related objects. A look costs in proportion to
+// their number, and so does the number of their events: without a rest, the total would be quadratic.
+func restAfter(s awaiters.Snapshot) time.Duration {
+	const many, perObject = 200, 40 * time.Microsecond
+	count := 0
+	for _, related := range s.Related {
+		count += len(related.Objects)
+	}
+	if count <= many {
+		return 0
+	}
+	return time.Duration(count) * perObject
 }

@@ -21,9 +21,10 @@ import (
 // gone once its UID is: a new object of the same name does not count. If object has
 // no UID, that of a first read is awaited. Delete never removes a finalizer.
 //
-// A custom resource is gone once its dependents are too, whether it was deleted in the background or not. Those
-// that it owned through a workload which has gone already are known only if the same Client's writer in package
-// apply made the request. If the role may not list pods or workloads, the success has a warning and is not confirmed.
+// A custom resource is gone once its dependents are too, even if it was deleted in the background. Unless package apply
+// made the request, a workload of its own may be gone before Delete first sees it. So Delete also waits, for their grace
+// period, for the namespace's pods that have just lost their owner. If those outlast it, or the role may not list pods or
+// workloads, the success has a warning and is not confirmed.
 func (c *Client) Delete(ctx context.Context, object runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, object, options, deletion)
 }
@@ -43,10 +44,11 @@ func deletion(r request) operation {
 }
 
 // knownLineage returns the object and what it owned before the request, or nil if there is nothing to await.
-func (w *wait) knownLineage() owners.Lineage {
+// It also reports whether what it owned was noted at all.
+func (w *wait) knownLineage() (_ owners.Lineage, noted bool) {
 	written, _ := w.tracker.Objects()
 	if written.GetUID() == "" || w.op.skips(w.settings) || w.settings.Propagation == metav1.DeletePropagationOrphan {
-		return nil
+		return nil, false
 	}
 	return w.client.owned.Lineage(written.GetUID())
 }
@@ -56,7 +58,8 @@ func (w *wait) awaitDependents(ctx context.Context) *outcome {
 	source := w.client.source
 	v, err := dependents.Wait{
 		Finder: w.client.owned, Hub: source.Hub, Clock: source.Clock, Lineage: w.lineage,
-		Scope:  owned.Scope{Group: w.request.given.GroupVersionKind().Group, Namespace: w.at.Namespace},
+		Scope:        owned.Scope{Group: w.request.given.GroupVersionKind().Group, Namespace: w.at.Namespace},
+		AwaitsStrays: !w.lineageNoted, ClusterNow: source.Cluster.Now(),
 		Report: func(v awaiters.Verdict) { w.reporter.report(v, awaiters.Snapshot{}) },
 	}.Run(ctx, earlierDeadline(ctx, source.Clock.Now(), w.deadline()))
 	switch {

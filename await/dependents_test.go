@@ -67,6 +67,55 @@ func TestADeletionAwaitsThePodsOfAJobThatCleanedUp(t *testing.T) {
 	})
 }
 
+func TestADeletionAwaitsThePodsOfAWorkloadThatHasGoneAlready(t *testing.T) {
+	// leaveBehind deletes a custom resource and its StatefulSet, as the garbage collector does before the wait can look.
+	leaveBehind := func(sc scene, edits ...func(object)) (cache, pod object) {
+		cache = deletedCache(sc, "c")
+		set := sc.Put(plain("apps/v1", "StatefulSet", "db", dependentOf(cache)))
+		sc.Remove(set)
+		return cache, sc.Put(plain("v1", "Pod", "db-0", append(edits, dependentOf(set))...))
+	}
+	stopping := func(sc scene, grace int64) func(object) {
+		return func(u object) {
+			markDeleted(sc.now().Add(time.Duration(grace) * s))(u)
+			u.SetDeletionGracePeriodSeconds(&grace)
+		}
+	}
+	const warning = "pods that it may have owned are still there: Pod db-0"
+
+	t.Run("until they are gone", func(t *testing.T) {
+		stage(t, func(sc scene) {
+			cache, pod := leaveBehind(sc, stopping(sc, 120))
+			wait := sc.start(sc.client.Delete, cache)
+			sc.until(95 * s)
+			require.Equal(sc.t, "it is gone, but not all that it may have owned: Pod db-0", wait.waiting().Message)
+			sc.Remove(pod)
+			require.True(sc.t, wait.succeeds(95*s).Confirmed)
+		})
+	})
+	for name, c := range map[string]struct{ timeout, ends time.Duration }{
+		"for no longer than their grace period": {timeout, 35 * s},
+		"and never times out on them":           {10 * s, 9 * s},
+	} {
+		t.Run(name, func(t *testing.T) {
+			stage(t, func(sc scene) {
+				cache, _ := leaveBehind(sc)
+				result := sc.start(sc.client.Delete, cache, await.Timeout(c.timeout)).succeeds(c.ends)
+				require.False(sc.t, result.Confirmed)
+				require.Equal(sc.t, []string{warning}, result.Warnings)
+			})
+		})
+	}
+	t.Run("but for no others", func(t *testing.T) {
+		stage(t, func(sc scene) {
+			cache, _ := leaveBehind(sc, markDeleted(sc.now().Add(-time.Hour)))
+			sc.Put(plain("v1", "Pod", "rolling", stopping(sc, 30), dependentOf(sc.Put(plain("apps/v1", "ReplicaSet", "web")))))
+			sc.Put(plain("v1", "Pod", "cloned", stopping(sc, 30), dependentOf(sc.Put(plain("other.io/v1", "CloneSet", "c")))))
+			require.True(sc.t, sc.start(sc.client.Delete, cache).succeeds(0).Confirmed)
+		})
+	})
+}
+
 func TestATimeoutSaysWhichDependentsAreLeft(t *testing.T) {
 	for name, c := range map[string]struct {
 		edit func(object)

@@ -16,8 +16,6 @@ import (
 	"github.com/kubeawait/kubeawait/await/internal/wake"
 	"github.com/kubeawait/kubeawait/await/internal/watch"
 	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
-	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
 // loop is the one loop: observe, judge, time, wait. It judges the whole current snapshot after each
@@ -74,16 +72,6 @@ func (w *wait) look(ctx context.Context) (*outcome, time.Time) {
 	w.underWay = len(out.verdict.Troubles) == 0 && (out.verdict.Done < out.verdict.Total || out.verdict.State == awaiters.Unobserved)
 	w.rest(ctx)
 	return nil, wake.First(w.deadline(), seen.Wake, watchesDue, timersDue, readsDue)
-}
-
-// rest frees what the look needed, and spaces the looks of a wait with many related objects.
-func (w *wait) rest(ctx context.Context) {
-	pause := restAfter(w.judged)
-	w.related.Rest()
-	if len(w.judged.Related[resources.Events].Objects) == 0 { // they explain the end, should the object go
-		w.judged.Related = nil
-	}
-	_ = clock.Sleep(ctx, w.client.clock, min(pause, w.client.clock.Until(w.deadline()))) // the next look sees ctx
 }
 
 // interpret says whether the observation leaves an object for the rule to judge, or else what it means.

@@ -2,7 +2,6 @@ package await
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"time"
 
@@ -80,9 +79,4 @@ func unobservable(ctx context.Context, at tracker.Location, err error) outcome {
 		err = fmt.Errorf("no right to get %s: %w", resource, err)
 	}
 	return outcome{verdict: v, reason: ErrUnobservable, cause: err}
-}
-
-// cancelled reports whether ctx has ended, other than by its deadline.
-func cancelled(ctx context.Context) bool {
-	return ctx.Err() != nil && !errors.Is(ctx.Err(), context.DeadlineExceeded) && !errors.Is(context.Cause(ctx), context.DeadlineExceeded)
 }

@@ -79,7 +79,7 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 	}
 	s := snapshotOnce(r, values, live, reporter.began)
 	s.NoStatusSubresource, s.Reports, s.ClusterNow = at.LacksStatus(), c.source.Reports(at), c.source.Cluster.Now()
-	s.Timed, s.TimeUp = timedByTimestamps(s.ClusterNow), ctx.Done()
+	s.Timed, s.TimeUp = timers.ByTimestamps(s.ClusterNow), ctx.Done()
 	reads := c.source.Hub.NewReads()
 	look := func() outcome {
 		s = related.Once(s, r.awaiter.Related, func(q watch.Query) watch.View { return reads.View(ctx, q) })
@@ -104,16 +104,6 @@ func (c *Client) read(ctx context.Context, r request, reporter *reporter) (outco
 		out.causes = c.causesWithOutput(ctx, out.verdict.Troubles, out.trouble, s, values.LogLines, reporter.redactor)
 	}
 	return out, live
-}
-
-// timedByTimestamps takes a hold to have lasted unless the cluster's clock shows that it has not.
-func timedByTimestamps(clusterNow time.Time) func(awaiters.Hold) (time.Duration, bool) {
-	return func(h awaiters.Hold) (time.Duration, bool) {
-		if h.Since.IsZero() || clusterNow.IsZero() {
-			return h.For, false
-		}
-		return clusterNow.Sub(h.Since), false
-	}
 }
 
 // judgeOnce judges with no time to wait, and takes all trouble to have lasted at least so long.

@@ -1,13 +1,6 @@
 package await
 
-import (
-	"context"
-	"time"
-
-	"github.com/kubeawait/kubeawait/await/internal/wake"
-	"github.com/kubeawait/kubeawait/awaiters"
-	"github.com/kubeawait/kubeawait/clock"
-)
+import "github.com/kubeawait/kubeawait/await/internal/wake"
 
 // signals are a wait's watch channels, which each say only "look again". The names are those of a Deployment:
 // for any kind, replicaSets is the channel of its first relation, and pods that of its second.
@@ -24,26 +17,4 @@ func (s signals) drain() {
 		default:
 		}
 	}
-}
-
-// restAfter spaces the looks of a wait with many related objects. A look costs in proportion to
-// their number, and so does the number of their events: without a rest, the total would be quadratic.
-func restAfter(s awaiters.Snapshot) time.Duration {
-	const many, perObject = 200, 40 * time.Microsecond
-	count := 0
-	for _, related := range s.Related {
-		count += len(related.Objects)
-	}
-	if count <= many {
-		return 0
-	}
-	return time.Duration(count) * perObject
-}
-
-// earlierDeadline returns ctx's deadline, on the clock that gave now, if that comes before the other.
-func earlierDeadline(ctx context.Context, now, other time.Time) time.Time {
-	if left, ok := clock.Remaining(ctx); ok && now.Add(left).Before(other) {
-		return now.Add(left)
-	}
-	return other
 }

@@ -50,6 +50,8 @@ type wait struct {
 	judged awaiters.Snapshot
 	// lineage is the object and what it has been seen to own, if the operation awaits that.
 	lineage owners.Lineage
+	// lineageNoted says that it includes all that the object owned before its deletion.
+	lineageNoted bool
 	// These are nil if the wait ends before its loop.
 	stream    *watch.Subscription
 	related   *related.Watches
@@ -76,7 +78,7 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	var out *outcome
 	w.client.deep(func() { out = w.withOvertime(ctx, w.begin) })
 	if w.op.awaitsDependents {
-		w.lineage = w.knownLineage()
+		w.lineage, w.lineageNoted = w.knownLineage()
 	}
 	if out == nil {
 		out = w.follow(ctx)

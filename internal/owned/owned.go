@@ -106,10 +106,7 @@ func (f *Finder) after(ctx context.Context, scope Scope, number int64, gap time.
 
 // Remember notes what an object owns just before it is deleted, for the wait that follows.
 func (f *Finder) Remember(owner types.UID, dependents []owners.Object) {
-	if len(dependents) == 0 {
-		return
-	}
-	lineage := f.Lineage(owner)
+	lineage, _ := f.Lineage(owner)
 	for _, o := range dependents {
 		lineage[o.UID] = true
 	}
@@ -117,13 +114,14 @@ func (f *Finder) Remember(owner types.UID, dependents []owners.Object) {
 	f.clock.AfterFunc(lineageLifetime, func() { f.lineages.CompareAndDelete(owner, &lineage) })
 }
 
-// Lineage returns the owner and what has been remembered of it. The caller may modify that.
-func (f *Finder) Lineage(owner types.UID) owners.Lineage {
+// Lineage returns the owner and what has been remembered of it, which the caller may modify. It also reports whether
+// [Finder.Remember] was called for that owner.
+func (f *Finder) Lineage(owner types.UID) (_ owners.Lineage, remembered bool) {
 	stored, found := f.lineages.Load(owner)
 	if !found {
-		return owners.Lineage{owner: true}
+		return owners.Lineage{owner: true}, false
 	}
-	return maps.Clone(*stored.(*owners.Lineage))
+	return maps.Clone(*stored.(*owners.Lineage)), true
 }
 
 // list reads the metadata of all that may be a dependent in the scope.
@@ -135,18 +133,22 @@ func (f *Finder) list(ctx context.Context, scope Scope) (owners.Graph, error) {
 		return owners.Graph{}, context.Cause(ctx)
 	}
 	var objects []owners.Object
+	var listed []schema.GroupKind
 	var hidden []schema.GroupVersionResource
 	for i, err := range errs {
 		switch {
 		case err == nil:
 			objects = append(objects, found[i]...)
+			listed = append(listed, schema.GroupKind{Group: kinds[i].Group, Kind: kinds[i].Kind})
 		case isHidden(kinds[i], err):
 			hidden = append(hidden, kinds[i].GroupVersionResource)
 		default:
 			return owners.Graph{}, err
 		}
 	}
-	return owners.NewGraph(objects, hidden), nil
+	graph := owners.NewGraph(objects, hidden)
+	graph.Listed = listed
+	return graph, nil
 }
 
 // inParallel calls do for 0 to n-1, a few at a time.

@@ -4,10 +4,12 @@ package owners
 import (
 	"maps"
 	"slices"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 )
 
 // Object is what the deletion of an object depends on.
@@ -18,6 +20,11 @@ type Object struct {
 	Owners                []types.UID
 	Finalizers            []string
 	Terminating           bool
+	// OwnerKinds has the kind of each of the Owners.
+	OwnerKinds []schema.GroupKind
+	// Deleted is when its deletion was asked for, on the cluster's clock, and Grace how long it was given to stop.
+	Deleted time.Time
+	Grace   time.Duration
 }
 
 // Describe takes an object from the cluster. Its metadata alone will do.
@@ -28,6 +35,11 @@ func Describe(resource schema.GroupVersionResource, kind string, live metav1.Obj
 	}
 	for _, owner := range live.GetOwnerReferences() {
 		o.Owners = append(o.Owners, owner.UID)
+		o.OwnerKinds = append(o.OwnerKinds, schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind())
+	}
+	if o.Terminating {
+		o.Grace = time.Duration(ptr.Deref(live.GetDeletionGracePeriodSeconds(), 0)) * time.Second
+		o.Deleted = live.GetDeletionTimestamp().Add(-o.Grace)
 	}
 	return o
 }
@@ -40,6 +52,8 @@ type Lineage map[types.UID]bool
 type Graph struct {
 	byUID   map[types.UID]Object
 	byOwner map[types.UID][]types.UID
+	// Listed are the kinds of which the graph has every object.
+	Listed []schema.GroupKind
 	// Hidden are the resources that RBAC did not let us list.
 	Hidden []schema.GroupVersionResource
 }
@@ -89,6 +103,19 @@ func (g Graph) Left(lineage Lineage) []Object {
 		})
 	}
 	return left
+}
+
+// Strays returns what the garbage collector has still to remove because an owner has gone, whoever's that owner was.
+func (g Graph) Strays() []Object {
+	gone := Lineage{}
+	for _, o := range g.byUID {
+		for i, kind := range o.OwnerKinds {
+			if !g.has(o.Owners[i]) && slices.Contains(g.Listed, kind) {
+				gone[o.Owners[i]] = true
+			}
+		}
+	}
+	return g.Left(gone)
 }
 
 func (g Graph) has(uid types.UID) bool {

@@ -26,7 +26,9 @@ func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (re
 	if !resources.BuiltIn(in.Kind().Group) {
 		propagation = cmp.Or(in.Settings.Propagation, metav1.DeletePropagationBackground)
 	}
-	w.owned.Remember(in.Live.GetUID(), w.Dependents(ctx, in))
+	if dependents, listed := w.listDependents(ctx, in); listed {
+		w.owned.Remember(in.Live.GetUID(), dependents)
+	}
 	options := metav1.DeleteOptions{PropagationPolicy: &propagation, Preconditions: metav1.NewUIDPreconditions(string(in.Live.GetUID()))}
 	version := in.Live.GetResourceVersion()
 	if sameVersion && version != "" {
@@ -47,15 +49,20 @@ func (w Writer) Delete(ctx context.Context, in core.Input, sameVersion bool) (re
 // Dependents returns what a live custom resource owns, at any depth, unless its deletion orphans that.
 // What cannot be listed soon is left out: that must not keep the object from being deleted.
 func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
+	dependents, _ := w.listDependents(ctx, in)
+	return dependents
+}
+
+func (w Writer) listDependents(ctx context.Context, in core.Input) (_ []owners.Object, listed bool) {
 	if resources.BuiltIn(in.Kind().Group) || in.Settings.Propagation == metav1.DeletePropagationOrphan {
-		return nil
+		return nil, false
 	}
 	const retryFor = 5 * time.Second
 	var graph owners.Graph
 	again := func(err error, elapsed time.Duration) bool { return transient(err, elapsed) && elapsed < retryFor }
-	_ = w.reader.retry(ctx, again, func(ctx context.Context) (err error) {
+	err := w.reader.retry(ctx, again, func(ctx context.Context) (err error) {
 		graph, err = w.owned.Recent(ctx, owned.Scope{Group: in.Kind().Group, Namespace: in.Ref.Namespace})
 		return err
 	})
-	return graph.Beneath(in.Live.GetUID())
+	return graph.Beneath(in.Live.GetUID()), err == nil
 }

@@ -4,6 +4,7 @@ package dependents
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -34,6 +35,10 @@ type Wait struct {
 	Clock   clock.Clock
 	Scope   owned.Scope
 	Lineage owners.Lineage
+	// AwaitsStrays says that the Lineage may lack workloads which have gone already.
+	AwaitsStrays bool
+	// ClusterNow is the time on the API server's clock, or zero if that is not known.
+	ClusterNow time.Time
 	// Report is told what is left, after each look.
 	Report func(awaiters.Verdict)
 }
@@ -45,6 +50,8 @@ func (w Wait) Run(ctx context.Context, deadline time.Time) (v awaiters.Verdict, 
 	defer cancel()
 	v = awaiters.Terminating.Because("it is gone, but there was no time to look for what it owned").Wanting(wanted)
 	var claimsDue time.Time
+	var ifTimeIsUp awaiters.Verdict // a success, while only strays are left
+	strays := w.newStrays(deadline)
 	for failures := 0; ctx.Err() == nil; {
 		graph, err := w.Finder.Current(ctx, w.Scope)
 		if err != nil {
@@ -60,12 +67,22 @@ func (w Wait) Run(ctx context.Context, deadline time.Time) (v awaiters.Verdict, 
 		if slices.ContainsFunc(left, func(o owners.Object) bool { return !isClaimInUse(o) }) {
 			claimsDue = time.Time{}
 		}
-		if len(left) == 0 || !claimsDue.IsZero() && !now.Before(claimsDue) {
-			return gone(left, graph.Hidden), nil
+		if len(left) > 0 && (claimsDue.IsZero() || now.Before(claimsDue)) {
+			v, ifTimeIsUp = waiting(left), awaiters.Verdict{}
+			w.Report(v)
+			w.pause(ctx, left[0], wake.First(now.Add(maxPause), claimsDue, wake.At(now, deadline.Add(-lastLookLead))))
+			continue
 		}
-		v = waiting(left)
+		pods, due := strays.in(graph)
+		if len(pods) == 0 || !now.Before(due) {
+			return gone(left, pods, graph.Hidden), nil
+		}
+		v, ifTimeIsUp = waitingForStrays(pods), gone(left, pods, graph.Hidden)
 		w.Report(v)
-		w.pause(ctx, left[0], wake.First(now.Add(maxPause), claimsDue, wake.At(now, deadline.Add(-lastLookLead))))
+		w.pause(ctx, pods[0], wake.First(now.Add(maxPause), due))
+	}
+	if ifTimeIsUp.State == awaiters.Gone && errors.Is(context.Cause(ctx), context.DeadlineExceeded) {
+		return ifTimeIsUp, nil
 	}
 	return v, failure
 }

@@ -60,11 +60,15 @@ func waiting(left []owners.Object) awaiters.Verdict {
 	return v
 }
 
-// gone is the verdict once only PVCs are left that others use, if any.
-func gone(claims []owners.Object, hidden []schema.GroupVersionResource) awaiters.Verdict {
+// gone is the verdict once nothing is left to wait for: at most PVCs that others use, and pods that may not be its own.
+func gone(claims, strays []owners.Object, hidden []schema.GroupVersionResource) awaiters.Verdict {
 	v := awaiters.Gone.Because("gone")
 	if len(claims) > 0 {
 		v = v.Warning("%s will go once no pod uses it", names(claims))
+	}
+	if len(strays) > 0 {
+		v.Unconfirmed = true
+		v = v.Warning("pods that it may have owned are still there: %s", names(strays))
 	}
 	var unseen []string
 	for _, resource := range hidden {

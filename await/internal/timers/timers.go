@@ -27,6 +27,17 @@ func (t *Timers) Timed(now time.Time) func(awaiters.Hold) (time.Duration, bool) 
 	}
 }
 
+// ByTimestamps is [Timers.Timed] for a single read, which has timed nothing itself.
+// It takes a hold to have lasted unless the cluster's clock shows that it has not.
+func ByTimestamps(clusterNow time.Time) func(awaiters.Hold) (time.Duration, bool) {
+	return func(h awaiters.Hold) (time.Duration, bool) {
+		if h.Since.IsZero() || clusterNow.IsZero() {
+			return h.For, false
+		}
+		return clusterNow.Sub(h.Since), false
+	}
+}
+
 // Track starts the timers of the verdict's new keys, and forgets those that it no longer has. It returns
 // the troubles that have lasted long enough to fail the wait, and when the next timer ends.
 func (t *Timers) Track(v awaiters.Verdict, values settings.Values, now time.Time) (due []awaiters.Trouble, next time.Time) {
