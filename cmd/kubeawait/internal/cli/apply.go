@@ -39,7 +39,7 @@ rolled back.`,
 	}
 	f.bindApply(cmd)
 	f.bindDryRun(cmd)
-	cmd.Flags().BoolVar(&f.options.NoCheck, "no-check", false, "leave out the server-side dry run that comes before the first write")
+	cmd.Flags().BoolVar(&f.options.NoCheck, "no-check", false, "skip the server-side dry run that comes before the first write")
 	return cmd
 }
 
@@ -53,8 +53,8 @@ func (f *verbFlags) bindApply(cmd *cobra.Command) {
 	flags.StringVar(&f.options.ReleaseVersion, "release-version", "", "record this `version`, such as a commit, with the release")
 	flags.BoolVar(&f.options.Prune, "prune", false, "after success, delete the release's objects that the manifests no longer hold")
 	flags.BoolVar(&f.options.TakeOwnership, "take-ownership", false,
-		"take all fields from kubectl, Helm and other tools, and let the release delete, later on, objects that existed before")
-	flags.BoolVar(&f.options.Force, "force-conflicts", false, "take over fields that another manager owns")
+		"take over objects that kubectl, Helm or another tool installed: all their fields, and the right to prune them")
+	flags.BoolVar(&f.options.Force, "force-conflicts", false, "take over the fields that conflict with another field manager")
 	flags.BoolVar(&f.options.CreateNamespace, "create-namespace", false, "create the namespace of -n if it does not exist")
 }
 

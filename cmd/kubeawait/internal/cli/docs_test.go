@@ -1,35 +1,45 @@
 package cli
 
 import (
-	"os"
-	"regexp"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/pflag"
-	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
+
+	"github.com/kubeawait/kubeawait/internal/manualtest"
 )
 
-func TestTheManualListsEveryFlag(t *testing.T) {
-	manual, err := os.ReadFile("../../../../docs/command.md")
-	require.NoError(t, err)
-	shorthands := strings.NewReplacer("all but list", "apply, delete, diff, status, wait", "all", "apply, delete, diff, list, status, wait")
-	documented := map[string]string{}
-	for _, row := range regexp.MustCompile("(?m)^\\| `((?:-\\w, )?--[\\w-]+)[^`]*` \\| ([a-z, ]+) \\|").FindAllStringSubmatch(string(manual), -1) {
-		documented[row[1]] = shorthands.Replace(row[2])
-	}
+const manualPage = "../../../../docs/command.md"
 
-	root, actual := newRoot(Host{}), map[string]string{}
-	for _, cmd := range root.Commands() {
-		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			name := "--" + flag.Name
-			if flag.Shorthand != "" {
-				name = "-" + flag.Shorthand + ", " + name
-			}
-			actual[name] = strings.TrimPrefix(actual[name]+", "+cmd.Name(), ", ")
-		})
+// flagRow is a flag with one meaning. Some have another in other verbs.
+type flagRow struct{ name, synopsis, meaning string }
+
+func rowOf(flag *pflag.Flag) flagRow {
+	value, usage := pflag.UnquoteUsage(flag)
+	synopsis := strings.TrimSpace("--" + flag.Name + " " + strings.ToUpper(value))
+	if flag.Shorthand != "" {
+		synopsis = "-" + flag.Shorthand + ", " + synopsis
 	}
-	assert.Equal(t, actual, documented)
-	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) { assert.Contains(t, string(manual), "`--"+flag.Name+"`") })
+	return flagRow{flag.Name, synopsis, strings.ToUpper(usage[:1]) + usage[1:] + "."}
+}
+
+func TestTheManualListsTheFlags(t *testing.T) {
+	root, verbs := newRoot(Host{}), map[flagRow][]string{}
+	for _, cmd := range root.Commands() {
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) { verbs[rowOf(flag)] = append(verbs[rowOf(flag)], cmd.Name()) })
+	}
+	table := "| Flag | Verbs | Meaning |\n|---|---|---|\n"
+	for _, row := range slices.SortedFunc(maps.Keys(verbs), func(a, b flagRow) int {
+		return strings.Compare(a.name+" "+verbs[a][0], b.name+" "+verbs[b][0])
+	}) {
+		table += fmt.Sprintf("| `%s` | %s | %s |\n", row.synopsis, strings.Join(verbs[row], ", "), row.meaning)
+	}
+	manualtest.Generated(t, manualPage, "flags", table)
+
+	var connection []string
+	root.PersistentFlags().VisitAll(func(flag *pflag.Flag) { connection = append(connection, "`--"+flag.Name+"`") })
+	manualtest.Generated(t, manualPage, "connection flags", strings.Join(connection, ", ")+"\n")
 }

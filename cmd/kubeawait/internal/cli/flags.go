@@ -20,6 +20,7 @@ type verbFlags struct {
 	timeout     duration
 	output      string
 	quiet       bool
+	verbose     bool
 	settings    []string
 	rules       []string
 	options     apply.Options
@@ -32,9 +33,10 @@ func (f *verbFlags) bind(cmd *cobra.Command) {
 	flags.StringSliceVarP(&f.targets.files, "filename", "f", nil, "a manifest `file`, a folder of them, or - for standard input; may be repeated")
 	flags.BoolVarP(&f.targets.recursive, "recursive", "R", false, "descend into the folders within a folder")
 	f.bindTimeoutAndOutput(cmd, "one deadline for everything, such as 90s or 5m (default: each object's own, 10m)", "object")
-	flags.StringArrayVar(&f.settings, "set", nil, "a setting for every object, as `NAME=VALUE`; may be repeated (see \"help settings\")")
-	flags.StringArrayVar(&f.rules, "rules", nil, "a `file` of rules for whole kinds: a list of {group, kind, ready-when, fail-when}; may be repeated")
-	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress")
+	flags.StringArrayVar(&f.settings, "set", nil, "a setting for every object, as `NAME=VALUE`, which wins over annotations; may be repeated (see \"help settings\")")
+	flags.StringArrayVar(&f.rules, "rules", nil, "a `file` of rules that say when objects of a kind are ready; may be repeated")
+	flags.BoolVarP(&f.quiet, "quiet", "q", false, "show no progress; warnings, results and failures remain")
+	flags.BoolVar(&f.verbose, "verbose", false, "show progress as a line for each change of each object")
 	completeFlag(cmd, "filename", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
 	completeFlag(cmd, "rules", cobra.ShellCompDirectiveFilterFileExt, "yaml", "yml", "json")
 	_ = cmd.RegisterFlagCompletionFunc("set", completeSetting) // fails only for a flag that does not exist
@@ -55,7 +57,7 @@ func (f *verbFlags) bindDryRun(cmd *cobra.Command) {
 }
 
 func (f *verbFlags) bindFieldManager(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.options.FieldManager, "field-manager", "", "the `name` that owns the applied fields (default \"kubeawait\")")
+	cmd.Flags().StringVar(&f.options.FieldManager, "field-manager", "", "the `name` of the field manager for server-side apply (default \"kubeawait\")")
 }
 
 func (f *verbFlags) bindHelmRelease(cmd *cobra.Command) {
@@ -71,6 +73,9 @@ func changed(cmd *cobra.Command, names ...string) []string {
 func (f *verbFlags) check(cmd *cobra.Command) error {
 	if f.output != "text" && f.output != "json" {
 		return fmt.Errorf("-o takes text or json, not %q", f.output)
+	}
+	if f.quiet && f.verbose {
+		return errors.New("--quiet does not go with --verbose")
 	}
 	// An unset shell variable must not turn into "no release", "any version" or "no files".
 	for _, name := range []string{"release", "helm-release", "release-version", "selector"} {

@@ -53,7 +53,7 @@ func runVerb(cmd *cobra.Command, c *connection, flags verbFlags, mode view.Mode,
 	defer stdout.release()
 	defer stderr.release()
 	s.view = view.Open(view.Config{
-		Stdout: c.host.Stdout, Stderr: c.host.Stderr, Clock: c.host.Clock, Mode: mode, JSON: s.output == "json", Quiet: s.quiet,
+		Stdout: c.host.Stdout, Stderr: c.host.Stderr, Clock: c.host.Clock, Mode: mode, JSON: s.output == "json", Quiet: s.quiet, Verbose: s.verbose,
 		StdoutTimeUp: stdout.timeUp, StderrTimeUp: stderr.timeUp,
 	})
 	s.options.OnProgress = s.view.Update

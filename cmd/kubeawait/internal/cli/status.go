@@ -63,7 +63,7 @@ its inventory. The exit status is 0 only if all is ready and up to date.`,
 	f.targets.bindSelector(cmd)
 	f.bindHelmRelease(cmd)
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Release, "release", "", "go by the inventory of the release with this `name`")
+	flags.StringVar(&f.options.Release, "release", "", "check the objects of the release with this `name`")
 	flags.StringVar(&f.options.ReleaseVersion, "release-version", "", "call the release outdated unless it was applied with this `version`")
 	flags.BoolVar(&local, "local", false, "judge the status saved in the files, with no cluster")
 	return cmd

@@ -31,7 +31,7 @@ type named struct{ kind, name string }
 
 func (t *targets) bindSelector(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&t.selector, "selector", "l", "", "the objects of KIND, or of a category such as all, whose `labels` match, such as app=web")
-	cmd.Flags().BoolVar(&t.all, "all", false, "all objects of KIND")
+	cmd.Flags().BoolVar(&t.all, "all", false, "all objects of KIND, or of a category")
 	cmd.Flags().BoolVarP(&t.allNamespaces, "all-namespaces", "A", false, "with -l or --all, look in every namespace")
 }
 

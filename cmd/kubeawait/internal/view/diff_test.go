@@ -41,7 +41,6 @@ func TestAHookShowsItsEvent(t *testing.T) {
 	stdout, _ = printed(t, Config{JSON: true}, hook)
 	assert.Contains(t, stdout, `"action":"replaced","hook":"pre-upgrade"`)
 	assert.Equal(t, "Deployment shop/migrate: Ready: (pre-upgrade hook) done", rowOf(hook).text())
-	assert.Contains(t, frame{width: 120}.row(rowOf(hook), 30), "(pre-upgrade hook) done")
 }
 
 func TestReleaseTable(t *testing.T) {

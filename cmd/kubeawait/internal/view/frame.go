@@ -3,23 +3,17 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/mattn/go-runewidth"
-	"github.com/vbauerster/mpb/v8"
-	"github.com/vbauerster/mpb/v8/decor"
+
+	"github.com/kubeawait/kubeawait/apply"
 )
 
-const (
-	stateWidth = len("Progressing")
-	barWidth   = 12
-	timeWidth  = len("10:00")
-	// In a window narrower than these, rows do without the bar, and then the time.
-	widthForBar  = 76
-	widthForTime = 56
-)
+// atOnce is the time within which an object that succeeds gets no row of its own.
+const atOnce = time.Second
 
 // frame lays out one redraw of the live view.
 type frame struct {
@@ -28,100 +22,97 @@ type frame struct {
 	palette       palette
 }
 
-// lines returns a row per object that fits, and a line that sums up. They leave the
-// last column and two rows free, so that the terminal neither wraps nor scrolls.
+// lines returns the objects that take a wait, under a heading for each wave and each event's hooks, and a line
+// that sums up. They leave the last column and two rows free, so that the terminal neither wraps nor scrolls.
 func (f frame) lines(rows []row, note string) []string {
 	if len(rows) == 0 {
 		if note == "" {
 			return nil
 		}
-		return []string{f.cut(stamp(f.elapsed)+note, 0)}
+		return []string{f.cut(stamp(f.elapsed) + note)}
 	}
-	nameWidth, finished := 0, 0
+	sections := map[section][]row{}
 	for _, r := range rows {
-		nameWidth = max(nameWidth, runewidth.StringWidth(r.name))
-		if r.finished {
-			finished++
+		if r.action != string(apply.Skipped) && r.action != string(apply.Kept) {
+			sections[r.section] = append(sections[r.section], r)
 		}
 	}
-	nameWidth = min(nameWidth, max(f.width*2/5, 8))
-	shown, folded := fold(rows, max(f.height-3, 0))
+	_, onlyOrdinary := sections[section{phase: ordinary}]
+	headed := len(sections) > 1 || !onlyOrdinary
+	awaited := filter(rows, hasOwnRow)
+	layout := newRowLayout(f, awaited, sharedNamespace(rows), headed)
+	shown, headings := fit(awaited, layout, sections, headed, max(f.height-3, 0))
+
 	var lines []string
-	for _, r := range shown {
-		lines = append(lines, f.row(r, nameWidth))
-	}
-	sum := fmt.Sprintf("%s%d of %d finished", stamp(f.elapsed), finished, len(rows))
-	if len(folded) > 0 {
-		sum += "; not shown: " + tally(folded)
-	}
-	return append(lines, f.cut(sum, 0))
-}
-
-// fold keeps the rows that most need attention, in their order, and returns the
-// states of the others.
-func fold(rows []row, room int) (shown []row, folded []string) {
-	order := make([]int, len(rows))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b].severity, rows[a].severity) })
-	room = min(room, len(rows))
-	slices.Sort(order[:room])
-	for _, i := range order[:room] {
-		shown = append(shown, rows[i])
-	}
-	for _, i := range slices.Backward(order[room:]) {
-		folded = append(folded, cmp.Or(rows[i].state, rows[i].action))
-	}
-	return shown, folded
-}
-
-func (f frame) row(r row, nameWidth int) string {
-	name := runewidth.FillRight(shorten(r.name, nameWidth), nameWidth) + "  "
-	state := f.cut(runewidth.FillRight(cmp.Or(r.state, r.action), stateWidth), nameWidth+2)
-	rest := ""
-	if f.width >= widthForBar {
-		rest += "  " + bar(r)
-	}
-	if f.width >= widthForTime {
-		elapsed := f.elapsed
-		if r.finished {
-			elapsed = r.changed
+	for _, s := range slices.SortedFunc(maps.Keys(sections), section.compare) {
+		if headings[s] {
+			lines = append(lines, f.cut(s.title()+": "+tally(sections[s], row.stateOrAction)))
 		}
-		rest += "  " + runewidth.FillLeft(minutes(elapsed), timeWidth)
+		for _, r := range sections[s] {
+			lines = append(lines, shown[r.index]...)
+		}
 	}
-	used := nameWidth + 2 + stateWidth + len(rest)
-	message := r.message
-	if _, trouble, found := strings.Cut(message, "; "); found && r.severity == hasProblem && f.cut(r.withHook(message), used+2) != r.withHook(message) {
-		message = trouble // it says more than the count before it
+	finished := filter(rows, func(r row) bool { return r.finished })
+	sum := join(" in ", fmt.Sprintf("%s%d of %d finished", stamp(f.elapsed), len(finished), len(rows)), layout.namespace)
+	if folded := filter(rows, func(r row) bool { return shown[r.index] == nil }); len(folded) > 0 && !headed {
+		sum += "; not shown: " + tally(folded, row.stateOrAction)
 	}
-	return strings.TrimRight(f.cut(name, 0)+f.palette.paint(r.severity, state)+rest+f.cut("  "+r.withHook(message), used), " ")
+	return append(lines, f.cut(sum))
 }
 
-// cut shortens text to what is left of a line.
-func (f frame) cut(text string, used int) string {
-	if room := f.width - 1 - used; room > 0 {
-		return runewidth.Truncate(text, room, "…")
-	}
-	return ""
+// hasOwnRow is false for an object whose turn has not come, and for one that needed no wait.
+func hasOwnRow(r row) bool {
+	return (r.started || r.message != "") && (r.severity != good || r.changed-r.began >= atOnce)
 }
 
-// shorten cuts out the middle of a name, since its kind and its end tell it apart.
-func shorten(name string, width int) string {
-	excess := runewidth.StringWidth(name) - width
-	if excess <= 0 {
-		return name
+// fit returns the lines of the rows that there is room for, by index, and the sections whose headings there is room for.
+// Trouble comes first, then what is still awaited, then the other headings, and last what has finished.
+func fit(rows []row, layout rowLayout, sections map[section][]row, headed bool, room int) (map[int][]string, map[section]bool) {
+	shown, headings := map[int][]string{}, map[section]bool{}
+	addHeading := func(s section) {
+		if headed && !headings[s] && room > 0 {
+			headings[s], room = true, room-1
+		}
 	}
-	head := runewidth.Truncate(name, width/3, "")
-	return head + runewidth.TruncateLeft(name[len(head):], excess+runewidth.StringWidth("…"), "…")
+	add := func(rows []row) {
+		for _, r := range rows {
+			if room > 1 {
+				addHeading(r.section)
+			}
+			lines := layout.lines(r)
+			if room == 0 || len(lines) > room && len(shown) > 0 {
+				return
+			}
+			shown[r.index] = lines[:min(len(lines), room)]
+			room -= len(shown[r.index])
+		}
+	}
+	open := filter(rows, func(r row) bool { return r.severity != good })
+	slices.SortStableFunc(open, worstFirst)
+	add(open)
+	for _, s := range slices.SortedFunc(maps.Keys(sections), section.compare) {
+		addHeading(s)
+	}
+	add(filter(rows, func(r row) bool { return r.severity == good }))
+	return shown, headings
 }
 
-func bar(r row) string {
-	progress := decor.Statistics{AvailableWidth: barWidth, Total: int64(max(r.total, 1)), Current: int64(min(r.done, r.total))}
-	if r.severity == good {
-		progress.Current, progress.Completed = progress.Total, true
+// sharedNamespace returns the namespace of all objects that have one, or nothing if they differ.
+func sharedNamespace(rows []row) (namespace string) {
+	for _, r := range rows {
+		if namespace = cmp.Or(namespace, r.namespace); r.namespace != "" && r.namespace != namespace {
+			return ""
+		}
 	}
-	var drawn strings.Builder
-	_ = mpb.BarStyle().Build().Fill(&drawn, progress) // a Builder takes every write
-	return drawn.String()
+	return namespace
+}
+
+// cut shortens a line to the window.
+func (f frame) cut(line string) string { return cut(line, f.width-1) }
+
+func cut(text string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	return runewidth.Truncate(text, width, "…")
 }

@@ -22,35 +22,40 @@ type screen struct {
 	begun   bool
 }
 
-func screenOf(w io.Writer) *screen {
-	if !isTerminal(w) {
-		return nil
-	}
+func newScreen(w io.Writer) *screen {
 	return &screen{Writer: cwriter.New(w), out: w, palette: paletteOf(w)}
 }
 
 func isTerminal(w io.Writer) bool { return cwriter.New(w).IsTerminal() && os.Getenv("TERM") != "dumb" }
 
+// windowWidth returns the columns of a terminal, or anyWidth.
+func windowWidth(w io.Writer) int {
+	if width, _, _ := cwriter.New(w).GetTermSize(); isTerminal(w) && width > 0 {
+		return width
+	}
+	return anyWidth
+}
+
 // runLive draws until the view is closed, and then clears its rows away.
-func (v *View) runLive() {
+func (v *View) runLive(s *screen) {
 	ticker := v.Clock.NewTicker(refresh)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-v.stop:
-			v.screen.draw(v.take(), nil)
+			s.draw(wrapMessages(v.take(), windowWidth(s.out)), nil)
 			return
 		case <-ticker.Chan():
 		}
-		f := frame{elapsed: v.Clock.Since(v.began), palette: v.screen.palette}
-		f.width, f.height, _ = v.screen.GetTermSize()
+		f := frame{elapsed: v.Clock.Since(v.began), palette: s.palette}
+		f.width, f.height, _ = s.GetTermSize()
 		if f.width <= 0 || f.height <= 0 {
 			f.width, f.height = 80, 24 // a terminal that does not know its size
 		}
 		v.mu.Lock()
 		lines := f.lines(v.rows, v.note)
 		v.mu.Unlock()
-		v.screen.draw(v.take(), lines)
+		s.draw(wrapMessages(v.take(), f.width), lines)
 	}
 }
 

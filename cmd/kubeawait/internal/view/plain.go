@@ -16,9 +16,42 @@ const (
 	namesInHeartbeat = 3
 )
 
+// progressLog chooses the lines of progress that are printed where there is no live view.
+type progressLog interface {
+	// changed returns what to say of a change to one object.
+	changed(before, now row) []string
+	// firstSilence is how long nothing is printed before the first call of silent. Later ones come after a heartbeat.
+	firstSilence() time.Duration
+	// silent returns what to say about the unfinished objects, once nothing has been printed for a while.
+	silent(unfinished []row) []string
+	// flush returns the lines that have been held back.
+	flush() []string
+}
+
+// verboseLog has a line for each change.
+type verboseLog struct{}
+
+func (verboseLog) changed(before, now row) []string {
+	if now.state == unfinished || now.text() == before.text() || !now.started && now.message == "" {
+		return nil
+	}
+	return []string{now.text()}
+}
+
+func (verboseLog) firstSilence() time.Duration      { return heartbeat }
+func (verboseLog) silent(unfinished []row) []string { return []string{stillWaiting(unfinished)} }
+func (verboseLog) flush() []string                  { return nil }
+
+func stillWaiting(rows []row) string {
+	if len(rows) == 0 {
+		return "still at work"
+	}
+	return "still waiting for " + text.List(names(rows), namesInHeartbeat)
+}
+
 // runPlain writes lines as they are queued, until the view is closed.
-func (v *View) runPlain() {
-	silence := v.Clock.NewTimer(heartbeat)
+func (v *View) runPlain(pause time.Duration) {
+	silence := v.Clock.NewTimer(pause)
 	defer silence.Stop()
 	for {
 		select {
@@ -27,33 +60,24 @@ func (v *View) runPlain() {
 			return
 		case <-v.wake:
 		case <-silence.Chan():
-			v.queueHeartbeat()
+			v.breakSilence()
+			pause = heartbeat
 		}
-		silence.Reset(heartbeat)
+		silence.Reset(pause)
 		_ = writeLines(v.Stderr, v.take()) // lost progress changes no verdict
 	}
 }
 
-func (v *View) queueHeartbeat() {
+func (v *View) breakSilence() {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.Quiet {
-		return
-	}
-	var open []string
-	for _, r := range v.rows {
-		if !r.finished {
-			open = append(open, r.name)
-		}
-	}
-	line := "still at work"
 	switch {
+	case v.log == nil:
 	case v.note != "":
-		line = "still " + v.note
-	case len(open) > 0:
-		line = "still waiting for " + text.List(open, namesInHeartbeat)
+		v.queueProgress("still " + v.note)
+	default:
+		v.queueProgress(v.log.silent(filter(v.rows, func(r row) bool { return !r.finished }))...)
 	}
-	v.queue(stamp(v.Clock.Since(v.began)) + line)
 }
 
 func stamp(elapsed time.Duration) string { return "[" + minutes(elapsed) + "] " }

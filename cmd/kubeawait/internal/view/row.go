@@ -1,11 +1,13 @@
 package view
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -36,12 +38,21 @@ const (
 
 // row is what is shown of an object. It does not keep the object in memory.
 type row struct {
-	name, action, state, message string
-	hook                         string
-	done, total                  int
-	severity                     severity
-	waiting, finished            bool
-	changed                      time.Duration
+	index                 int
+	name, kind, namespace string
+	section               section
+	hook                  string
+	action, state         string
+	// message is progress and trouble together. troubleKey is the same for the same trouble, however it is worded.
+	message, progress, trouble, troubleKey string
+	done, total                            int
+	severity                               severity
+	// started says that something has happened to the object.
+	started, waiting, finished bool
+	// needsNoMessage is set for a confirmed success, whose message is left out where there is no room for it.
+	needsNoMessage bool
+	// began is when it started, and changed when it last changed.
+	began, changed time.Duration
 }
 
 func clean(s string) string { return secret.Redactor{}.Line(s) }
@@ -51,19 +62,31 @@ func started(item apply.Item) bool { return item.Result.State != "" || item.Acti
 
 func rowOf(item apply.Item) row {
 	r := row{
-		name: clean(item.Ref.String()), action: string(item.Action), state: stateOf(item), message: item.Result.String(),
-		done: item.Result.Done, total: item.Result.Total, waiting: item.Result.State != "" && !item.Done, finished: item.Done, hook: clean(item.Hook),
+		index: item.Index, name: clean(item.Ref.String()), kind: clean(item.Ref.Kind), namespace: clean(item.Ref.Namespace),
+		section: sectionOf(item), hook: clean(item.Hook), action: string(item.Action), state: stateOf(item),
+		message: item.Result.String(), progress: item.Result.Message, done: item.Result.Done, total: item.Result.Total,
+		started: started(item), waiting: item.Result.State != "" && !item.Done, finished: item.Done,
+	}
+	if len(item.Result.Causes) > 0 {
+		worst := item.Result.Causes[0]
+		r.trouble, r.troubleKey = worst.Summary, cmp.Or(worst.Reason, strings.Map(withoutDigits, worst.Summary))
+		if strings.Contains(r.progress, r.trouble) {
+			r.trouble, r.progress = r.progress, ""
+		}
+	} else if item.Result.State == "" && !item.Done { // its message says why a request is retried
+		r.trouble, r.troubleKey, r.progress = r.message, r.message, ""
 	}
 	switch {
 	case item.Err != nil:
 		r.severity = bad
 	case item.Done && !item.Unfinished:
 		r.severity = good
-	case len(item.Result.Causes) > 0:
+	case r.trouble != "":
 		r.severity = hasProblem
 	default:
 		r.severity = inProgress
 	}
+	r.needsNoMessage = r.severity == good && item.Result.Confirmed && item.Hook == "" && !item.Outdated
 	if strings.EqualFold(r.message, r.state) {
 		r.message = ""
 	}
@@ -72,6 +95,13 @@ func rowOf(item apply.Item) row {
 	}
 	if item.Outdated {
 		r.action, r.message = outdated, strings.TrimSuffix(join("; ", item.Why, r.message), "; "+item.Why)
+	}
+	return r
+}
+
+func withoutDigits(r rune) rune {
+	if unicode.IsDigit(r) {
+		return -1
 	}
 	return r
 }
@@ -95,6 +125,10 @@ func stateOf(item apply.Item) string {
 	}
 }
 
+func (r row) isUnwritten() bool { return !r.started && !r.finished }
+
+func (r row) stateOrAction() string { return cmp.Or(r.state, r.action) }
+
 // text is the row as one plain line.
 func (r row) text() string {
 	if r.state == pending || r.state == "" {
@@ -116,18 +150,42 @@ func join(separator string, parts ...string) string {
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
-// tally returns "2 ready, 1 failed" for words in the order of their first use.
-func tally(words []string) string {
-	counts := map[string]int{}
-	var parts []string
-	for _, word := range words {
-		counts[word]++
-		if counts[word] == 1 {
-			parts = append(parts, word)
+func worstFirst(a, b row) int { return cmp.Compare(b.severity, a.severity) }
+
+func filter(rows []row, keep func(row) bool) (kept []row) {
+	for _, r := range rows {
+		if keep(r) {
+			kept = append(kept, r)
 		}
 	}
-	for i, word := range parts {
-		parts[i] = fmt.Sprintf("%d %s", counts[word], strings.ToLower(word))
+	return kept
+}
+
+func names(rows []row) []string {
+	result := make([]string, len(rows))
+	for i, r := range rows {
+		result[i] = r.name
 	}
-	return strings.Join(parts, ", ")
+	return result
+}
+
+// count returns the rows' words in the order of their first use, and how many rows have each.
+func count(rows []row, wordOf func(row) string) (words []string, counts map[string]int) {
+	counts = map[string]int{}
+	for _, r := range rows {
+		word := wordOf(r)
+		if counts[word]++; counts[word] == 1 {
+			words = append(words, word)
+		}
+	}
+	return words, counts
+}
+
+// tally returns "2 ready, 1 failed".
+func tally(rows []row, wordOf func(row) string) string {
+	words, counts := count(rows, wordOf)
+	for i, word := range words {
+		words[i] = fmt.Sprintf("%d %s", counts[word], strings.ToLower(word))
+	}
+	return strings.Join(words, ", ")
 }

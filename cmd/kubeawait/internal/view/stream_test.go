@@ -29,9 +29,10 @@ func TestUnreadProgressIsBounded(t *testing.T) {
 		v := Open(Config{Stdout: &output{}, Stderr: stderr, Clock: clockwork.NewFakeClock()})
 		v.Note("first")
 		synctest.Wait()
+		size := maxQueued/8 - len(stamp(0))
 		v.mu.Lock()
 		for range 10 {
-			v.queueProgress(strings.Repeat("x", maxQueued/8))
+			v.queueProgress(strings.Repeat("x", size))
 		}
 		v.mu.Unlock()
 		v.Warn("kept")
@@ -39,7 +40,7 @@ func TestUnreadProgressIsBounded(t *testing.T) {
 		require.NoError(t, v.Close(apply.Report{}, nil))
 
 		text := stderr.next()
-		assert.Equal(t, maxQueued, strings.Count(text, "x"))
+		assert.Equal(t, 8*size, strings.Count(text, "x"))
 		_, end, _ := strings.Cut(text, "x\nwarning: ")
 		assert.Equal(t, "kept\nwarning: 2 lines of progress were left out, since standard error was not read\n", end)
 	})

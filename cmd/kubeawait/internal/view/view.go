@@ -43,6 +43,8 @@ type Config struct {
 	JSON bool
 	// Quiet leaves out progress, but not warnings.
 	Quiet bool
+	// Verbose shows progress as a line for each change, also on a terminal.
+	Verbose bool
 	// StdoutTimeUp and StderrTimeUp are closed when there is no more time to wait for a reader. They may be nil.
 	StdoutTimeUp, StderrTimeUp <-chan struct{}
 }
@@ -51,12 +53,12 @@ type Config struct {
 // slow terminal or a full pipe delays no wait.
 type View struct {
 	Config
-	began  time.Time
-	screen *screen // nil unless progress is shown on a terminal
+	began time.Time
 
 	wake, stop, stopped chan struct{}
 
 	mu    sync.Mutex
+	log   progressLog // nil unless progress is shown as plain lines
 	rows  []row
 	lines []string // yet to be written
 	// queued is the size of lines, and dropped the number that did not fit.
@@ -69,21 +71,24 @@ type View struct {
 
 // Open starts a view, which must be closed.
 func Open(config Config) *View {
-	config.Quiet = config.Quiet || config.Mode != Changes && config.Mode != Waits
 	v := &View{
 		Config: config, began: config.Clock.Now(), warned: map[string]bool{},
 		wake: make(chan struct{}, 1), stop: make(chan struct{}), stopped: make(chan struct{}),
 	}
-	if !config.Quiet {
-		v.screen = screenOf(config.Stderr)
+	run := func() { v.runPlain(v.log.firstSilence()) }
+	switch {
+	case config.Quiet || config.Mode != Changes && config.Mode != Waits:
+		run = func() { v.runPlain(heartbeat) }
+	case config.Verbose:
+		v.log = verboseLog{}
+	case isTerminal(config.Stderr):
+		run = func() { v.runLive(newScreen(config.Stderr)) }
+	default:
+		v.log = newBriefLog()
 	}
 	go func() {
 		defer close(v.stopped)
-		if v.screen != nil {
-			v.runLive()
-		} else {
-			v.runPlain()
-		}
+		run()
 	}()
 	return v
 }
@@ -96,7 +101,10 @@ func (v *View) Update(item apply.Item) {
 		v.rows = append(v.rows, row{})
 	}
 	before, now := v.rows[item.Index], rowOf(item)
-	now.changed = v.Clock.Since(v.began)
+	now.began, now.changed = before.began, v.Clock.Since(v.began)
+	if !before.started {
+		now.began = now.changed
+	}
 	v.rows[item.Index], v.note = now, ""
 	if now.waiting && !before.waiting {
 		v.waits.Add(1)
@@ -104,9 +112,8 @@ func (v *View) Update(item apply.Item) {
 		v.waits.Add(-1)
 	}
 	v.warnOf(item)
-	isNews := (started(item) || now.message != "") && !item.Unfinished && now.text() != before.text()
-	if isNews && !v.Quiet && v.screen == nil {
-		v.queueProgress(stamp(now.changed) + now.text())
+	if v.log != nil {
+		v.queueProgress(v.log.changed(before, now)...)
 	}
 }
 
@@ -118,8 +125,8 @@ func (v *View) Note(note string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.note = clean(note)
-	if !v.Quiet && v.screen == nil {
-		v.queueProgress(stamp(v.Clock.Since(v.began)) + v.note)
+	if v.log != nil {
+		v.queueProgress(v.note)
 	}
 }
 
@@ -142,6 +149,9 @@ func (v *View) Warn(message string) {
 // an error, which it has printed too, if the results could not be written.
 func (v *View) Close(report apply.Report, outcome error) error {
 	v.mu.Lock()
+	if v.log != nil {
+		v.queueProgress(v.log.flush()...)
+	}
 	for _, item := range report.Items {
 		v.warnOf(item)
 	}
@@ -173,13 +183,16 @@ func (v *View) warn(message string) {
 	}
 }
 
-// queueProgress leaves out a line if the reader is too far behind. The results repeat each object's last state.
-func (v *View) queueProgress(line string) {
-	if v.queued+len(line) > maxQueued {
-		v.dropped++
-		return
+// queueProgress adds the time to each line, and leaves it out if the reader is too far behind. The results repeat each object's last state.
+func (v *View) queueProgress(lines ...string) {
+	for _, line := range lines {
+		line = stamp(v.Clock.Since(v.began)) + line
+		if v.queued+len(line) > maxQueued {
+			v.dropped++
+		} else {
+			v.queue(line)
+		}
 	}
-	v.queue(line)
 }
 
 func (v *View) queue(line string) {

@@ -53,11 +53,16 @@ func item(index int, name string, state awaiters.State, message string) apply.It
 	return it
 }
 
-func TestPlainLinesAndSignsOfLife(t *testing.T) {
+func ofKind(kind string, it apply.Item) apply.Item {
+	it.Ref.Kind = kind
+	return it
+}
+
+func TestVerboseLinesAndSignsOfLife(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var stdout, stderr output
 		clock := clockwork.NewFakeClock()
-		v := Open(Config{Stdout: &stdout, Stderr: &stderr, Clock: clock})
+		v := Open(Config{Stdout: &stdout, Stderr: &stderr, Clock: clock, Verbose: true})
 		after := func(d time.Duration) string {
 			synctest.Wait()
 			clock.Advance(d)
