@@ -25,9 +25,10 @@ import (
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
-// Client awaits objects in one cluster. It is safe for concurrent use, and a host
-// should share one between all its resources: concurrent waits then share their
-// watches, and a workload's crashes are not final while a neighbour, such as its database, is starting.
+// Client awaits objects in one cluster. It is safe for concurrent use, and a host should use one for all its resources.
+// Concurrent waits then share their watches, and a crashing workload is given more time while another that it
+// may need, such as its database, is still starting.
+//
 // An idle Client has no goroutine and no open request, so there is nothing to close.
 type Client struct {
 	sharedParts
@@ -56,9 +57,8 @@ type (
 // ClientOption adjusts a [Client].
 type ClientOption func(*Client)
 
-// New returns a Client for a cluster, without I/O. It uses the configuration's
-// transport and credentials, but neither its Timeout, which would cut watches, nor
-// client-go's default limit of 5 requests a second.
+// New returns a Client for a cluster. It makes no request. It uses the configuration's transport and credentials,
+// but neither its Timeout, which would cut watches, nor client-go's default limit of 5 requests a second.
 func New(config *rest.Config, options ...ClientOption) (*Client, error) {
 	cluster, err := kube.New(config)
 	if err != nil {
@@ -67,10 +67,9 @@ func New(config *rest.Config, options ...ClientOption) (*Client, error) {
 	return newClient(cluster, cluster.PodLogs, options), nil
 }
 
-// NewForClients returns a Client on a host's own clients, whose rate limit and
-// timeout then apply. It costs more than one from [New], which can watch in protobuf.
-// Failures show no logs unless [WithPodLogs] is given. The
-// mapper should be a [meta.ResettableRESTMapper], or a new CRD stays unknown.
+// NewForClients returns a Client that uses a host's own clients, with their rate limit and timeout. Prefer [New],
+// which can watch in protobuf and so uses less CPU. Failures show no container logs unless [WithPodLogs] is given.
+// The mapper should be a [meta.ResettableRESTMapper], or the kind of a new CRD is never found.
 func NewForClients(client dynamic.Interface, mapper meta.RESTMapper, options ...ClientOption) (*Client, error) {
 	if client == nil || mapper == nil {
 		return nil, invalid(Ref{}, errors.New("a dynamic client and a mapper are both needed"))
@@ -97,14 +96,14 @@ func (c *Client) Clock() clock.Clock { return c.clock }
 // WithClock replaces the system's clock.
 func WithClock(clk clock.Clock) ClientOption { return func(c *Client) { c.clock = clk } }
 
-// WithRegistry gives every call [UseRegistry].
+// WithRegistry has the Client take its rules from r, in place of [awaiters.Default]. See [UseRegistry] for a single call.
 func WithRegistry(r *awaiters.Registry) ClientOption { return WithDefaults(UseRegistry(r)) }
 
 // WithLogger receives the debug messages of the Client and of client-go's requests.
 // By default they are discarded. From verbosity 8 on, client-go logs bodies, and so Secrets.
 func WithLogger(log logr.Logger) ClientOption { return func(c *Client) { c.log = log } }
 
-// WithDefaults gives every call these options, as [Defaults].
+// WithDefaults gives every call these options. An object's annotations override the settings among them, as with [Defaults].
 func WithDefaults(options ...Option) ClientOption {
 	return func(c *Client) { c.defaults = append(c.defaults, Defaults(options...)) }
 }

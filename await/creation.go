@@ -13,14 +13,13 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-// Creation blocks until a new object is ready, cannot become so, or the time is up.
-// created is what the API server returned from the write. If that is ready already,
-// as a ConfigMap is, Creation makes no request. If the write took over an object that existed,
-// give it [Previous]: the object is then judged as after an update.
+// Creation blocks until a new object is ready, until it is clear that it never will be, or until the deadline.
+// created is the API server's response to the write. If that is ready already, as a ConfigMap is, Creation makes
+// no request. If the write took over an existing object, pass [Previous]: it is then treated as an update.
 //
-// The verdict is reached by the deadline: the timeout setting's, or ctx's if that is
-// sooner. Explaining a failure may take 3 s more. Cancellation returns at once.
-// If the process was paused past the deadline, the wait looks once more first.
+// The deadline is that of the timeout setting, or that of ctx if it is sooner. Collecting events and logs for a failure
+// may take 3 s more. Cancellation returns at once. If the process was suspended past the deadline, Creation
+// reads the cluster once more before it reports a timeout.
 func (c *Client) Creation(ctx context.Context, created runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, created, options, creation)
 }

@@ -17,14 +17,14 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-// Delete blocks until an object is gone, after the caller's delete request. It is
-// gone once its UID is: a new object of the same name does not count. If object has
-// no UID, that of a first read is awaited. Delete never removes a finalizer.
+// Delete blocks until an object is gone. Call it after your delete request: it sends none, and never removes a finalizer.
+// It waits for the object's UID to go, so a new object of the same name does not hold it up. If object has no UID,
+// Delete reads the live object's.
 //
-// A custom resource is gone once its dependents are too, even if it was deleted in the background. Unless package apply
-// made the request, a workload of its own may be gone before Delete first sees it. So Delete also waits, for their grace
-// period, for the namespace's pods that have just lost their owner. If those outlast it, or the role may not list pods or
-// workloads, the success has a warning and is not confirmed.
+// For a custom resource, Delete also waits for the dependents that the garbage collector removes. Unless package apply
+// made the request, one of the resource's workloads may be gone before Delete sees it. So Delete also waits for the
+// namespace's pods that have just lost their owner, for their grace period. If they outlast that, or if RBAC does not allow
+// listing pods or workloads, the success has a warning and is not confirmed.
 func (c *Client) Delete(ctx context.Context, object runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, object, options, deletion)
 }

@@ -14,7 +14,7 @@ import (
 
 // An [*Error] matches exactly one of these, or [context.Canceled], in [errors.Is].
 var (
-	// ErrFailed means that the change will not become true.
+	// ErrFailed means that the change has failed, and that waiting longer would not help.
 	ErrFailed = errors.New("failed")
 	// ErrTimeout means that the deadline passed. The Error also matches
 	// [context.DeadlineExceeded].
@@ -23,8 +23,8 @@ var (
 	ErrSuperseded = errors.New("was superseded")
 	// ErrGone means that the object was deleted, or is being deleted.
 	ErrGone = errors.New("was deleted")
-	// ErrUnobservable means that the cluster could not be reached or would not show
-	// the object. The change may well have succeeded.
+	// ErrUnobservable means that the cluster could not be reached, or that RBAC does not allow reading
+	// the object. The change itself may have succeeded.
 	ErrUnobservable = errors.New("could not be observed")
 	// ErrNotReady means that a Read found the object not ready yet.
 	ErrNotReady = errors.New("is not ready")
@@ -41,7 +41,7 @@ type Error struct {
 	Message string
 	// Wanted is what would have counted as ready, and Seen what there was instead.
 	Wanted, Seen string
-	// Causes is the trouble behind it, worst first.
+	// Causes lists what was wrong, such as a crashing container with its log, worst first.
 	Causes []awaiters.Cause
 	// Try is a command or an action that would help.
 	Try string

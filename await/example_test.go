@@ -147,22 +147,39 @@ func ExampleJudge() {
 	// Output: Ready true ready
 }
 
-// A provider teaches the engine a kind of its own.
-func ExampleWithRegistry() {
+// A provider adds a rule for a kind of its own. Judge tries it with no cluster.
+func ExampleUseRegistry() {
 	registry := awaiters.Default()
-	registry.Register(schema.GroupVersionKind{Group: "apps", Kind: "Deployment"}, awaiters.Awaiter{
+	registry.Register(schema.GroupVersionKind{Group: "example.com", Kind: "Database"}, awaiters.Awaiter{
 		Creation: func(s awaiters.Snapshot) awaiters.Verdict {
-			if n, _, _ := unstructured.NestedInt64(s.Live.Object, "status", "availableReplicas"); n > 0 {
-				return awaiters.Verdict{State: awaiters.Ready, Message: "one pod is enough for us"}
+			url, _, _ := unstructured.NestedString(s.Live.Object, "status", "endpoint")
+			if url == "" {
+				return awaiters.Progressing.Because("no endpoint yet").Wanting("status.endpoint")
 			}
-			return awaiters.Verdict{State: awaiters.Progressing, Message: "no pod is available"}
+			return awaiters.Ready.Because("serving at %s", url)
 		},
 	})
-	config, stop := exampleCluster(`{"observedGeneration":2,"availableReplicas":1}`)
+
+	database := parse(`{apiVersion: example.com/v1, kind: Database, status: {endpoint: "db:5432"}}`)
+	result, _ := await.Judge(database, await.UseRegistry(registry))
+	fmt.Println(result.State, "-", result.Message)
+	// Output: Ready - serving at db:5432
+}
+
+// A provider relaxes a built-in rule.
+func ExampleWithRegistry() {
+	registry := awaiters.Default()
+	registry.Wrap(schema.GroupVersionKind{Group: "apps", Kind: "Deployment"}, func(s awaiters.Snapshot, v awaiters.Verdict) awaiters.Verdict {
+		if v.State == awaiters.Progressing && v.Done > 0 {
+			return awaiters.Ready.Because("one updated pod is enough for us")
+		}
+		return v
+	})
+	config, stop := exampleCluster(`{"observedGeneration":2,"replicas":3,"updatedReplicas":3,"availableReplicas":1}`)
 	defer stop()
 
 	client, _ := await.New(config, await.WithRegistry(registry))
 	result, _ := client.Creation(context.Background(), response)
 	fmt.Println(result.Message)
-	// Output: one pod is enough for us
+	// Output: one updated pod is enough for us
 }

@@ -8,10 +8,10 @@ import (
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
 
-// For blocks until an object that something else writes exists and is ready. Its
-// kind need not be served yet. Since there is no write to go by, For follows
-// later changes, and a re-creation within 15 s. The object's annotations apply, except skip: with
-// the [Skip] option, For returns as soon as the object exists.
+// For blocks until an object that someone else creates exists and is ready. Its CRD need not be installed yet.
+// For follows any later change to the object, and also a deletion if the object is created again within 15 s.
+//
+// The object's annotations apply, except for skip. With the [Skip] option, For returns as soon as the object exists.
 func (c *Client) For(ctx context.Context, ref Ref, options ...Option) (Result, error) {
 	result, err := c.await(ctx, ref.Object(), options, byName)
 	if result.Object != nil && result.Object.GetUID() == "" {

@@ -39,8 +39,8 @@ type Group struct {
 	canceled error // the first that is one
 }
 
-// Group returns an empty set of waits. The deadline of ctx is that of every wait, however long it is,
-// unless an object has a shorter timeout. If ctx has none, each wait's timeout runs from when it is added.
+// Group returns an empty set of waits. If ctx has a deadline, it replaces the default timeout for every wait, although
+// an object's own timeout may be shorter. Otherwise each wait's timeout runs from when it is added.
 func (c *Client) Group(ctx context.Context, options GroupOptions) *Group {
 	g := &Group{client: c, ctx: ctx, options: options, running: map[int]context.CancelFunc{}}
 	g.idle.L = &g.mu
@@ -68,8 +68,8 @@ func (g *Group) add(hook func(context.Context, runtime.Object, ...Option) (Resul
 	})
 }
 
-// Go adds any other wait: a call of [Client.For], or one whose outcome the caller wants to see
-// as soon as it ends. wait must pass its context and options on to the Client.
+// Go adds a wait that is a function of your own: a call of [Client.For], or one whose result you want to
+// handle as soon as it ends. wait must pass its context and options on to the Client.
 func (g *Group) Go(wait func(ctx context.Context, options ...Option) (Result, error)) {
 	var options []Option
 	if left, ok := clock.Remaining(g.ctx); ok && left > 0 {

@@ -18,12 +18,11 @@ import (
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
-// Judge gives the verdict that a wait would reach on a saved object if its status
-// never changed. It needs no cluster, and so sees no pods unless they are given with [Related].
-// An object that gives no signal at all is ready, unconfirmed, unless a catalogue has its kind. The error is nil unless the
-// input is invalid: whether the object is ready, [Result.Err] says.
+// Judge gives the verdict that a wait would reach on a saved object if its status never changed. It needs no cluster,
+// and so sees no pods unless they are given with [Related]. A custom resource with no status is ready but unconfirmed,
+// unless its kind has a rule. The error is nil unless the input is invalid: call [Result.Err] to learn whether the object is ready.
 //
-// With [UseRegistry] or [UseAwaiter], it is the way to test a rule of your own.
+// Use it with [UseRegistry] or [UseAwaiter] to test a rule of your own.
 func Judge(saved runtime.Object, options ...Option) (Result, error) {
 	r, err := newRequest(saved, newCall(options))
 	reporter := newReporter(r, clock.Real(), shell.Connection{})
@@ -39,8 +38,8 @@ func Judge(saved runtime.Object, options ...Option) (Result, error) {
 	return result, nil
 }
 
-// Related gives [Judge] the objects of one resource, from which the rule's relations select. Pods are taken to
-// have got into their state during the wait. Resources that are not given are hidden from the rule, as if by RBAC.
+// Related gives [Judge] other objects of one resource, such as pods, for the rule's relations to select from. A pod's
+// trouble counts as having begun during the wait. A resource that is not given looks to the rule as if RBAC forbade it.
 func Related(resource schema.GroupVersionResource, objects ...runtime.Object) Option {
 	return func(c *call) {
 		if c.related == nil {

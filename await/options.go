@@ -14,10 +14,11 @@ import (
 	"github.com/kubeawait/kubeawait/internal/secret"
 )
 
-// Option adjusts one call. For a setting, the call's option wins over the object's
-// kubeawait.io/ annotation, then its pulumi.com/ annotation, then its CRD's rule,
-// then [Defaults], then [WithDefaults]. A bad value in an option makes the call return
-// [ErrInvalid]. One in an annotation is ignored, with a warning: see [Validate].
+// Option adjusts one call. A setting is taken from the first of these that has it: the call's options, the object's
+// kubeawait.io/ annotation, its pulumi.com/ annotation, its CRD's annotation, [Defaults], and [WithDefaults].
+//
+// A bad value in an option makes the call return [ErrInvalid]. A bad annotation is ignored with a warning, so
+// call [Validate] before the write.
 type Option func(*call)
 
 // call holds the options of one call.
@@ -46,12 +47,12 @@ func newCall(options ...[]Option) *call {
 	return c
 }
 
-// Previous gives [Client.Update] the object as it was before the write, so that it
-// can tell what the write changed, and a rollback by someone else from a restart or an injected sidecar. Nil means unknown.
+// Previous gives [Client.Update] the object as it was before the write, or nil if that is unknown. The wait can then
+// tell what the write changed. So it fails if someone rolls the change back, but not if a controller adds a sidecar.
 func Previous(object runtime.Object) Option { return func(c *call) { c.previous = object } }
 
-// Sent gives [Client.Creation] and [Client.Update] the manifest of the write, so that they can tell
-// a suspension that it asked for from one by an admission webhook. Nil means unknown.
+// Sent gives [Client.Creation] and [Client.Update] the manifest that was written, or nil if that is unknown. An object
+// that the manifest suspends then passes, while one that an admission webhook suspended, such as a queued Job, is awaited.
 func Sent(manifest runtime.Object) Option { return func(c *call) { c.sent = manifest } }
 
 // Scheme tells the kind of a typed object whose apiVersion and kind are empty, as
@@ -59,19 +60,19 @@ func Sent(manifest runtime.Object) Option { return func(c *call) { c.sent = mani
 // other is [ErrInvalid]. Pass it to [WithDefaults] to give it to every call.
 func Scheme(scheme *runtime.Scheme) Option { return func(c *call) { c.scheme = scheme } }
 
-// OnProgress has report called once per change, in order, on the goroutine that
-// called the hook or a coroutine of it. The last call tells how the wait ended. report must not block.
+// OnProgress has report called each time the progress changes, in order, and never by two goroutines at once for one wait.
+// The last call tells how the wait ended. report must not block.
 func OnProgress(report func(Progress)) Option { return func(c *call) { c.onProgress = report } }
 
-// IgnoreAnnotations makes only options count as settings, and no annotation of the object or its CRD.
+// IgnoreAnnotations takes settings from options only, and none from the annotations of the object or its CRD.
 func IgnoreAnnotations() Option { return func(c *call) { c.ignoreAnnotations = true } }
 
 // KeepManagedFields leaves metadata.managedFields in [Result.Object]. They are often most of an object,
 // so watches then take more memory.
 func KeepManagedFields() Option { return func(c *call) { c.keepManagedFields = true } }
 
-// Defaults turns settings into the host's defaults, which annotations override.
-// Other options among them act as if given directly.
+// Defaults marks the settings among the options as defaults, which an object's annotations override.
+// Options that are not settings act as if they were given directly.
 func Defaults(options ...Option) Option {
 	return func(c *call) {
 		settings := c.settings
@@ -102,8 +103,8 @@ func Timeout(d time.Duration) Option {
 	return Set("timeout", d.String())
 }
 
-// Skip returns at once, unconfirmed, from the named operations ("create",
-// "update", "delete"), or from all of them if none is named.
+// Skip turns the wait off for the named operations ("create", "update", "delete"), or for all if none is named.
+// The call then succeeds at once, unconfirmed.
 func Skip(operations ...string) Option {
 	if len(operations) == 0 {
 		return Set("skip", "true")
@@ -142,10 +143,10 @@ func OldPodsGone() Option { return Set("old-pods", "gone") }
 // WaitSuspended waits for a paused or suspended object to be resumed and ready.
 func WaitSuspended() Option { return Set("suspended", "wait") }
 
-// FailAfter sets how long pod trouble, or an operator's report of failure, must last before it fails the wait.
+// FailAfter sets how long a pod's problem, such as a crash loop, or an operator's report of failure must last to fail the wait.
 func FailAfter(d time.Duration) Option { return Set("fail-fast", d.String()) }
 
-// NoFailFast lets no pod trouble, and no operator's report of failure, fail the wait before its deadline.
+// NoFailFast keeps a pod's problems, and an operator's report of failure, from failing the wait before its deadline.
 func NoFailFast() Option { return Set("fail-fast", "false") }
 
 // Endpoints says whether a Service needs a ready endpoint.
@@ -154,7 +155,7 @@ func Endpoints(needed bool) Option { return Set("endpoints", strconv.FormatBool(
 // Address says whether an Ingress or a load balancer needs an address.
 func Address(needed bool) Option { return Set("address", strconv.FormatBool(needed)) }
 
-// OnlyConfirmed keeps waiting where the verdict would be ready but unconfirmed.
+// OnlyConfirmed keeps waiting where the object would otherwise pass without [Result.Confirmed].
 func OnlyConfirmed() Option { return Set("unconfirmed", "wait") }
 
 // LogLines sets how many lines of a container's log a failure shows.

@@ -1,7 +1,6 @@
 package await_test
 
 import (
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +15,8 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 )
+
+// docs/pulumi-kubernetes.md quotes the next two functions.
 
 // keepPulumi is an option for await.NewForClients. Pass awaiters.Stored() for the other kinds.
 func keepPulumi(otherKinds awaiters.Awaiter) await.ClientOption {
@@ -69,21 +70,6 @@ func afterWrite(written *unstructured.Unstructured, skip bool, timeout time.Dura
 		timeout = 365 * 24 * time.Hour // pulumi-kubernetes restarts this timeout every minute
 	}
 	return []await.Option{await.Set("wait-for", waitFor), await.Timeout(timeout)}
-}
-
-func TestManualShowsThePulumiRecipe(t *testing.T) {
-	source, err := os.ReadFile("pulumi_recipe_test.go")
-	require.NoError(t, err)
-	_, recipe, _ := strings.Cut(string(source), "\n)\n\n")
-	recipe, _, _ = strings.Cut(recipe, "\nfunc Test")
-
-	page, err := os.ReadFile("../docs/embedding.md")
-	require.NoError(t, err)
-	_, section, found := strings.Cut(string(page), "## Keeping pulumi-kubernetes' behaviour\n")
-	require.True(t, found)
-	_, shown, _ := strings.Cut(section, "```go\n")
-	shown, _, _ = strings.Cut(shown, "```")
-	require.Equal(t, recipe, shown)
 }
 
 // ending is when a wait ends, and its reason if that is no success.

@@ -25,14 +25,13 @@ import (
 
 const forever = time.Duration(math.MaxInt64)
 
-// Read takes one look at an object. It opens no watch and never waits for a change; what a wait
-// would time, it judges by the objects' timestamps. So a crash loop that has lasted is Failed.
-// Only the requests for its log, which take at most 3 s, are retried.
+// Read checks whether an object is ready now. It opens no watch and never waits for a change. Where a wait would
+// measure how long something lasts, Read uses the objects' timestamps, so a long crash loop is Failed. It retries only
+// the requests for a container's log, for at most 3 s.
 //
-// The error is nil unless the input is invalid or the cluster could not be seen:
-// whether the object is ready, [Result.Err] says. The state is Missing if the object
-// or its kind does not exist, and Gone if the given UID has been replaced by another.
-// If object has no resourceVersion, the live object's annotations apply.
+// The error is nil unless the input is invalid or the cluster could not be read. Call [Result.Err] to learn whether the
+// object is ready. The state is Missing if the object or its kind does not exist, and Gone if an object with another UID
+// has its name. If object has no resourceVersion, the live object's annotations apply.
 func (c *Client) Read(ctx context.Context, object runtime.Object, options ...Option) (Result, error) {
 	r, err := c.newRequest(object, options)
 	reporter := c.newReporter(r)

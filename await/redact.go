@@ -16,9 +16,9 @@ import (
 // Make the option once and pass it to many calls: they share the work of preparing it.
 func Redact(secrets ...string) Option { return redactWith(secret.Named(secrets...)) }
 
-// RedactSecrets is [Redact] for the values of the Secrets among these objects. Give it all that
-// is deployed together, since a value that is part of an object's or a container's name is not hidden. Nor is
-// one of up to three bytes, and one of four or five only where it is a whole word.
+// RedactSecrets is [Redact] for the values of the Secrets among these objects. Pass all the objects that are deployed
+// together, because a value that is part of an object's or a container's name is left visible. So is a value of up to
+// three bytes. One of four or five bytes is hidden only where it is a whole word.
 func RedactSecrets(objects ...*unstructured.Unstructured) Option {
 	return redactWith(secret.In(objects...))
 }

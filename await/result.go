@@ -56,7 +56,7 @@ type Progress struct {
 	// Done and Total measure progress. Total is 0 where there is no measure.
 	Done, Total int
 	Warnings    []string
-	// Causes is the current trouble, worst first, without logs or the output of probes.
+	// Causes lists what is wrong now, worst first, without logs or the output of probes.
 	Causes []awaiters.Cause
 	// Elapsed is the time since the wait began.
 	Elapsed time.Duration
@@ -70,16 +70,15 @@ func (p Progress) String() string {
 	return p.Message + "; " + p.Causes[0].Summary
 }
 
-// Result is how a wait ended, or what a look found.
+// Result is how a wait ended, or what [Client.Read] or [Judge] found.
 type Result struct {
 	Progress
-	// Object is the last version seen, at least the one given. Only [KeepManagedFields] leaves
-	// its managedFields in. On success it is the very version that met the rule. It
-	// belongs to the caller and is not redacted. It is nil only if the given object
-	// was unusable, or if [Client.For] never saw one.
+	// Object is the last version seen, or else the one that was given. On success it is the version that met the rule.
+	// It has no managedFields without [KeepManagedFields]. It belongs to the caller and is not redacted. It is nil only if
+	// the given object was unusable, or if [Client.For] never saw one.
 	Object *unstructured.Unstructured
-	// Confirmed is set on a Ready or Gone that rests on evidence, and not on
-	// silence or on the skip setting.
+	// Confirmed says that the cluster showed the object to be Ready or Gone. It is false if the object passed without such
+	// evidence: the wait was skipped, no controller reported on it, or RBAC hid what would have shown it.
 	Confirmed bool
 	// Rule names the setting, the entry of a catalogue or the convention that decided, where there was a choice.
 	Rule string

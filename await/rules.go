@@ -12,15 +12,15 @@ import (
 // builtIn returns the registry of the calls that name none. Never modify it.
 var builtIn = sync.OnceValue(awaiters.Default)
 
-// UseRegistry replaces [awaiters.Default].
+// UseRegistry has the call take its rule from r, in place of [awaiters.Default].
 func UseRegistry(r *awaiters.Registry) Option { return func(c *call) { c.registry = r } }
 
-// UseAwaiter judges the call's object by a, as if that were registered for its kind, except that
-// no [awaiters.Registry.Wrap] applies to its hooks. The user's own conditions, such as [WaitFor], still replace its rule.
+// UseAwaiter has the call use a, as if it were registered for the object's kind. No [awaiters.Registry.Wrap] applies to it.
+// The user's own conditions, such as [WaitFor], still replace its rule.
 func UseAwaiter(a awaiters.Awaiter) Option { return func(c *call) { c.awaiter = &a } }
 
-// UseRules adds a user's rules for whole kinds. They rank after the settings wait-for and ready-when, and before
-// the registry's awaiters and the catalogue of operators. Of several that fit an object, the last that was given wins.
+// UseRules adds the rules of a user's rules file. They override the registry and the catalogue of operators, but not the
+// settings wait-for and ready-when. If several fit an object, the last that was given wins.
 func UseRules(rules awaiters.Rules) Option { return func(c *call) { c.rules = append(c.rules, rules) } }
 
 func (c *call) lookup(gvk schema.GroupVersionKind) awaiters.Awaiter {

@@ -31,9 +31,8 @@ func Settings() []Setting {
 	return list
 }
 
-// Validate checks an object's annotations and the options, with no cluster. Call it
-// before the write: a wait cannot tell who wrote an annotation, so it only warns of a bad one.
-// The error matches [ErrInvalid], and names the setting and a good value.
+// Validate checks an object's annotations and the options, with no cluster. Call it before the write. A wait only warns
+// of a bad annotation, since someone else may have added it. The error matches [ErrInvalid], and names the setting and a valid value.
 func Validate(object runtime.Object, options ...Option) error {
 	return validate(object, newCall(options))
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/shell"
 )
 
-// Connection says how the user chose the cluster, in kubectl's terms. Leave out what
-// they did not give. It holds no credential: one in the Server's URL is never shown.
+// Connection says how the user chose the cluster, in kubectl's terms. Leave out what they did not give.
+// Credentials in the Server's URL are never shown.
 type Connection struct {
 	// Kubeconfigs are the paths of kubeconfig files.
 	Kubeconfigs []string

@@ -7,8 +7,8 @@ import (
 	"github.com/kubeawait/kubeawait/internal/resources"
 )
 
-// WorstFirst orders the errors of several objects, for [slices.SortStableFunc] or [slices.MinFunc]. When many
-// run out of time together, most have only been waiting for the one that comes first.
+// WorstFirst orders the errors of several objects by how likely each is to be the root cause, for [slices.SortStableFunc]
+// or [slices.MinFunc]. When many objects time out together, most have only been waiting for one broken container.
 func WorstFirst(a, b error) int { return cmp.Compare(severityOf(a), severityOf(b)) }
 
 type severity int

@@ -53,14 +53,7 @@ func requireTrue(s Snapshot, conditions status.List, conditionTypes ...string) V
 
 func isStale(s Snapshot, c status.Condition) bool { return c.Stale(s.generation()) }
 
-// generation is the one that the status must have observed. It is 0 without a status
-// subresource, where each write of the status raises the generation.
-func (s Snapshot) generation() int64 {
-	if s.NoStatusSubresource {
-		return 0
-	}
-	return status.Generation(s.Live)
-}
+func (s Snapshot) generation() int64 { return status.GenerationToObserve(s.Live, s.NoStatusSubresource) }
 
 func staleCondition(s Snapshot, c status.Condition) Verdict {
 	return Unobserved.Because("%s", c.Outdated(status.Generation(s.Live)))

@@ -38,7 +38,7 @@ type Cluster struct {
 
 // Run calls test with a new cluster, in a [synctest] bubble. Time there stands still
 // while any goroutine can run, and jumps to the next timer once all are idle. So a
-// hook that blocks for ten minutes returns at once, at exactly the right fake time.
+// wait that blocks for ten minutes returns at once, at exactly the right fake time.
 // The test fails if a watch outlives its context, t.Context().
 func Run(t *testing.T, test func(t *testing.T, cluster *Cluster)) {
 	t.Helper()

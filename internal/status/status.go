@@ -39,6 +39,15 @@ func Generation(u *unstructured.Unstructured) int64 {
 	return generation
 }
 
+// GenerationToObserve returns the generation that a status must have observed to be current. That is 0 for a kind
+// with no status subresource, where each write of the status raises the generation.
+func GenerationToObserve(u *unstructured.Unstructured, noStatusSubresource bool) int64 {
+	if noStatusSubresource {
+		return 0
+	}
+	return Generation(u)
+}
+
 // ObservedGeneration returns status.observedGeneration. A value that is not a
 // [Number] counts as not reported, and yields a warning.
 func ObservedGeneration(u *unstructured.Unstructured) (generation int64, reported bool, warning string) {

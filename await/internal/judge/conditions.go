@@ -46,7 +46,7 @@ func failure(values settings.Values, s awaiters.Snapshot) (v awaiters.Verdict, u
 	if values.FailWhen == nil {
 		return v, false
 	}
-	out := values.FailWhen.Check(s.Live, look(s))
+	out := values.FailWhen.Check(s.Live, checkOptions(s))
 	switch {
 	case out.Warning != "":
 		v.Warnings = []string{"fail-when: " + out.Warning}
@@ -77,7 +77,7 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 	var wanted, met, unmet, impossible []string
 	stale := false
 	for _, c := range conditions {
-		out := c.Check(s.Live, look(s))
+		out := c.Check(s.Live, checkOptions(s))
 		wanted, stale = append(wanted, c.String()), stale || out.Stale
 		if out.Met {
 			met = append(met, out.Seen)
@@ -110,11 +110,6 @@ func readiness(values settings.Values, s awaiters.Snapshot, builtIn awaiters.Ver
 	return v, true
 }
 
-// look has the generation that conditions must have observed. Without a status
-// subresource each write of the status raises it, so that none ever could.
-func look(s awaiters.Snapshot) condition.Options {
-	if s.NoStatusSubresource {
-		return condition.Options{TimeUp: s.TimeUp}
-	}
-	return condition.Options{Generation: status.Generation(s.Live), TimeUp: s.TimeUp}
+func checkOptions(s awaiters.Snapshot) condition.Options {
+	return condition.Options{Generation: status.GenerationToObserve(s.Live, s.NoStatusSubresource), TimeUp: s.TimeUp}
 }
