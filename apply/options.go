@@ -68,6 +68,9 @@ type HostState struct {
 	Objects []await.Ref
 	// Manifests (Delete) are the manifests of the last apply. The pre-delete and post-delete hooks among them are run.
 	Manifests []*unstructured.Unstructured
+	// FormerReleases (Apply) are the releases that this one replaces, as NAMESPACE/NAME. The hooks that they
+	// have left in the cluster are deleted and run again like this release's own.
+	FormerReleases []string
 	// Drifted (Apply) are the objects in which [Client.Status] has found drift. Their fields are taken back from
 	// kubectl and other tools without a conflict. A conflict with a controller still needs Options.Force.
 	Drifted []await.Ref

@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -20,7 +21,7 @@ func (s sender) reasonToKeep(ctx context.Context, in core.Input) (keep.Reason, e
 	if in.Hook.IsHook() && s.ordinary[core.KeyOf(in.Ref)] {
 		return keep.Reason{Kind: keep.OnPurpose, Why: "the input also has it as an ordinary object"}, nil
 	}
-	takes := s.options.TakeOwnership || s.ownsHook != nil && s.ownsHook(in.Live)
+	takes := s.options.TakeOwnership || s.inheritsHook(in) || s.ownsHook != nil && s.ownsHook(in.Live)
 	reason, err := s.guard.Reason(ctx, in, takes)
 	if !reason.Stays() && !takes && s.isStranger(in) {
 		reason = keep.Reason{Kind: keep.NotOurs, Why: "someone else created it"}
@@ -29,6 +30,12 @@ func (s sender) reasonToKeep(ctx context.Context, in core.Input) (keep.Reason, e
 		reason.Why += "; --take-ownership overrides that"
 	}
 	return reason, err
+}
+
+// inheritsHook reports whether a hook's live object is left from a release that this one replaces.
+func (s sender) inheritsHook(in core.Input) bool {
+	return in.Hook.IsHook() && hooks.Of(in.Live).IsHook() && annotations.Get(in.Live, annotations.Borrowed) == "" &&
+		slices.Contains(s.options.Host.FormerReleases, annotations.Get(in.Live, annotations.Release))
 }
 
 // isStranger reports whether the live object is someone else's, though nothing marks it so yet. A Job or a Pod holds no one's data.

@@ -87,6 +87,10 @@ func TestReleaseIsImportedAndRenamed(t *testing.T) {
 	assert.Equal(t, uid, s.configMaps()["app"].UID)
 	assert.Equal(t, "green", s.configMaps()["late"].Data["colour"])
 	assert.NotContains(t, s.configMaps(), "kubeawait-release-app")
+
+	// Now this stack is like a second one with the same names.
+	s.pulumi("state", "delete", "--yes", s.state()["moved"].URN).succeeds()
+	s.up("4-other-name").fails("already exists, and is managed by a resource of a Pulumi stack")
 }
 
 func TestWaitsOnMany(t *testing.T) {

@@ -1,4 +1,4 @@
-# Another name replaces the release, and a text is unknown in the preview.
+# Another name replaces the release, whose hook is still there, and a text is unknown in the preview.
 name: release-import
 runtime: yaml
 resources:
@@ -13,3 +13,8 @@ resources:
       manifests:
         - "{apiVersion: v1, kind: ConfigMap, metadata: {name: app}, data: {colour: red}}"
         - "{apiVersion: v1, kind: ConfigMap, metadata: {name: late}, data: {colour: ${source.object.data.colour}}}"
+        - fn::toJSON:
+            apiVersion: batch/v1
+            kind: Job
+            metadata: {name: migrate, annotations: {helm.sh/hook: "pre-install,pre-upgrade"}}
+            spec: {template: {spec: {restartPolicy: Never, containers: [{name: app, image: "registry.example/healthy:1"}]}}}

@@ -128,6 +128,9 @@ func applyOptions(op lifecycle.Operation, stored, planned Resource, before, afte
 	options.Force, options.TakeOwnership, options.CreateNamespace, options.NoCheck = planned.Force, planned.TakeOwnership, planned.CreateNamespace, planned.NoCheck
 	options.Prune, options.EmptySources = true, after.Empty(before)
 	options.Host = apply.HostState{Holder: stored.Record.Holder, Objects: stored.Record.objects(before), Drifted: stored.Record.drifted()}
+	for _, former := range slices.Concat(stored.Record.Predecessors, planned.Predecessors) {
+		options.Host.FormerReleases = append(options.Host.FormerReleases, former.Release)
+	}
 	return options
 }
 
