@@ -1,5 +1,5 @@
 #!/bin/sh
-# `make demo-terraform`: OpenTofu rolls out an app on a throw-away cluster, breaks it and mends it.
+# `make demo-terraform`: OpenTofu rolls out an app on a throw-away cluster, breaks it and repairs it.
 set -eu
 cd "$(dirname "$0")/.."
 

@@ -48,7 +48,7 @@ func main() {
 }
 
 func (s *server) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
-	return &rpc.PluginInfo{Version: "0.1.0"}, nil
+	return &rpc.PluginInfo{Version: "0.2.0"}, nil
 }
 
 func (s *server) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {

@@ -87,6 +87,16 @@ func TestFailedCreationOfAStatefulSetDestroysNothing(t *testing.T) {
 	s.plansNothing()
 }
 
+func TestFailedCreationUnderAGeneratedNameLeavesNothingBehind(t *testing.T) {
+	s := newStack(t, "config")
+	s.edit("{ name = var.name }", `{ generateName = "app-", annotations = { "kubeawait.io/wait-for" = "condition=Never", "kubeawait.io/timeout" = "1s" } }`)
+	s.fails("timed out", "tainted")
+	_, name, _ := strings.Cut(s.state()["app"].Attributes.ID, ",name=")
+	require.NotNil(t, s.cluster.get(configMaps, name))
+	s.destroys()
+	assert.Nil(t, s.cluster.get(configMaps, name))
+}
+
 func TestJob(t *testing.T) {
 	s := newStack(t, "job")
 	s.set("image", sandbox.ImageJobFails).fails(sandbox.CrashLog)

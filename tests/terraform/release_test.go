@@ -78,6 +78,11 @@ func TestNoFailureDestroysARelease(t *testing.T) {
 	s.holding(good, "").fails("no objects in manifests[1], and the prune would delete ConfigMap")
 	s.holding(good, data).plansNothing()
 	assert.Equal(t, uid, s.cluster.uid(configMaps))
+
+	// Only the user can ask for that.
+	s.start("taint", "kubeawait_release.app").ends(0)
+	s.holding(data).applies("1 added, 0 changed, 1 destroyed")
+	assert.NotEqual(t, uid, s.cluster.uid(configMaps))
 }
 
 func TestReleaseOfTheCommandIsRefusedUntilItIsImported(t *testing.T) {

@@ -54,7 +54,7 @@ func TestSecretsAreNeverShownOrStoredInTheClear(t *testing.T) {
 	require.NoError(t, err)
 	refusal := s.up("5-theirs").fails("already exists")
 	hidden(refusal)
-	hidden(s.importAsAdvised(refusal).succeeds("1 imported"))
+	hidden(s.importAsAdvised(refusal).succeeds("1 imported", "kind: Secret")) // that is in the generated code
 	hidden(s.pulumi("destroy", "--yes", "--diff").succeeds())
 }
 

@@ -14,7 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/tests/sandbox/race"
 )
 
-const pluginVersion = "0.1.0"
+const pluginVersion = "0.2.0"
 
 var (
 	cluster    *sandbox.Cluster

@@ -12,6 +12,7 @@ import (
 
 // rollOut plays the steps that the DaemonSet and the Deployment share.
 func (s *stack) rollOut(name string, pods int) {
+	s.config["kubeawait:failFast"] = "2s"
 	s.up("1-create").succeeds()
 	s.serves(sandbox.ImageHealthy, pods)
 
@@ -44,7 +45,6 @@ func TestDaemonSet(t *testing.T) {
 
 func TestDeployment(t *testing.T) {
 	s := newStack(t, "deployment")
-	s.config["kubeawait:failFast"] = "2s"
 	s.rollOut("web", 2)
 
 	deployments := cluster.Client.AppsV1().Deployments(s.namespace)

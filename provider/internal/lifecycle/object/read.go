@@ -56,6 +56,12 @@ func Read(ctx context.Context, op lifecycle.Operation, r Resource) (Found, error
 	return found, err
 }
 
+// Exists reports whether the cluster has a stored resource's object, and not only another of its name.
+func Exists(ctx context.Context, op lifecycle.Operation, r Resource) (bool, error) {
+	live, err := get(ctx, op.Client, r.Ref)
+	return live != nil && owns(op.Client.Host, r, live), err
+}
+
 func imported(live *unstructured.Unstructured) (manifest *unstructured.Unstructured, lastHolder string) {
 	manifest = apply.ManifestOf(live)
 	if secret.Is(live) { // kapp keeps a copy of the values here

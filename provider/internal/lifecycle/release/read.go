@@ -63,6 +63,12 @@ func Read(ctx context.Context, op lifecycle.Operation, r Resource) (Found, error
 	return refreshed(r, held, report, compared), nil
 }
 
+// Exists reports whether the cluster has a stored resource's release, and not only another of its name.
+func Exists(ctx context.Context, op lifecycle.Operation, r Resource) (bool, error) {
+	found, err := op.Client.Cluster.GetRelease(ctx, r.Namespace, r.Name)
+	return found != nil && r.Record.holds(found), err
+}
+
 // mayStillOwn reports whether an object is left of a release whose inventory is gone.
 func (r Resource) mayStillOwn(item apply.Item) bool {
 	return annotations.Get(item.Result.Object, annotations.Release) == r.String() || lifecycle.CannotTell(item.Result.Err())

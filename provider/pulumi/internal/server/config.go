@@ -32,6 +32,7 @@ type config struct {
 
 	mu     sync.Mutex
 	client *lifecycle.Client
+	id     clusterID
 }
 
 // connect runs at first need, so that a preview works before the cluster exists. A failure
@@ -57,10 +58,19 @@ func (c *config) connect() (*lifecycle.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	c.id = clusterIDOf(rest)
 	c.client = &lifecycle.Client{
 		Host: host, Cluster: cluster, Namespace: cmp.Or(text(c.properties["namespace"]), namespace, "default"), Settings: settingsIn(c.properties),
 	}
 	return c.client, nil
+}
+
+// clusterID is zero while there is no connection.
+func (c *config) clusterID() clusterID {
+	if _, err := c.connect(); err != nil {
+		return clusterID{}
+	}
+	return c.id // it is set only once
 }
 
 // either returns a resource's input, or else the provider's.

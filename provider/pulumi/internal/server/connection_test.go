@@ -100,7 +100,7 @@ func TestOnlyAnotherServerReplacesTheProvider(t *testing.T) {
 			contents := strings.Replace(twoContexts(1), "https://127.0.0.1:1", server, 1)
 			return &structpb.Struct{Fields: map[string]*structpb.Value{"kubeconfig": structpb.NewStringValue(contents)}}
 		}
-		diff, err := New(quietHost{}, "0.1.0").DiffConfig(t.Context(), &rpc.DiffRequest{Olds: config(c.before), News: config(c.after)})
+		diff, err := New(quietHost{}, "0.2.0").DiffConfig(t.Context(), &rpc.DiffRequest{Olds: config(c.before), News: config(c.after)})
 		require.NoError(t, err)
 		assert.Equal(t, c.replaced, len(diff.GetReplaces()) > 0, "%s and %s", c.before, c.after)
 	}

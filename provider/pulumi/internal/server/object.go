@@ -14,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
+	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
 
 // objects handles kubeawait:index:Object.
@@ -33,7 +34,7 @@ func (o objects) resource(s state) object.Resource {
 }
 
 func (o objects) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
-	now := state{inputs: op.inputs, holder: object.NewHolder(op.urn)}
+	now := state{inputs: op.inputs, holder: object.NewHolder(op.urn), cluster: o.config.clusterID()}
 	outcome, err := object.Create(ctx, op.cluster, o.resource(now))
 	if !outcome.Written {
 		return nil, op.Failed(o.withAdvice(resource.URN(op.urn), err))
@@ -45,7 +46,7 @@ func (o objects) create(ctx context.Context, op operation) (*rpc.CreateResponse,
 
 func (o objects) update(ctx context.Context, op operation) (*rpc.UpdateResponse, error) {
 	old := op.old
-	now := state{ref: old.ref, inputs: op.inputs, holder: cmp.Or(old.holder, object.NewHolder(op.urn))}
+	now := state{ref: old.ref, inputs: op.inputs, holder: cmp.Or(old.holder, object.NewHolder(op.urn)), cluster: o.config.clusterID()}
 	outcome, err := object.Update(ctx, op.cluster, o.resource(old), o.resource(now), op.ignored.inManifest(old.inputs, now.inputs))
 	switch {
 	case outcome.Written:
@@ -80,7 +81,16 @@ func (o objects) read(ctx context.Context, op operation) (*rpc.ReadResponse, err
 		now.inputs["manifest"] = hideSecretValues(keepSecrecy(now.inputs["manifest"], resource.NewPropertyValue(found.Manifest.Object)))
 	}
 	now.ref, now.object, now.confirmed = await.RefOf(found.Live), op.Object(found.Result.Object), found.Result.Confirmed
-	return op.found(now, found.Result.Err())
+	now.cluster = o.config.clusterID()
+	response, err := op.found(now, found.Result.Err())
+	if err == nil && stored.Manifest == nil { // pulumi import prints the inputs as code, secrets and all
+		response.Inputs, err = pulumi.Encode(resource.NewPropertyMapFromMap(map[string]any{"manifest": secret.Without(found.Manifest).Object}))
+	}
+	return response, err
+}
+
+func (o objects) exists(ctx context.Context, op operation) (bool, error) {
+	return object.Exists(ctx, op.cluster, o.resource(op.old))
 }
 
 func (o objects) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {
@@ -97,19 +107,12 @@ func (o objects) withAdvice(urn resource.URN, err error) error {
 	var taken *object.TakenError
 	switch {
 	case errors.Is(err, apply.ErrExists) && errors.As(err, &refusal):
-		return fmt.Errorf("%w; to manage it here, run: %s", err, o.importCommand(urn, refusal.Ref))
+		return fmt.Errorf("%w; to manage it here, run: %s", err, importCommand(o.config.urn, urn, apply.ID(refusal.Ref)))
 	case errors.Is(err, apply.ErrConflict):
 		return adviseForce(err)
 	case errors.As(err, &taken):
 		return fmt.Errorf("%w; to leave it there, remove this resource; to take it back, run: %s && %s",
-			err, forgetCommand(urn), o.importCommand(urn, taken.Ref))
+			err, forgetCommand(urn), importCommand(o.config.urn, urn, apply.ID(taken.Ref)))
 	}
 	return err
-}
-
-func (o objects) importCommand(urn resource.URN, ref await.Ref) string {
-	if secret.Is(ref) { // the code would spell out its values
-		return importCommand(o.config.urn, urn, apply.ID(ref), "--generate-code=false")
-	}
-	return importCommand(o.config.urn, urn, apply.ID(ref))
 }

@@ -58,7 +58,7 @@ func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 	args := properties(t, `{}`)
 	args.Fields["kubeconfig"] = structpb.NewStringValue(`{"current-context": "c", "contexts": [{"name": "c", "context": {"cluster": "c"}}],
 		"clusters": [{"name": "c", "cluster": {"server": "` + cluster.URL + `"}}]}`)
-	provider := New(quietHost{}, "0.1.0")
+	provider := New(quietHost{}, "0.2.0")
 	_, err := provider.Configure(t.Context(), &rpc.ConfigureRequest{Args: args})
 	require.NoError(t, err)
 	return provider
@@ -113,6 +113,7 @@ func TestImportLeavesOutOtherToolsCopiesOfASecret(t *testing.T) {
 	require.NoError(t, err)
 	metadata := read.GetInputs().GetFields()["manifest"].GetStructValue().AsMap()["metadata"]
 	assert.Equal(t, map[string]any{"namespace": "shop", "name": "login"}, metadata)
+	assert.NotContains(t, read.GetInputs().String(), "aHVudGVyMg", "the generated code would spell out the value")
 }
 
 func TestCreateRefusesAnObjectWithoutAHolder(t *testing.T) {

@@ -73,8 +73,8 @@ func (r releases) created(op operation, namespace string) release.Resource {
 	return planned
 }
 
-func releaseState(id release.ID, inputs resource.PropertyMap, record *release.Record) state {
-	return state{manyID: id.String(), inputs: inputs, record: record, confirmed: record.Confirmed, waitFailed: record.NeedsRun()}
+func (r releases) state(id release.ID, inputs resource.PropertyMap, record *release.Record) state {
+	return state{manyID: id.String(), inputs: inputs, record: record, cluster: r.config.clusterID(), confirmed: record.Confirmed, waitFailed: record.NeedsRun()}
 }
 
 func (r releases) create(ctx context.Context, op operation) (*rpc.CreateResponse, error) {
@@ -84,7 +84,7 @@ func (r releases) create(ctx context.Context, op operation) (*rpc.CreateResponse
 	if outcome.Record == nil {
 		return nil, op.Failed(err)
 	}
-	now := releaseState(planned.ID, op.inputs, outcome.Record)
+	now := r.state(planned.ID, op.inputs, outcome.Record)
 	return op.Created(now.id(), now.outputs(), toStore(op, now, err))
 }
 
@@ -95,7 +95,7 @@ func (r releases) update(ctx context.Context, op operation) (*rpc.UpdateResponse
 	if outcome.Record == nil {
 		return nil, op.Failed(err)
 	}
-	now := releaseState(stored.ID, op.old.inputs, outcome.Record)
+	now := r.state(stored.ID, op.old.inputs, outcome.Record)
 	if outcome.Written {
 		now.inputs = op.inputs
 	}
@@ -128,11 +128,15 @@ func (r releases) read(ctx context.Context, op operation) (*rpc.ReadResponse, er
 	if found.Problems != nil {
 		op.Warn("the release is not ready, or has drifted:\n  " + strings.Join(found.Problems, "\n  "))
 	}
-	now := releaseState(stored.ID, inputs, found.Record)
+	now := r.state(stored.ID, inputs, found.Record)
 	if len(stored.Texts) == 0 { // there is nothing to apply until the program gives the manifests
 		now.waitFailed = false
 	}
 	return op.Refreshed(now.id(), now.inputs, now.outputs(), nil)
+}
+
+func (r releases) exists(ctx context.Context, op operation) (bool, error) {
+	return release.Exists(ctx, op.cluster, r.stored(op.old))
 }
 
 func (r releases) delete(ctx context.Context, op operation) (*emptypb.Empty, error) {

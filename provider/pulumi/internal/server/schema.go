@@ -64,8 +64,8 @@ func settingProperties() map[string]property {
 
 func writeProperties() map[string]property {
 	return with(settingProperties(), map[string]property{
-		"fieldManager":   {Type: "string", Description: "The manager that owns the written fields. The default is `kubeawait`."},
-		"forceConflicts": {Type: "boolean", Description: "Whether to take over fields that another manager owns."},
+		"fieldManager":   {Type: "string", Description: help.FieldManager},
+		"forceConflicts": {Type: "boolean", Description: help.ForceConflicts},
 		"noCheck":        {Type: "boolean", Description: help.NoCheck},
 	})
 }
@@ -103,15 +103,15 @@ func waitProperties() map[string]property {
 		"apiVersion":  {Type: "string", Description: help.APIVersion},
 		"kind":        {Type: "string", Description: help.Kind},
 		"namespace":   {Type: "string", Description: help.WaitNamespace},
-		"name":        {Type: "string", Description: "The name of one object."},
+		"name":        {Type: "string", Description: help.WaitName},
 		"selector":    {Type: "string", Description: help.Selector},
 		"helmRelease": {Type: "string", Description: help.HelmRelease},
-		"triggers":    {Ref: anyType, Description: "Any value. When it changes, the wait runs again."},
+		"triggers":    {Ref: anyType, Description: help.Triggers},
 	})
 }
 
 var (
-	confirmedProperty = property{Type: "boolean", Description: "Whether readiness rests on a controller's word, and not on silence or `skip`."}
+	confirmedProperty = property{Type: "boolean", Description: help.Confirmed}
 	addressesProperty = property{Type: "object", Members: &property{Type: "array", Items: &property{Type: "string"}}, Description: help.Addresses}
 )
 

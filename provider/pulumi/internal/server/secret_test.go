@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 	"google.golang.org/protobuf/types/known/structpb"
 
-	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle/object"
 	"github.com/kubeawait/kubeawait/provider/pulumi"
 )
@@ -96,7 +95,7 @@ func TestAnIgnoredInputDoesNotKeepAKeyOfTheOther(t *testing.T) {
 }
 
 func TestNothingIsWrittenWhileASettingIsUnknown(t *testing.T) {
-	provider := New(quietHost{}, "0.1.0")
+	provider := New(quietHost{}, "0.2.0")
 	checked, err := provider.CheckConfig(t.Context(), &rpc.CheckRequest{News: properties(t, `{"fieldManager": "`+unknown+`"}`)})
 	require.NoError(t, err)
 	assert.Equal(t, notKnownYet, checked.GetInputs().GetFields()["fieldManager"].GetStringValue())
@@ -109,7 +108,7 @@ func TestNothingIsWrittenWhileASettingIsUnknown(t *testing.T) {
 
 func TestAnImportCommandNamesTheStackAndTheProvider(t *testing.T) {
 	const providers, head = "urn:pulumi:test::project::pulumi:providers:kubeawait::", "pulumi import " + objectType + " thing apiVersion=v1,kind=Namespace,name=a --stack test"
-	ref := await.Ref{APIVersion: "v1", Kind: "Namespace", Name: "a"}
-	assert.Equal(t, head, objects{config: &config{urn: providers + "default_0_1_0"}}.importCommand(objectURN, ref))
-	assert.Equal(t, head+" --provider provider="+providers+"east", objects{config: &config{urn: providers + "east"}}.importCommand(objectURN, ref))
+	const id = "apiVersion=v1,kind=Namespace,name=a"
+	assert.Equal(t, head, importCommand(providers+"default_0_2_0", objectURN, id))
+	assert.Equal(t, head+" --provider provider="+providers+"east", importCommand(providers+"east", objectURN, id))
 }

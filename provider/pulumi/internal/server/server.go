@@ -49,8 +49,9 @@ type handler interface {
 	read(ctx context.Context, op operation) (*rpc.ReadResponse, error)
 }
 
-// deleter is a handler whose resources own something in the cluster.
-type deleter interface {
+// owner is a handler whose resources own something in the cluster.
+type owner interface {
+	exists(ctx context.Context, op operation) (bool, error)
 	delete(ctx context.Context, op operation) (*emptypb.Empty, error)
 }
 
@@ -157,9 +158,12 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if err := errors.Join(err, stateErr); err != nil {
 		return nil, err
 	}
-	owner, owns := h.(deleter)
+	owner, owns := h.(owner)
 	if !owns {
 		return &emptypb.Empty{}, nil
+	}
+	if err := s.refuseOtherCluster(ctx, h, req.GetUrn(), old); err != nil {
+		return nil, err
 	}
 	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: old.inputs}, owner.delete)
 }

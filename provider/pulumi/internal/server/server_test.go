@@ -37,7 +37,7 @@ func properties(t *testing.T, text string) *structpb.Struct {
 func configured(t *testing.T) rpc.ResourceProviderServer {
 	args := properties(t, `{}`)
 	args.Fields["kubeconfig"] = structpb.NewStringValue(twoContexts(1))
-	provider := New(quietHost{}, "0.1.0")
+	provider := New(quietHost{}, "0.2.0")
 	_, err := provider.Configure(t.Context(), &rpc.ConfigureRequest{Args: args})
 	require.NoError(t, err)
 	return provider

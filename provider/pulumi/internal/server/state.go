@@ -28,6 +28,7 @@ const (
 	keyObjects    = "objects"
 	keyAddresses  = "addresses"
 	keyRecord     = "__record"
+	keyCluster    = "__cluster"
 	keyVersion    = "__stateVersion"
 	keyHolder     = "__claim"
 	keyWaitFailed = "__waitFailed"
@@ -52,6 +53,8 @@ type state struct {
 	confirmed bool
 	// holder is this resource's entry in the object's annotations.
 	holder string
+	// cluster is where an Object or a Release was last seen. The states of 0.1.0 lack it.
+	cluster clusterID
 	// waitFailed makes each run wait again until one succeeds. A refresh does not clear it,
 	// since a crashing pod can look healthy for a moment.
 	waitFailed bool
@@ -77,6 +80,7 @@ func decodeState(urn, id string, stored *structpb.Struct) (state, error) {
 	s.inputs, s.object, s.addresses, s.holder = outputs, outputs[keyObject], outputs[keyAddresses], text(outputs[keyHolder])
 	s.confirmed, s.waitFailed = text(outputs[keyConfirmed]) == "true", text(outputs[keyWaitFailed]) == "true"
 	s.imported, s.stored = text(outputs[keyImported]) == "true", outputs.HasValue(keyVersion)
+	s.cluster = decodeClusterID(outputs[keyCluster])
 	if s.record != nil && outputs.HasValue(keyRecord) {
 		if err := json.Unmarshal([]byte(text(outputs[keyRecord])), s.record); err != nil {
 			return state{}, fmt.Errorf("the state of %s is damaged: %w", id, err)
@@ -91,7 +95,7 @@ func decodeState(urn, id string, stored *structpb.Struct) (state, error) {
 		}
 	}
 	for _, key := range []resource.PropertyKey{
-		keyReadSecretData, keyObject, keyObjects, keyAddresses, keyRecord, keyConfirmed, keyVersion, keyHolder, keyWaitFailed, keyImported,
+		keyReadSecretData, keyObject, keyObjects, keyAddresses, keyRecord, keyCluster, keyConfirmed, keyVersion, keyHolder, keyWaitFailed, keyImported,
 	} {
 		delete(outputs, key)
 	}
@@ -123,6 +127,9 @@ func (s state) outputs() resource.PropertyMap {
 		keyConfirmed: s.confirmed, keyVersion: stateVersion, keyWaitFailed: s.waitFailed, keyImported: s.imported,
 	})
 	maps.Copy(outputs, s.inputs)
+	if s.cluster != (clusterID{}) {
+		outputs[keyCluster] = s.cluster.value()
+	}
 	switch {
 	case s.record != nil:
 		record, _ := json.Marshal(s.record) // bools and strings always marshal

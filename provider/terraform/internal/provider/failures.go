@@ -12,7 +12,7 @@ import (
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
 
-// reportFailures reports the error of an operation on many objects, if there is one. next says what the next run does.
+// reportFailures reports each failure in an error, which may be nil. next says what the next run does.
 func reportFailures(err error, next string, diags *diag.Diagnostics) {
 	for _, failure := range lifecycle.Each(err) {
 		told := terraform.Diagnostics(await.Result{}, failure)[0]

@@ -30,6 +30,11 @@ func (r objectResource) Create(ctx context.Context, req resource.CreateRequest, 
 	}
 	resp.State.Raw = stateAfterWait(req.Plan.Raw, outcome.Result, err)
 	writtenOrigin(planned, config.has("secret_data"), outcome).save(ctx, resp.Private, &resp.Diagnostics)
+	if err != nil && planned.Manifest.GetName() == "" { // no retry could find the object again, so it would be left behind
+		resp.Diagnostics.Append(terraform.Diagnostics(outcome.Result, nil)...)
+		reportFailures(err, "The resource is tainted: the next apply deletes this object, and creates one with a new name.", &resp.Diagnostics)
+		return
+	}
 	terraform.Created(ctx, resp, outcome.Result, err)
 }
 

@@ -11,10 +11,9 @@ import (
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/internal/secret"
+	"github.com/kubeawait/kubeawait/provider/internal/help"
 	"github.com/kubeawait/kubeawait/provider/terraform"
 )
-
-const confirmedHelp = "Whether `ready` rests on a controller's word, and not on silence or on `skip`."
 
 // withCommonAttributes adds the settings and the outputs of the resources for one object.
 func withCommonAttributes(own map[string]schema.Attribute) map[string]schema.Attribute {
@@ -22,7 +21,7 @@ func withCommonAttributes(own map[string]schema.Attribute) map[string]schema.Att
 	own["id"] = schema.StringAttribute{Computed: true, Description: "The object's reference, as in `apiVersion=apps/v1,kind=Deployment,namespace=shop,name=web`."}
 	own["object"] = schema.DynamicAttribute{Computed: true, Description: "The identity, labels and status of the object in the cluster."}
 	own["live"] = schema.DynamicAttribute{Computed: true, Sensitive: true, Description: "The whole object in the cluster."}
-	own["confirmed"] = schema.BoolAttribute{Computed: true, Description: confirmedHelp}
+	own["confirmed"] = schema.BoolAttribute{Computed: true, Description: help.Confirmed}
 	own[terraform.Ready] = terraform.ReadyAttribute()
 	return own
 }

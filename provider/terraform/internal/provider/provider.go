@@ -57,9 +57,9 @@ func (*kubeawait) Schema(_ context.Context, _ provider.SchemaRequest, resp *prov
 		Description: "Writes Kubernetes objects, and waits until their controllers have made them true.",
 		Attributes: map[string]schema.Attribute{
 			"namespace":       schema.StringAttribute{Optional: true, Description: `The namespace of objects that name none. Default: "default".`},
-			"field_manager":   schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
+			"field_manager":   schema.StringAttribute{Optional: true, Description: help.FieldManager},
 			"rules":           schema.StringAttribute{Optional: true, Description: help.Rules},
-			"force_conflicts": schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
+			"force_conflicts": schema.BoolAttribute{Optional: true, Description: help.ForceConflicts},
 			"no_check":        schema.BoolAttribute{Optional: true, Description: help.NoCheck},
 		},
 		Blocks: map[string]schema.Block{"exec": execBlock()},

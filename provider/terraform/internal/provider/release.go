@@ -40,21 +40,22 @@ func (releaseResource) Schema(ctx context.Context, _ resource.SchemaRequest, res
 			"namespace": schema.StringAttribute{Optional: true, Description: help.ReleaseNamespace},
 			"manifests": schema.ListAttribute{ElementType: types.StringType, Required: true, Sensitive: true, Description: help.Manifests},
 
-			"field_manager":    schema.StringAttribute{Optional: true, Description: fieldManagerHelp},
-			"force_conflicts":  schema.BoolAttribute{Optional: true, Description: forceConflictsHelp},
+			"field_manager":    schema.StringAttribute{Optional: true, Description: help.FieldManager},
+			"force_conflicts":  schema.BoolAttribute{Optional: true, Description: help.ForceConflicts},
 			"take_ownership":   schema.BoolAttribute{Optional: true, Description: help.TakeOwnership},
 			"create_namespace": schema.BoolAttribute{Optional: true, Description: help.CreateNamespace},
 			"no_hooks":         schema.BoolAttribute{Optional: true, Description: help.NoHooks},
 			"no_check":         schema.BoolAttribute{Optional: true, Description: help.NoCheck},
 
 			"id":        schema.StringAttribute{Computed: true, Description: "The release's namespace and name, as in `shop/web`."},
+			"holder":    schema.StringAttribute{Computed: true, Description: "The random value by which the release's inventory names this resource as its manager."},
 			"objects":   objectsAttribute(),
 			"addresses": addressesAttribute(),
 			"changes": schema.ListAttribute{
 				ElementType: types.StringType, Computed: true,
 				Description: "What the plan does, a line for each object. It is only for reading: the next plan begins with none.",
 			},
-			"confirmed":     schema.BoolAttribute{Computed: true, Description: confirmedHelp},
+			"confirmed":     schema.BoolAttribute{Computed: true, Description: help.Confirmed},
 			terraform.Ready: schema.BoolAttribute{Computed: true, Description: "False if the last apply failed, or a refresh found an object unready, changed or missing."},
 		},
 		Blocks: map[string]schema.Block{"timeouts": timeoutsBlock(ctx, true)},
@@ -108,5 +109,6 @@ func (r releaseResource) stored(state attributes, record release.Record) release
 	s := r.planned(state)
 	s.ID, _ = release.ParseID(state.text("id")) // we wrote it, or checked it on import
 	s.Record, s.FieldManager = record, cmp.Or(record.Manager, s.FieldManager)
+	s.Record.Holder = cmp.Or(record.Holder, state.text("holder")) // the host withholds the private state when it replaces a tainted resource
 	return s
 }

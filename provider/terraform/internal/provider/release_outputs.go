@@ -71,6 +71,7 @@ func setRecord(state attributes, record release.Record) {
 	state["objects"], state["addresses"] = tftypes.NewValue(objectsType, objects), addressesValue(record.Addresses())
 	state.set(terraform.Ready, record.Ready())
 	state.set("confirmed", record.Confirmed)
+	state.set("holder", record.Holder)
 }
 
 // planMembers plans the outputs of an update. The host prints all of a value that becomes unknown, so it leaves unknown as little as it can.

@@ -54,7 +54,7 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 	plan["objects"], plan["addresses"], plan["confirmed"] = notKnown(objectsType), notKnown(addressesType), notKnown(tftypes.Bool)
 	plan["changes"] = stringsValue(changes.Changes)
 	if !req.State.Raw.IsNull() {
-		plan["id"] = state["id"]
+		plan["id"], plan["holder"] = state["id"], state["holder"]
 		plan.set(terraform.Ready, true)
 		if !changes.Partial {
 			planMembers(plan, changes.Members)

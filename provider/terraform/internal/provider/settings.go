@@ -17,11 +17,6 @@ import (
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
-const (
-	fieldManagerHelp   = `The manager that owns the written fields. Default: "kubeawait".`
-	forceConflictsHelp = "Take over fields that another manager owns."
-)
-
 func attributeName(setting string) string { return strings.ReplaceAll(setting, "-", "_") }
 
 // settingAttributes has one attribute for each of await's settings. HCL turns a bool

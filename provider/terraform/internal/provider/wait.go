@@ -40,10 +40,10 @@ func (waitResource) Schema(ctx context.Context, _ resource.SchemaRequest, resp *
 			"api_version":  schema.StringAttribute{Optional: true, Description: help.APIVersion},
 			"kind":         schema.StringAttribute{Optional: true, Description: help.Kind},
 			"namespace":    schema.StringAttribute{Optional: true, Description: help.WaitNamespace},
-			"name":         schema.StringAttribute{Optional: true, Description: "The name of one object."},
+			"name":         schema.StringAttribute{Optional: true, Description: help.WaitName},
 			"selector":     schema.StringAttribute{Optional: true, Description: help.Selector},
 			"helm_release": schema.StringAttribute{Optional: true, Description: help.HelmRelease},
-			"triggers":     schema.DynamicAttribute{Optional: true, Description: "Any value. When it changes, the wait runs again."},
+			"triggers":     schema.DynamicAttribute{Optional: true, Description: help.Triggers},
 			"addresses":    addressesAttribute(),
 			"secret_data": schema.MapAttribute{
 				ElementType: types.StringType, Computed: true, Sensitive: true, Description: "A Secret's values, as plain text.",
