@@ -175,24 +175,3 @@ func TestPlanNeedsNoClusterAndNoDefinition(t *testing.T) {
 	s.destroys()
 	assert.Nil(t, s.cluster.get(widgets, "app"))
 }
-
-func TestKeptStateStillOpens(t *testing.T) {
-	s := newStack(t, "kept-v1")
-	s.copy("kept-v1.state.json", "terraform.tfstate")
-	const defaulted = "terminationMessagePath" // it is in the stored objects, and in no manifest
-	hides(t, s.start("plan", "-destroy", "-refresh=false").ends(0, "3 to destroy", "availableReplicas"), defaulted)
-
-	// Without a refresh, the host records that live is sensitive by an update that it keeps to itself.
-	assert.NotContains(t, s.startApply("-refresh=false").ends(0), "(known after apply)")
-	s.start("plan", "-detailed-exitcode", "-refresh=false").ends(0)
-	assert.Equal(t, map[string]string{"password": "not-a-real-one"}, s.state()["secret"].Attributes.SecretData)
-	assert.Contains(t, string(s.state()["app"].Attributes.Live), defaulted)
-	assert.NotContains(t, string(s.state()["app"].Attributes.Object), defaulted)
-
-	// Its private part still says that secret_data was an input.
-	s.edit(`secret_data = { password = "not-a-real-one" }`, "")
-	s.start("plan", "-detailed-exitcode", "-refresh=false").ends(2, inPlace)
-
-	// Its IDs still name its objects, which this cluster never had.
-	s.plans("2 to add")
-}

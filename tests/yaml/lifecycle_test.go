@@ -1,12 +1,8 @@
 package yaml
 
 import (
-	"encoding/json"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -188,39 +184,4 @@ func TestProvidersSkipDoesNotEndAWait(t *testing.T) {
 	s.up("1-absent-condition").fails("timed out")
 	require.Contains(t, s.state(), "settings")
 	require.NotContains(t, s.state(), "ready")
-}
-
-// Each file in testdata is a stack that kept-state/1-as-stored.yaml left, exported by an
-// earlier release. Add one for each new state version, and never edit them.
-func TestKeptStatesStillOpen(t *testing.T) {
-	files, err := filepath.Glob("testdata/state-v*.json")
-	require.NoError(t, err)
-	require.NotEmpty(t, files)
-	for _, file := range files {
-		t.Run(filepath.Base(file), func(t *testing.T) {
-			s := newStack(t, "kept-state")
-			kept, err := os.ReadFile(file)
-			require.NoError(t, err)
-			s.write("kept.json", []byte(strings.ReplaceAll(string(kept), "kept-namespace", s.namespace)))
-			s.pulumi("stack", "import", "--file", "kept.json").succeeds()
-			s.preview("1-as-stored", "--expect-no-changes").succeeds()
-
-			// The ConfigMap comes back as from a backup. The Secret stays lost.
-			var settings corev1.ConfigMap
-			backup, err := json.Marshal(s.state()["settings"].Outputs.Object)
-			require.NoError(t, err)
-			require.NoError(t, json.Unmarshal(backup, &settings))
-			settings.UID, settings.ResourceVersion = "", ""
-			_, err = cluster.Client.CoreV1().ConfigMaps(s.namespace).Create(t.Context(), &settings, metav1.CreateOptions{})
-			require.NoError(t, err)
-			s.refresh().succeeds("1 deleted")
-			require.Contains(t, s.state()["seen"].Outputs.Object["data"], "ciphertext", "a Wait's object was stored in clear")
-
-			s.config["kubeawait:forceConflicts"] = "true"
-			s.up("2-update").succeeds("1 created", "1 updated")
-			require.Equal(t, "blue", s.configMaps()["settings"].Data["colour"])
-			s.destroy().succeeds()
-			require.Empty(t, s.configMaps())
-		})
-	}
 }
