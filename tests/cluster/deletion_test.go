@@ -150,6 +150,22 @@ func TestTheWaitForACustomResourceOutlastsThePodsOfAWorkloadThatHasGone(t *testi
 	require.NoError(t, err)
 	_ = resourceClient(set).Delete(d.ctx(), "set", metav1.DeleteOptions{})
 
+	deletionOutlasts(t, d, removed, pod)
+}
+
+func TestTheWaitOutlastsThosePodsAfterAHostsOwnDeleteRequest(t *testing.T) {
+	d := newDeployer(t)
+	d.made(gadgetCRD(d, "size"))
+	cache := d.live(d.made(unawaitedGadget(d, "cache")))
+	set := d.madeBeneath(cache, idleWorkload(d, "StatefulSet", "set"))
+	pod := d.madeBeneath(set, withCleanup(d.object(`apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {nodeSelector: {pool: none}, containers: [{name: app, image: app}]}`)))
+	require.NoError(t, resourceClient(cache).Delete(d.ctx(), "cache", metav1.DeleteOptions{}))
+	_ = resourceClient(set).Delete(d.ctx(), "set", metav1.DeleteOptions{})
+	deletionOutlasts(t, d, cache, pod)
+}
+
+// deletionOutlasts awaits a deletion, and lets the pod go only once the wait has named it.
+func deletionOutlasts(t *testing.T, d deployer, removed, pod *unstructured.Unstructured) {
 	cleanUp := sync.OnceFunc(func() { d.cleansUp(pod) })
 	result, err := d.Waiter().Delete(d.ctx(), removed, await.OnProgress(func(p await.Progress) {
 		if strings.Contains(p.Message, "Pod pod") {
