@@ -3,7 +3,7 @@ version: "2"
 run:
   allow-serial-runners: true
   relative-path-mode: cfg
-  build-tags: [operators] # keeps tests/operators out of make test, but not out of lint
+  build-tags: [operators, install] # they keep tests out of make test, but not out of lint
 
 linters:
   default: standard # includes govet, which runs every analyzer of go vet

@@ -37,7 +37,7 @@ each = @failed=; for module in $(1); do echo "$$module:" $(2); (cd $$module && $
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
 .PHONY: help build command plugins sandbox demo demo-pulumi demo-terraform programs test test-unit test-versions \
-	test-operators test-terraform soak bench lint tidy api api-release docs registry-docs install-providers dist
+	picture compare test-install test-operators test-terraform soak bench lint tidy api api-release docs registry-docs install-providers dist
 
 help: ## List these targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  %-18s %s\n", $$1, $$2 }' Makefile
@@ -58,6 +58,12 @@ sandbox: ## Build bin/sandbox, which runs a throw-away cluster (bin/sandbox up k
 demo: command sandbox ## Await a rollout, then a broken update, on a throw-away cluster
 	@bin/sandbox run -- scripts/demo.sh
 
+picture: command sandbox ## Redraw the README's picture from a real run; needs tmux
+	bin/sandbox run helm -- scripts/picture.sh docs/live-view.svg
+
+compare: command sandbox ## Play the README's comparison with helm --wait and kubectl rollout status
+	@bin/sandbox run helm kubectl -- scripts/compare.sh
+
 demo-pulumi: ## The same through Pulumi
 	@scripts/demo-pulumi.sh
 
@@ -67,7 +73,7 @@ demo-terraform: ## The same through OpenTofu
 programs: ## Fetch the programs that the tests run
 	$(FETCH) etcd kwok pulumi kube-apiserver kubectl tofu helm
 
-test: programs test-unit ## Run every test but those of test-operators and test-terraform
+test: programs test-unit ## Run every test but those of test-operators, test-terraform and test-install
 	go test -vet=off ./await ./apply -run TestSimulation
 	$(call each,$(filter-out . ./tests,$(MODULES)),$(TEST) ./...)
 	cd tests && $(CLUSTER_TEST) ./...
@@ -88,6 +94,9 @@ test-operators: ## Run the tests against cert-manager, JobSet and prometheus-ope
 test-terraform: ## Run the Terraform provider's tests on Terraform, which is not open source; needs micromamba
 	$(FETCH) terraform etcd kube-apiserver kwok
 	cd tests && KUBEAWAIT_TERRAFORM_HOST=terraform $(CLUSTER_TEST) ./terraform
+
+test-install: ## Follow docs/installing.md outside the checkout, with what is committed
+	cd tests && $(CLUSTER_TEST) -timeout 40m -tags install ./manual -run TestInstalling
 
 soak: ## Play 1,000,000 new histories of the engine's simulation (SOAK_ROUNDS of 50,000), 10,000 waits on one Client, and 5,000 histories of releases
 	go test -vet=off -count 1 ./await -run TestOneClientDoesNotGrow

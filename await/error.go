@@ -98,6 +98,9 @@ func (e *Error) Explain() string {
 		lines = append(lines, "  saw "+e.Seen)
 	}
 	for _, cause := range e.Causes {
+		if cause.Event == e.Ref.Kind+" "+e.Ref.Name {
+			cause.Event = "" // the first line has named that object
+		}
 		lines = append(lines, explainCause(cause, strings.Contains(e.Message, cause.Summary))...)
 	}
 	if e.Try != "" {

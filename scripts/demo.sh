@@ -2,11 +2,7 @@
 # The steps of `make demo`, which runs this against a throw-away cluster.
 set -eu
 cd "$(dirname "$0")/.."
-
-case ${KUBECONFIG:-} in
-*/kubeawait-sandbox-*) ;;
-*) echo "demo.sh only runs against the sandbox: use make demo" >&2; exit 2 ;;
-esac
+. scripts/in-sandbox.sh
 
 # step STATUS TITLE ARG... runs kubeawait, which has to exit with STATUS.
 step() {

@@ -52,6 +52,7 @@ func isExcerpt(excerpt, whole string) bool {
 // shows must have been printed. But a slower run prints more of them, and in another order.
 func showsOutput(shown, printed string) bool {
 	isProgress := func(line string) bool { return strings.HasPrefix(line, "[#] ") }
+	printed = strings.ReplaceAll(printed, " --previous", "") // kubectl logs needs it in the moment that a crashing container runs
 	pattern, lines := linesOf(varying.ReplaceAllString(shown, "#")), linesOf(varying.ReplaceAllString(printed, "#"))
 	if slices.ContainsFunc(pattern, func(line string) bool { return isProgress(line) && !slices.Contains(lines, line) }) {
 		return false

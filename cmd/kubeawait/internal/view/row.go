@@ -73,7 +73,7 @@ func rowOf(item apply.Item) row {
 		if strings.Contains(r.progress, r.trouble) {
 			r.trouble, r.progress = r.progress, ""
 		}
-	} else if item.Result.State == "" && !item.Done { // its message says why a request is retried
+	} else if item.Result.State == "" && strings.HasPrefix(r.message, "retrying") {
 		r.trouble, r.troubleKey, r.progress = r.message, r.message, ""
 	}
 	switch {
