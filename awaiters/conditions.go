@@ -53,7 +53,9 @@ func requireTrue(s Snapshot, conditions status.List, conditionTypes ...string) V
 
 func isStale(s Snapshot, c status.Condition) bool { return c.Stale(s.generation()) }
 
-func (s Snapshot) generation() int64 { return status.GenerationToObserve(s.Live, s.NoStatusSubresource) }
+func (s Snapshot) generation() int64 {
+	return status.GenerationToObserve(s.Live, s.NoStatusSubresource)
+}
 
 func staleCondition(s Snapshot, c status.Condition) Verdict {
 	return Unobserved.Because("%s", c.Outdated(status.Generation(s.Live)))
