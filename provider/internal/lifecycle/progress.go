@@ -17,7 +17,7 @@ func (op Operation) WithProgress(options apply.Options, call func(apply.Options)
 	if op.Status == nil {
 		return call(options)
 	}
-	p := &progress{show: op.Status, clock: op.Client.Cluster.Waiter().Clock(), underWay: map[int]string{}, done: map[int]bool{}}
+	p := &progress{show: op.Status, clock: op.Client.Cluster.Waiter().Clock(), underWay: map[int]string{}, done: map[int]bool{}, failed: map[int]bool{}}
 	defer p.flush()
 	options.OnProgress = p.update
 	return call(options)
@@ -30,7 +30,7 @@ type progress struct {
 	mu sync.Mutex
 	// These are by an item's Index. followed is the one whose progress is shown, for as long as it is under way.
 	underWay        map[int]string
-	done            map[int]bool
+	done, failed    map[int]bool
 	total, followed int
 	// cancelFlush is set while a change has yet to be shown.
 	cancelFlush func() bool
@@ -43,6 +43,9 @@ func (p *progress) update(item apply.Item) {
 	switch line := item.Result.String(); {
 	case item.Done:
 		p.done[item.Index] = true
+		if item.Err != nil {
+			p.failed[item.Index] = true
+		}
 		delete(p.underWay, item.Index)
 	case line != "":
 		p.underWay[item.Index] = item.Ref.String() + ": " + line
@@ -64,6 +67,9 @@ func (p *progress) flush() {
 	p.cancelFlush()
 	p.cancelFlush = nil
 	line := fmt.Sprintf("%d of %d objects done", len(p.done), p.total)
+	if len(p.failed) > 0 {
+		line += fmt.Sprintf(", %d failed", len(p.failed))
+	}
 	if len(p.underWay) > 0 {
 		for p.underWay[p.followed] == "" {
 			p.followed = (p.followed + 1) % p.total

@@ -29,11 +29,11 @@ func TestStatusIsShownOnceASecond(t *testing.T) {
 			}
 			time.Sleep(time.Second)
 			synctest.Wait()
-			item.Done = true
+			item.Done, item.Err = true, await.ErrFailed
 			options.OnProgress(item)
 			return apply.Report{}, nil
 		})
 		require.Len(t, lines, 2)
-		assert.Equal(t, []string{"1 of 2 objects done; Job a: step 99", "2 of 2 objects done"}, []string{<-lines, <-lines})
+		assert.Equal(t, []string{"1 of 2 objects done; Job a: step 99", "2 of 2 objects done, 1 failed"}, []string{<-lines, <-lines})
 	})
 }

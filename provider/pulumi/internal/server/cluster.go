@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"net/url"
 	"os"
 	"strings"
 
@@ -22,7 +21,7 @@ import (
 type clusterID struct {
 	// server is the API server's address, in its canonical spelling.
 	server string
-	// authority is a hash of the CA certificate, if the kubeconfig has one. It stays the same behind a tunnel with a new port.
+	// authority is a hash of the CA certificate, if the kubeconfig has one.
 	authority string
 }
 
@@ -31,9 +30,8 @@ func clusterIDOf(config *rest.Config) clusterID {
 	if len(certificate) == 0 && config.CAFile != "" {
 		certificate, _ = os.ReadFile(config.CAFile) // the first request reports a file that cannot be read
 	}
-	if address, err := url.Parse("https://" + id.server); err == nil && len(certificate) > 0 {
-		// One proxy may serve several clusters, each under a path of its own.
-		sum := sha256.Sum256(fmt.Append(nil, address.Path, string(certificate)))
+	if len(certificate) > 0 {
+		sum := sha256.Sum256(certificate)
 		id.authority = fmt.Sprintf("%x", sum[:8])
 	}
 	return id
@@ -42,10 +40,17 @@ func clusterIDOf(config *rest.Config) clusterID {
 // mayDiffer is false if either cluster is not known.
 func (id clusterID) mayDiffer(other clusterID) bool {
 	if id.authority != "" && other.authority != "" {
-		return id.authority != other.authority
+		if id.authority != other.authority {
+			return true
+		}
+		if id.isLocal() && other.isLocal() { // a tunnel may get a new port each time
+			return false
+		}
 	}
 	return id.server != "" && other.server != "" && id.server != other.server
 }
+
+func (id clusterID) isLocal() bool { return strings.HasPrefix(id.server, "localhost:") }
 
 func (id clusterID) value() resource.PropertyValue {
 	return resource.NewPropertyValue(map[string]any{"server": id.server, "authority": id.authority})

@@ -23,6 +23,7 @@ func TestWhichClustersMayDiffer(t *testing.T) {
 		"a tunnel's new port":        {id("https://localhost:1", "ca"), id("https://localhost:2", "ca"), false},
 		"a new cluster in its place": {id("https://localhost:1", "ca"), id("https://localhost:1", "new"), true},
 		"another path of a proxy":    {id("https://a.example/one", "ca"), id("https://a.example/two", "ca"), true},
+		"clusters that share a CA":   {id("https://a.example", "ca"), id("https://b.example", "ca"), true},
 		"a state of 0.1.0":           {clusterID{}, id("https://a.example", "ca"), false},
 	} {
 		assert.Equal(t, c.want, decodeClusterID(c.a.value()).mayDiffer(c.b), name)

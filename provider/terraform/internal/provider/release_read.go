@@ -48,7 +48,7 @@ func (r releaseResource) Read(ctx context.Context, req resource.ReadRequest, res
 		resp.State.RemoveResource(ctx)
 		return
 	case found.Problems != nil:
-		resp.Diagnostics.AddWarning("The release "+stored.String()+" is not ready, or has drifted", "  "+strings.Join(found.Problems, "\n  "))
+		resp.Diagnostics.AddWarning("The refresh found the release "+stored.String()+" unready or drifted", "  "+strings.Join(found.Problems, "\n  "))
 	}
 	setRecord(state, *found.Record)
 	resp.State.Raw = state.as(req.State.Raw)
