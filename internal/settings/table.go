@@ -129,7 +129,7 @@ var table = []setting{
 		example:    "50", parse: parseLogs,
 	},
 	{
-		Definition: Definition{Name: "keep", Values: "`true` or `false`", Help: "If `true`, pruning and deleting a release leave the object; if `false`, other tools' keep marks do not count, and pruning may take even a Namespace, CRD or PVC."},
+		Definition: Definition{Name: "keep", Values: "`true` or `false`", Help: "If `true`, a prune, `delete --release` and `delete -f` leave the object. If `false`, other tools' keep marks do not count, and a prune may delete even a Namespace, CRD or PVC."},
 		example:    "true", parse: boolean(func(v *Values, keep bool) { v.Keep = &keep }),
 	},
 	{
