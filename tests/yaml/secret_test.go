@@ -80,3 +80,19 @@ func TestWaitShowsOnlyIdentityAndStatus(t *testing.T) {
 	s.hides(s.up("2-trigger", "--diff").succeeds("1 updated"))
 	s.hides(s.pulumi("destroy", "--yes", "--skip-preview", "--diff").succeeds())
 }
+
+func TestImportedSecretKeepsTheValuesThatItsCodeLacks(t *testing.T) {
+	s := newStack(t, "secret-import")
+	s.up("1-with-values").succeeds()
+	s.pulumi("state", "delete", "--yes", s.state()["login"].URN).succeeds()
+	id := "apiVersion=v1,kind=Secret,namespace=" + s.namespace + ",name=login"
+	s.hides(s.pulumi("import", objectType, "login", id, "--yes", "--skip-preview", "--protect=false").succeeds("kind: Secret"))
+
+	for _, team := range []string{"a", "b"} {
+		s.config["team"] = team
+		s.hides(s.up("2-as-generated").succeeds("1 updated"))
+		secret, err := cluster.Client.CoreV1().Secrets(s.namespace).Get(t.Context(), "login", metav1.GetOptions{})
+		require.NoError(t, err)
+		require.Equal(t, "first-swordfish", string(secret.Data["password"]))
+	}
+}
