@@ -14,8 +14,8 @@ import (
 	"github.com/kubeawait/kubeawait/tests/sandbox"
 )
 
-// Each file in testdata is a stack that a release has stored, as pulumi stack export gave it, without Pulumi's
-// stack traces. Every later release must open it. Never edit one: for a new stored format, add another.
+// Each file in testdata is a stack that a release has stored, as pulumi stack export gave it, without Pulumi's stack traces.
+// Every later release must open it. Never edit one: for a new stored format, add another.
 
 func keptStack(t *testing.T, folder, file string) *stack {
 	s := newStack(t, folder)

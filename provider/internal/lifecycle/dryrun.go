@@ -23,8 +23,8 @@ import (
 // A plan sees one resource at a time, so any other may first create a namespace, raise a quota or change a policy.
 // Its dry run therefore fails it only for a manifest that does not fit its kind, unless the kind may change too.
 
+// ContactLimit bounds the first request of a dry run, and CheckLimit all of them.
 const (
-	// ContactLimit bounds the first request of a dry run, and CheckLimit all of them.
 	ContactLimit = 10 * time.Second
 	CheckLimit   = 30 * time.Second
 )

@@ -38,7 +38,7 @@ func takenBy(h lifecycle.Host, live *unstructured.Unstructured) string {
 	return ""
 }
 
-// whyNotAdopt returns why Create must refuse an object that exists, or "" to go by its field manager.
+// whyNotAdopt returns why Create must refuse an object that exists, or "" if its field manager decides.
 // That alone would not do: releases and both hosts have the same one by default.
 func whyNotAdopt(h lifecycle.Host, live *unstructured.Unstructured) string {
 	owner := OtherOwner(h, live)

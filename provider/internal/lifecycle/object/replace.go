@@ -35,7 +35,7 @@ func RefuseMove(change apply.Change) *Refusal {
 }
 
 // RefuseReplacement refuses a replacement that would stop a database or lose stored data, unless the manifest asks for it. It returns nil
-// if the host may go by [apply.Replaces]. rerun is the host's command for a run that first refreshes.
+// if the host may follow [apply.Replaces]. rerun is the host's command for a run that first refreshes.
 func RefuseReplacement(change apply.Change, connection await.Connection, rerun string) *Refusal {
 	found := apply.Replaces(change)
 	if len(found.Paths) == 0 || found.Identity || settings.AskedOfProvider(change.New) != 0 {
@@ -47,8 +47,8 @@ func RefuseReplacement(change apply.Change, connection await.Connection, rerun s
 	case "StatefulSet.apps":
 		advice = statefulSetAdvice(change, found.Paths, shell.Connection(connection), rerun)
 	case "PersistentVolumeClaim":
-		advice = "A replacement would delete the claim, and with it the volume's data unless its reclaim policy is Retain. " +
-			"Revert the change, or add a claim of another name and copy the data."
+		advice = "A replacement would delete the PVC, and with it the volume's data unless its reclaim policy is Retain. " +
+			"Revert the change, or add a PVC of another name and copy the data."
 	case "PersistentVolume":
 		advice = "A replacement would delete the volume, and with it its data unless its reclaim policy is Retain. " +
 			"Revert the change, or add a volume of another name and copy the data."
@@ -68,15 +68,15 @@ func statefulSetAdvice(change apply.Change, paths []string, connection shell.Con
 	templates, _ := Path{"spec", "volumeClaimTemplates"}.In(change.Old.Object).([]any)
 	whenDeleted := Path{"spec", "persistentVolumeClaimRetentionPolicy", "whenDeleted"}.In(change.Old.Object)
 	deletesClaims := len(templates) > 0 && whenDeleted == "Delete"
-	effect := "A replacement would stop every pod, and leave the existing claims as they are."
+	effect := "A replacement would stop every pod, and leave the existing PVCs as they are."
 	if deletesClaims {
-		effect = "A replacement would stop every pod and delete the claims, since persistentVolumeClaimRetentionPolicy.whenDeleted is Delete."
+		effect = "A replacement would stop every pod and delete the PVCs, since persistentVolumeClaimRetentionPolicy.whenDeleted is Delete."
 	}
 	switch {
 	case slices.Contains(paths, "spec.volumeClaimTemplates"):
-		how, steps := " To change the template for new claims while the pods run,", resizeCommands(change, templates)
+		how, steps := " To change the template for new PVCs while the pods run,", resizeCommands(change, templates)
 		if len(steps) > 0 {
-			how = " To resize the claims while the pods run, patch each claim (these commands are for the first pod's), then"
+			how = " To resize the PVCs while the pods run, patch each PVC (these commands are for the first pod's), then"
 		}
 		steps = append(steps, shell.Kubectl(change.Stored.Namespace, "delete", []string{"statefulset", change.Stored.Name}, "--cascade=orphan"))
 		for i, step := range steps {
@@ -98,9 +98,9 @@ func resizeCommands(change apply.Change, before []any) (commands []string) {
 			return equal(name.In(old), name.In(template)) && !equal(size.In(old), size.In(template))
 		})
 		if resized && size.In(template) != change.Unknown {
-			claim := fmt.Sprintf("%v-%s-0", name.In(template), change.Stored.Name)
+			pvc := fmt.Sprintf("%v-%s-0", name.In(template), change.Stored.Name)
 			patch := fmt.Sprintf(`{"spec":{"resources":{"requests":{"storage":%s}}}}`, asJSON(size.In(template)))
-			commands = append(commands, shell.Kubectl(change.Stored.Namespace, "patch", []string{"pvc", claim}, "-p", patch))
+			commands = append(commands, shell.Kubectl(change.Stored.Namespace, "patch", []string{"pvc", pvc}, "-p", patch))
 		}
 	}
 	return commands

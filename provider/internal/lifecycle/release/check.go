@@ -72,7 +72,7 @@ func Check(ctx context.Context, op lifecycle.Operation, p Plan) error {
 	if fatal == nil {
 		return nil
 	}
-	return &lifecycle.Failures{fatal}
+	return &lifecycle.Failures{All: fatal}
 }
 
 // checkCreation warns if a new resource's release exists, and reports whether the Create will go on with it.

@@ -64,7 +64,7 @@ func refuseExisting(ctx context.Context, op lifecycle.Operation, r Resource, hel
 	return true, err
 }
 
-// HeldError is the refusal to create or update a release that is someone else's.
+// HeldError is the refusal to create or update a release that another stack or program manages.
 type HeldError struct {
 	ID ID
 	// Stored says that it was the resource's before.

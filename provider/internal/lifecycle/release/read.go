@@ -80,7 +80,7 @@ func statusOptions(op lifecycle.Operation, r Resource, held contents.Contents) a
 	return options
 }
 
-// status compares the objects with their manifests. Without those, or if they no longer fit the cluster, it goes by the inventory.
+// status compares the objects with their manifests. Without those, or if they no longer fit the cluster, it checks the objects in the inventory.
 func status(ctx context.Context, op lifecycle.Operation, r Resource, held contents.Contents) (_ apply.Report, compared bool, _ error) {
 	options := statusOptions(op, r, held)
 	look := func(held contents.Contents, limit time.Duration) (apply.Report, error) {
@@ -113,7 +113,7 @@ func isUnchecked(item apply.Item) bool {
 	return !item.Outdated && (lifecycle.CannotTell(item.Err) || errors.As(item.Err, &failure))
 }
 
-// refreshed returns the record with what a look has found. What it could not find out stays as it was.
+// refreshed returns the record with what a refresh has found. What it could not find out stays as it was.
 func refreshed(r Resource, held contents.Contents, report apply.Report, compared bool) Found {
 	record, earlier := r.Record, membersByObject(r.Record.Members)
 	found, listed := Found{Record: &record}, map[string]bool{}

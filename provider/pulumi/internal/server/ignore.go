@@ -29,7 +29,7 @@ func (paths ignoredPaths) reset(echoed, news resource.PropertyMap) {
 	}
 }
 
-// cover reports whether a field of what is written is ignored. A Secret's key goes by the
+// cover reports whether a field of what is written is ignored. A Secret's key is matched by the
 // input that has it, or else by the one that had it. old and news are the inputs, as JSON.
 func (paths ignoredPaths) cover(field object.Path, old, news any) bool {
 	if len(field) == 2 && (field[0] == "data" || field[0] == "stringData") {

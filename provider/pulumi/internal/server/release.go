@@ -143,7 +143,7 @@ func (r releases) delete(ctx context.Context, op operation) (*emptypb.Empty, err
 	return &emptypb.Empty{}, op.Failed(op.firstFailure(release.Delete(ctx, op.cluster, r.stored(op.old))))
 }
 
-// withAdvice adds what a Pulumi user can do about a release that is someone else's.
+// withAdvice adds what a Pulumi user can do about a release that another stack or program manages.
 func (r releases) withAdvice(op operation, err error) error {
 	var held *release.HeldError
 	if !errors.As(err, &held) {

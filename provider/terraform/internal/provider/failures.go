@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/terraform-plugin-framework/diag"
+	"github.com/hashicorp/terraform-plugin-framework/path"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
@@ -22,6 +23,18 @@ func reportFailures(err error, next string, diags *diag.Diagnostics) {
 		}
 		diags.AddError(told.Summary(), strings.Trim(detail+"\n\n"+next, "\n"))
 		next = ""
+	}
+}
+
+// reportProblems reports each mistake in a resource's inputs at its attribute.
+func reportProblems(problems []lifecycle.Problem, diags *diag.Diagnostics) {
+	for _, problem := range problems {
+		name, _, _ := strings.Cut(problem.Field, ".")
+		if problem.Sensitive { // at the attribute, the host would quote its lines
+			diags.AddError("Invalid "+name, problem.Message)
+		} else {
+			diags.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message)
+		}
 	}
 }
 

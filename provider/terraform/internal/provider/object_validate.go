@@ -35,14 +35,7 @@ func (objectResource) ValidateConfig(_ context.Context, req resource.ValidateCon
 
 	inputs := lifecycle.Inputs{Manifest: manifest, SecretDataField: "secret_data", Unknown: unknown}
 	inputs.SecretData, _ = toJSON(config["secret_data"]).(map[string]any)
-	for _, problem := range inputs.Problems() {
-		name, _, _ := strings.Cut(problem.Field, ".")
-		if problem.Sensitive { // at the attribute, the host would quote its lines
-			resp.Diagnostics.AddError("Invalid "+name, problem.Message)
-		} else {
-			resp.Diagnostics.AddAttributeError(path.Root(name), "Invalid "+name, problem.Message)
-		}
-	}
+	reportProblems(inputs.Problems(), &resp.Diagnostics)
 }
 
 // restoreNullKeys puts back the keys that [toJSON] has left out of a Secret. One into which a value has slipped is among them.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 
-	"github.com/hashicorp/terraform-plugin-framework/path"
 	"github.com/hashicorp/terraform-plugin-framework/resource"
 	"github.com/hashicorp/terraform-plugin-framework/resource/schema"
 	"github.com/hashicorp/terraform-plugin-framework/types"
@@ -68,13 +67,7 @@ func (releaseResource) ValidateConfig(_ context.Context, req resource.ValidateCo
 	validateSettings(config, &resp.Diagnostics)
 	refuseEmpty(config, &resp.Diagnostics, "name", "namespace", "field_manager")
 	given := release.Resource{ID: release.ID{Namespace: config.text("namespace"), Name: config.text("name")}, Texts: textsOf(config)}
-	for _, problem := range given.Problems() {
-		if problem.Sensitive { // at the attribute, the host would quote its lines
-			resp.Diagnostics.AddError("Invalid "+problem.Field, problem.Message)
-		} else {
-			resp.Diagnostics.AddAttributeError(path.Root(problem.Field), "Invalid "+problem.Field, problem.Message)
-		}
-	}
+	reportProblems(given.Problems(), &resp.Diagnostics)
 }
 
 // textsOf leaves out a null, which is how HCL writes an optional item.

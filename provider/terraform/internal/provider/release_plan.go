@@ -52,28 +52,33 @@ func (r releaseResource) ModifyPlan(ctx context.Context, req resource.ModifyPlan
 		return
 	}
 	plan["objects"], plan["addresses"], plan["confirmed"] = notKnown(objectsType), notKnown(addressesType), notKnown(tftypes.Bool)
-	plan["changes"] = stringsValue(changes.Changes)
-	if !req.State.Raw.IsNull() {
+	isUpdate := !req.State.Raw.IsNull()
+	if isUpdate {
 		plan["id"], plan["holder"] = state["id"], state["holder"]
 		plan.set(terraform.Ready, true)
 		if !changes.Partial {
 			planMembers(plan, changes.Members)
 		}
 	}
-	mayProveUnchanged := !req.State.Raw.IsNull() && !stored.Record.NeedsRun() && config["manifests"].Equal(state["manifests"]) && !req.Config.Raw.IsFullyKnown()
-	if mayProveUnchanged { // and then the second plan has no changes
-		plan["changes"] = notKnown(stringsType)
-	} else if changes.Partial || !r.provider.config.known("field_manager") || !config.known("field_manager") || !config.known("take_ownership") || !config.known("no_hooks") {
-		plan["changes"] = notKnown(stringsType)
-		if changes.Changes != nil {
-			resp.Diagnostics.AddWarning("Some inputs of the release are not known until apply",
-				"As far as they are, the run will\n  "+strings.Join(changes.Changes, "\n  "))
-		}
+	plan["changes"] = notKnown(stringsType)
+	switch {
+	case isUpdate && !stored.Record.NeedsRun() && config["manifests"].Equal(state["manifests"]) && !req.Config.Raw.IsFullyKnown():
+		// The unknown values may prove unchanged, and then the second plan has no changes.
+	case !changes.Partial && r.canListChanges(config):
+		plan["changes"] = stringsValue(changes.Changes)
+	case changes.Changes != nil:
+		resp.Diagnostics.AddWarning("Some inputs of the release are not known until apply",
+			"As far as they are, the run will\n  "+strings.Join(changes.Changes, "\n  "))
 	}
 	resp.Plan.Raw = plan.as(resp.Plan.Raw)
 	if hasCluster {
 		reportCheck(release.Check(ctx, op, changes), &resp.Diagnostics)
 	}
+}
+
+// canListChanges reports whether the inputs are known that decide, beside the manifests, what is written and which hooks run.
+func (r releaseResource) canListChanges(config attributes) bool {
+	return r.provider.config.known("field_manager") && config.known("field_manager") && config.known("take_ownership") && config.known("no_hooks")
 }
 
 // hasNewManager sees a change of the provider's field manager, which the host cannot.
