@@ -2,6 +2,8 @@ package kube
 
 import (
 	"context"
+	"errors"
+	"strings"
 	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
@@ -35,18 +37,24 @@ func (c *Cluster) MayRetry(elapsed time.Duration) bool {
 	return c.Reached() || elapsed < FirstContact || c.login.StalledWithin(FirstContact)
 }
 
-// Read makes a request that changes nothing, within a time limit. A restarting API server first refuses connections, and then
-// answers Forbidden until it has loaded its roles. So a Forbidden that closely follows a refused connection is made a transient error.
-func (c *Cluster) Read(ctx context.Context, clk clock.Clock, limit time.Duration, request func(context.Context) error) error {
+// Request makes a request once, within a time limit. A restarting API server first refuses connections, and then answers
+// Forbidden until it has loaded its roles. So a Forbidden that closely follows a refused connection is made a transient error,
+// unless it is an admission webhook's.
+func (c *Cluster) Request(ctx context.Context, clk clock.Clock, limit time.Duration, request func(context.Context) error) error {
 	err := transport.Within(ctx, clk, limit, request)
 	switch down := c.lastDown.Load(); {
 	case utilnet.IsConnectionRefused(err):
 		c.lastDown.Store(ptr.To(clk.Now()))
-	case apierrors.IsForbidden(err) && down != nil && clk.Since(*down) < restartTime:
-		return apierrors.NewServiceUnavailable("the API server may be restarting: " + err.Error())
+	case apierrors.IsForbidden(err) && down != nil && clk.Since(*down) < restartTime && !strings.Contains(err.Error(), "admission webhook"):
+		return restartError{apierrors.NewServiceUnavailable("the API server may be restarting: " + err.Error())}
 	}
 	return err
 }
+
+type restartError struct{ *apierrors.StatusError }
+
+// MayBeRestarting reports whether an error is one that [Cluster.Request] has made of a Forbidden. Those cease within seconds.
+func MayBeRestarting(err error) bool { return errors.As(err, &restartError{}) }
 
 // ResolveAnyVersion finds the resource of an object that may exist already, and so may live on
 // in another version of its kind.

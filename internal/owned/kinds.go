@@ -42,14 +42,14 @@ func (f *Finder) kindsIn(ctx context.Context, scope Scope) []kube.Resource {
 	}
 	// If discovery fails, the built-in kinds must do.
 	var versions []schema.GroupVersion
-	_ = f.cluster.Read(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
+	_ = f.cluster.Request(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
 		versions, err = discovery.GroupVersions(ctx)
 		return err
 	})
 	versions = kindred(versions, scope.Group)
 	lists := make([][]metav1.APIResource, len(versions))
 	inParallel(len(versions), func(i int) {
-		_ = f.cluster.Read(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
+		_ = f.cluster.Request(ctx, f.clock, customListTimeout, func(ctx context.Context) (err error) {
 			lists[i], err = discovery.Resources(ctx, versions[i])
 			return err
 		})
@@ -94,7 +94,7 @@ func (f *Finder) listKind(ctx context.Context, kind kube.Resource, namespace str
 	}
 	options := metav1.ListOptions{Limit: pageSize}
 	for {
-		err := f.cluster.Read(ctx, f.clock, limit, func(ctx context.Context) error {
+		err := f.cluster.Request(ctx, f.clock, limit, func(ctx context.Context) error {
 			page, err := list(ctx, options)
 			if err != nil {
 				return err

@@ -67,7 +67,7 @@ func untilServed(err error, elapsed time.Duration) bool {
 // unlessBroken retries transient errors, but gives up on an API that keeps failing, as one does whose
 // own server or conversion webhook is down.
 func unlessBroken(err error, elapsed time.Duration) bool {
-	broken := apierrors.IsServiceUnavailable(err) || apierrors.IsInternalError(err)
+	broken := apierrors.IsServiceUnavailable(err) && !kube.MayBeRestarting(err) || apierrors.IsInternalError(err)
 	return retry.Transient(err) && (!broken || elapsed < gracePeriod)
 }
 

@@ -13,7 +13,6 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/clock"
 	"github.com/kubeawait/kubeawait/internal/kube"
-	"github.com/kubeawait/kubeawait/internal/kube/transport"
 	"github.com/kubeawait/kubeawait/internal/shared"
 	"github.com/kubeawait/kubeawait/retry"
 )
@@ -94,7 +93,7 @@ func (c connection) try(ctx context.Context, send func(context.Context) error) e
 	if c.interactive || c.cluster.Reached() {
 		limit = core.RequestTimeout
 	}
-	err := transport.Within(ctx, c.clock, limit, send)
+	err := c.cluster.Request(ctx, c.clock, limit, send)
 	if err == nil || meta.IsNoMatchError(err) {
 		c.cluster.MarkReached()
 	}

@@ -43,7 +43,7 @@ func (s *Source) crd(ctx context.Context, resource schema.GroupVersionResource) 
 	return s.crds.reads.Do(ctx, resource, func() (crd, error) {
 		found := crd{read: s.Clock.Now()}
 		var object *unstructured.Unstructured
-		err := s.Cluster.Read(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
+		err := s.Cluster.Request(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
 			object, err = s.Cluster.Dynamic.Resource(resources.CRDs).Get(ctx, resource.GroupResource().String(), metav1.GetOptions{})
 			return err
 		})

@@ -57,7 +57,7 @@ func (s *Source) Sample(ctx context.Context, at Location) {
 		if s.Reports(at) == awaiters.ReportsReadiness || !listed.IsZero() && s.Clock.Since(listed) < sampleLifetime {
 			return done, nil
 		}
-		return done, s.Cluster.Read(ctx, s.Clock, requestTimeout, func(ctx context.Context) error {
+		return done, s.Cluster.Request(ctx, s.Clock, requestTimeout, func(ctx context.Context) error {
 			client, few := s.Cluster.Dynamic.Resource(at.GroupVersionResource), metav1.ListOptions{Limit: sampleSize}
 			list, err := client.List(ctx, few)
 			if apierrors.IsForbidden(err) && at.Namespace != "" {

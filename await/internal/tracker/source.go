@@ -88,7 +88,7 @@ func (s *Source) Locate(ctx context.Context, given *unstructured.Unstructured, o
 	if options.AnyVersion {
 		resolve = s.Cluster.ResolveAnyVersion
 	}
-	err := s.Cluster.Read(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
+	err := s.Cluster.Request(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
 		at.Resource, err = resolve(ctx, given.GroupVersionKind())
 		if err != nil {
 			return err
@@ -133,7 +133,7 @@ func (s *Source) Read(ctx context.Context, given *unstructured.Unstructured, at 
 
 // get returns nil if the API server says that there is no such object.
 func (s *Source) get(ctx context.Context, at Location) (live *unstructured.Unstructured, err error) {
-	err = s.Cluster.Read(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
+	err = s.Cluster.Request(ctx, s.Clock, requestTimeout, func(ctx context.Context) (err error) {
 		live, err = s.Cluster.Dynamic.Resource(at.GroupVersionResource).Namespace(at.Namespace).Get(ctx, at.Name, metav1.GetOptions{})
 		if kube.IsAbsent(err) {
 			live, err = nil, nil

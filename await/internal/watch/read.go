@@ -35,7 +35,7 @@ func (h *Hub) read(ctx context.Context, q Query, byGet bool) reading {
 	if q.Key().narrowing == (narrowing{}) {
 		options.Limit, timeout = pageSize, wideReadTimeout
 	}
-	err := h.cluster.Read(ctx, h.clock, timeout, func(ctx context.Context) error {
+	err := h.cluster.Request(ctx, h.clock, timeout, func(ctx context.Context) error {
 		keep := func(object metav1.Object) {
 			h.times.estimate(object, h.clock.Now())
 			objects = append(objects, q.convert(object))
