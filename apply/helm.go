@@ -3,7 +3,9 @@ package apply
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -20,7 +22,8 @@ import (
 // A pending revision is awaited first, until ctx ends or for ten minutes if it has no deadline.
 // A failed one is [await.ErrFailed], and the report then has the present status of its objects. A release that
 // is missing or uninstalled is [await.ErrGone], one that cannot be decoded is [await.ErrInvalid], and
-// a revision that a later one replaces during the call is [await.ErrSuperseded].
+// a revision that a later one replaces during the call is [await.ErrSuperseded]. So is a workload whose pod
+// template someone changes meanwhile, other than by adding to it.
 //
 // The first item of the report is the Secret that stores the revision, unless that was
 // deployed from the start and needs no warning.
@@ -54,16 +57,21 @@ func (c *Client) WaitHelm(ctx context.Context, name string, options Options) (Re
 		c.lookAtRevision(ctx, b, inputs, options)
 		return finish(ctx, b, nil)
 	}
+	verify := sync.OnceValue(func() error { return rel.Verify(ctx, rev) })
 	for i, task := range addTasks(ctx, b, inputs) {
 		task.Record(batch.Outcome{Wait: func(ctx context.Context, extra ...await.Option) (await.Result, error) {
-			return c.awaitWritten(ctx, task, inputs[i], options.Until, slices.Concat(options.Await, extra))
+			result, err := c.awaitWritten(ctx, task, inputs[i], options.Until, slices.Concat(options.Await, extra))
+			if errors.Is(err, await.ErrSuperseded) && errors.Is(verify(), await.ErrSuperseded) {
+				err = verify() // it names the revision that made the change
+			}
+			return result, err
 		}})
 	}
 	b.Wait()
 	if b.Failed() {
 		return finish(ctx, b, nil)
 	}
-	return finish(ctx, b, rel.Verify(ctx, rev))
+	return finish(ctx, b, verify())
 }
 
 // StatusHelm reports, without waiting, the newest revision of a Helm release and the health of its objects.

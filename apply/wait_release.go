@@ -8,6 +8,7 @@ import (
 	"github.com/kubeawait/kubeawait/apply/internal/core"
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
+	"github.com/kubeawait/kubeawait/internal/shared"
 )
 
 // waitForRelease awaits the objects that the release's last apply listed.
@@ -54,8 +55,9 @@ func checkReleaseGoal(goal Goal) error {
 }
 
 // awaitWritten is awaitGoal for an object whose writer has finished. If it is absent, nothing will create it, so the wait ends.
+// So it does if someone changes what the object runs.
 func (c *Client) awaitWritten(ctx context.Context, task *batch.Task, in core.Input, goal Goal, options []await.Option) (await.Result, error) {
-	ref := in.ServedRef()
+	ctx, ref := shared.AfterWrite(ctx), in.ServedRef()
 	result, missing, err := awaitGoalOrStop(ctx, c.waiter, ref, goal, options, func(progress await.Progress) bool {
 		if progress.State == awaiters.Missing {
 			return true

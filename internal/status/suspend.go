@@ -27,7 +27,7 @@ func NeedsManagedFields(u *unstructured.Unstructured) bool {
 	entries, _ := Field(u.Object, "metadata", "managedFields").([]any)
 	managers := 0
 	for _, entry := range entries {
-		if Field(entry, "fieldsV1", "f:spec", "f:template", "f:spec") != nil {
+		if Field(entry, "fieldsV1", "f:spec", "f:template") != nil {
 			managers++
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/tests/internal/app"
 	"github.com/kubeawait/kubeawait/tests/sandbox"
@@ -44,6 +45,34 @@ func (u commandUser) awaitsAHelmRelease() {
 	run = u.run(1, "", "wait --helm-release app --set fail-fast=1s -o json")
 	assert.Contains(u, run.stderr.String(), "    [redacted]\n")
 	assert.NotContains(u, run.stderr.String()+run.stdout.String(), sandbox.CrashLog)
+}
+
+// isNotFooledByARollback has someone else go back to the earlier image, as kubectl rollout undo does.
+func (u commandUser) isNotFooledByARollback() {
+	for number, wait := range []string{"wait --release shop", "wait --helm-release app"} {
+		stuck := webYAML(sandbox.ImageNeverReady)
+		u.run(0, webYAML(sandbox.ImageHealthy), "apply -f - --release shop --force-conflicts")
+		u.run(0, stuck, "apply -f - --release shop --force-conflicts --set skip=true")
+		u.storesHelmRevision(number+1, "deployed", stuck)
+		strict, following := u.start("", wait+" --verbose").says("Progressing"), u.start("", wait+" --verbose --set superseded=follow").says("Progressing")
+
+		undo := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/template/spec/containers/0/image", "value": %q}]`, sandbox.ImageHealthy)
+		_, err := cluster.Client.AppsV1().Deployments(u.namespace).Patch(u.Context(), "web", types.JSONPatchType, undo, metav1.PatchOptions{})
+		require.NoError(u, err)
+		assert.Contains(u, strict.exits(1).stderr.String(), "was superseded")
+		following.exits(0)
+	}
+
+	// The rollback of a write that only removed something adds to the template, as a sidecar's injector does.
+	stuck := webYAML(sandbox.ImageNeverReady)
+	withArgs := func(args string) string { return strings.Replace(stuck, "name: app,", "name: app, args: ["+args+"],", 1) }
+	const apply = "apply -f - --force-conflicts --set wait-for=jsonpath={.status.updatedReplicas}=1"
+	u.run(0, withArgs("old"), apply)
+	u.run(0, stuck, apply)
+	u.storesHelmRevision(3, "deployed", stuck)
+	run := u.start("", "wait --helm-release app --verbose").says("Progressing")
+	u.run(0, withArgs("old"), apply)
+	assert.Contains(u, run.exits(1).stderr.String(), "was superseded")
 }
 
 func (u commandUser) awaitsARelease() {

@@ -36,6 +36,7 @@ func TestCommand(t *testing.T) {
 		"wait for a Helm release":      commandUser.awaitsAHelmRelease,
 		"wait for a release":           commandUser.awaitsARelease,
 		"release":                      commandUser.keepsARelease,
+		"rollback":                     commandUser.isNotFooledByARollback,
 		"what a release keeps":         commandUser.isToldWhatStays,
 		"failed download":              commandUser.losesNothingToAFailedDownload,
 		"diff":                         commandUser.seesADiff,
