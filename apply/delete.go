@@ -16,7 +16,8 @@ import (
 )
 
 // Delete deletes the given objects or, if there are none, all objects of Options.Release and then its inventory.
-// It waits until they are gone. An object that is already absent is not an error.
+// It waits until they are gone. An object that is already absent is not an error, but what is left of a custom
+// resource's dependents is still awaited.
 //
 // A chart's pre-delete and post-delete hooks among the objects run before and after the rest are deleted. For a release,
 // the hooks come from [HostState.Manifests]. Without those, each hook is reported as [Skipped], with a warning.
@@ -77,12 +78,14 @@ func (c *Client) deleteObjects(ctx context.Context, inputs []core.Input, options
 	err := runner.runAll(ctx, p.Pre)
 	if err == nil {
 		d.noteUninstall(ctx, inputs, tasks)
-		d.deleteAll(ctx, inputs, tasks, p.Main)
+		err = d.deleteAll(ctx, inputs, tasks, p.Main)
+	}
+	if err == nil {
 		d.batch.Wait()
 		err = runner.runAll(ctx, p.Post)
 	}
 	if err == nil {
-		d.deleteAll(ctx, inputs, tasks, p.Last)
+		err = d.deleteAll(ctx, inputs, tasks, p.Last)
 	}
 	return finish(ctx, d.batch, err)
 }

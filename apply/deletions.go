@@ -2,6 +2,7 @@ package apply
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/hooks"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/secret"
 	"github.com/kubeawait/kubeawait/internal/settings"
 )
@@ -26,7 +28,10 @@ type deletions struct {
 }
 
 // deleteAll deletes the chosen inputs, which have been read, whatever their marks. It returns without waiting for the last of them.
-func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*batch.Task, chosen []int) {
+func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*batch.Task, chosen []int) error {
+	if err := d.findFormer(ctx, inputs, chosen); err != nil {
+		return err
+	}
 	for _, i := range chosen {
 		if in := inputs[i]; in.Live != nil && in.Manifest.GetAnnotations() == nil {
 			inputs[i] = withLiveSettings(ctx, in, tasks[i])
@@ -39,12 +44,46 @@ func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*
 			if err != nil {
 				return batch.Failure(err)
 			}
-			if !requested {
+			if !requested && resources.BuiltIn(inputs[i].Kind().Group) { // a custom resource may have left dependents
 				return absent(inputs[i])
 			}
 		}
 		return d.deleted(inputs[i])
 	})
+	return nil
+}
+
+// findFormer gives a Live object, in place, to the chosen custom resources that are gone while their dependents are not.
+// Their deletion is not over, so they are ordered and awaited as if they still existed.
+func (d deletions) findFormer(ctx context.Context, inputs []core.Input, chosen []int) error {
+	if d.options.DryRun {
+		return nil
+	}
+	gone, _ := core.Partition(chosen, func(i int) bool { return inputs[i].Live == nil })
+	return core.Each(gone, func(i int) (err error) {
+		inputs[i], err = d.client.writer.Former(ctx, inputs[i])
+		return err
+	})
+}
+
+// finishEarlier awaits the dependents of the removal's custom resources that are gone already, and reports on all absent candidates.
+// That comes first, since the dependents may need a controller that is yet to be deleted, and a repeat needs the inventory.
+func (d deletions) finishEarlier(ctx context.Context, removal *release.Removal, tasks []*batch.Task) error {
+	candidates := removal.Inputs()
+	inputs := slices.Concat(candidates, removal.Gone())
+	gone, _ := core.Partition(core.Active(inputs), func(i int) bool { return inputs[i].Live == nil })
+	if err := d.findFormer(ctx, inputs, gone); err != nil {
+		return err
+	}
+	for _, i := range gone {
+		if i < len(candidates) {
+			tasks[i].Record(d.deleted(inputs[i]))
+		} else if inputs[i].Live != nil {
+			d.batch.Add(inputs[i].Ref).Record(d.deleted(inputs[i]))
+		}
+	}
+	d.batch.Wait()
+	return nil
 }
 
 // remove carries out a prune or the deletion of a release, and reports on each candidate. Before each round of
@@ -52,11 +91,13 @@ func (d deletions) deleteAll(ctx context.Context, inputs []core.Input, tasks []*
 func (d deletions) remove(ctx context.Context, removal *release.Removal, next func([]core.Input) error) error {
 	inputs := removal.Inputs()
 	tasks := addTasks(ctx, d.batch, inputs)
+	if err := d.finishEarlier(ctx, removal, tasks); err != nil {
+		return err
+	}
 	order := plan.Removal{Inputs: inputs}
 	for i, in := range inputs {
 		switch {
 		case in.Live == nil:
-			tasks[i].Record(absent(in))
 		case removal.WhyKept(i) != "":
 			tasks[i].Record(d.kept(ctx, removal.WhyKept(i)))
 		default:

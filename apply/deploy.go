@@ -153,7 +153,7 @@ func (d deploy) prune(ctx context.Context) error {
 	if err != nil || removal == nil {
 		return err
 	}
-	if len(removal.Inputs()) == 0 {
+	if len(removal.Inputs())+len(removal.Gone()) == 0 {
 		ctx = brief
 	}
 	return deletions{d.client, d.options, d.batch, Pruned}.remove(ctx, removal, func([]core.Input) error { return nil })

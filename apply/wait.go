@@ -28,6 +28,7 @@ var errStopped = errors.New("the object is no longer awaited")
 //
 // With no objects, it awaits those in the inventory of Options.Release, once the last apply has finished writing.
 // An object that is then absent is [await.ErrGone]. One that the apply did not write is [ErrOutdated], as is a missing inventory.
+// A workload whose pod template someone changes meanwhile, other than by adding to it, is [await.ErrSuperseded].
 func (c *Client) Wait(ctx context.Context, objects []*unstructured.Unstructured, options Options) (Report, error) {
 	switch {
 	case len(objects) == 0 && options.Release != "":
@@ -131,7 +132,11 @@ func (c *Client) prepareWait(ctx context.Context, objects []*unstructured.Unstru
 		if err != nil {
 			return nil, err
 		}
-		return c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+		inputs, err = c.reader.ReadAll(ctx, inputs, core.Active(inputs), false)
+		if err != nil {
+			return nil, err
+		}
+		return inputs, deletions{client: c}.findFormer(ctx, inputs, core.Active(inputs))
 	}
 	return nil, invalid("there is no goal %d to wait for", options.Until)
 }

@@ -150,6 +150,7 @@ type RemoveOptions struct {
 // Remove asks for an object's deletion, and does not wait for it. If the object has
 // a UID, no other object of its name is touched. Remove returns what to pass to
 // [await.Client.Delete] of this Client's [Client.Waiter], or nil if the object is already gone.
+// A custom resource counts as gone only once no owner reference names it, so that a repeated deletion still awaits its dependents.
 //
 // A bad setting is refused, unless the object has a resourceVersion and so came from the cluster. Then the wait warns of it.
 func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, options RemoveOptions) (*unstructured.Unstructured, error) {
@@ -170,11 +171,15 @@ func (c *Client) Remove(ctx context.Context, object *unstructured.Unstructured, 
 		in.Live = core.ShallowCopy(object)
 		in.Live.SetNamespace(in.Ref.Namespace)
 	}
-	if err != nil || in.Live == nil || object.GetUID() != "" && object.GetUID() != in.Live.GetUID() {
-		return nil, err
-	}
 	in.Settings.Propagation = cmp.Or(in.Settings.Propagation, options.Propagation)
-	if requested, err := c.writer.Delete(ctx, in, false); !requested {
+	requested := false
+	if err == nil && in.Live != nil && (object.GetUID() == "" || object.GetUID() == in.Live.GetUID()) {
+		requested, err = c.writer.Delete(ctx, in, false)
+	}
+	if err == nil && !requested {
+		in, err = c.writer.Former(ctx, in)
+	}
+	if err != nil || in.Live == nil {
 		return nil, err
 	}
 	return deletedObject(in), nil

@@ -6,6 +6,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubeawait/kubeawait/await/internal/dependents"
 	"github.com/kubeawait/kubeawait/await/internal/judge"
@@ -15,7 +17,10 @@ import (
 	"github.com/kubeawait/kubeawait/internal/owners"
 	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/settings"
+	"github.com/kubeawait/kubeawait/retry"
 )
+
+const cannotList = "it is gone, but what it owned cannot be listed: %w"
 
 // Delete blocks until an object is gone. Call it after your delete request: it sends none, and never removes a finalizer.
 // It waits for the object's UID to go, so a new object of the same name does not hold it up. If object has no UID,
@@ -25,6 +30,9 @@ import (
 // made the request, one of the resource's workloads may be gone before Delete sees it. So Delete also waits for the
 // namespace's pods that have just lost their owner, for their grace period. If they outlast that, or if RBAC does not allow
 // listing pods or workloads, the success has a warning and is not confirmed.
+//
+// If a custom resource has no UID and is gone already, Delete waits for the objects whose owner references still name it,
+// and for what those own.
 func (c *Client) Delete(ctx context.Context, object runtime.Object, options ...Option) (Result, error) {
 	return c.await(ctx, object, options, deletion)
 }
@@ -47,10 +55,30 @@ func deletion(r request) operation {
 // It also reports whether what it owned was noted at all.
 func (w *wait) knownLineage() (_ owners.Lineage, noted bool) {
 	written, _ := w.tracker.Objects()
-	if written.GetUID() == "" || w.op.skips(w.settings) || w.settings.Propagation == metav1.DeletePropagationOrphan {
+	if !w.awaitsDependents() || written.GetUID() == "" {
 		return nil, false
 	}
 	return w.client.owned.Lineage(written.GetUID())
+}
+
+func (w *wait) awaitsDependents() bool {
+	return w.op.awaitsDependents && !w.op.skips(w.settings) && w.settings.Propagation != metav1.DeletePropagationOrphan
+}
+
+// findFormerLineage is for an object that was gone before its UID was known. It sets the lineage if dependents are left.
+func (w *wait) findFormerLineage(ctx context.Context) *outcome {
+	var uid types.UID
+	err := retry.Do(w.limited(ctx), w.client.clock, retry.Transient, func(ctx context.Context) (err error) {
+		uid, err = w.client.owned.Former(ctx, w.at.Resource, w.at.Namespace, w.at.Name)
+		return err
+	})
+	if err != nil {
+		return ptr.To(unobservable(ctx, w.at, fmt.Errorf(cannotList, err)))
+	}
+	if uid != "" {
+		w.lineage, w.lineageNoted = w.client.owned.Lineage(uid)
+	}
+	return ptr.To(w.op.gone(""))
 }
 
 // awaitDependents gives the outcome for an object that is gone, in the time that is left.
@@ -68,7 +96,7 @@ func (w *wait) awaitDependents(ctx context.Context) *outcome {
 	case cancelled(ctx):
 		return &outcome{verdict: v, reason: context.Canceled}
 	case err != nil:
-		return &outcome{verdict: v, reason: ErrUnobservable, cause: fmt.Errorf("it is gone, but what it owned cannot be listed: %w", err)}
+		return &outcome{verdict: v, reason: ErrUnobservable, cause: fmt.Errorf(cannotList, err)}
 	}
 	return &outcome{verdict: v, reason: ErrTimeout, timeout: w.settings.Timeout}
 }

@@ -11,6 +11,8 @@ import (
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/await/awaittest"
+	"github.com/kubeawait/kubeawait/internal/kube"
+	"github.com/kubeawait/kubeawait/internal/shared"
 )
 
 func dependentOf(owners ...object) func(object) {
@@ -191,4 +193,50 @@ func TestManyDeletionsShareTheListsOfDependents(t *testing.T) {
 		}
 		require.LessOrEqual(sc.t, lists, 3)
 	})
+}
+
+func TestARepeatedDeletionAwaitsTheDependentsThatNameTheResource(t *testing.T) {
+	stage(t, func(sc scene) {
+		deployment := sc.Put(plain("apps/v1", "Deployment", "web", dependentOf(deletedCache(sc, "c"))))
+		pod := sc.Put(plain("v1", "Pod", "web-a", dependentOf(deployment)))
+		service := sc.Put(plain("v1", "Service", "db", dependentOf(deletedCache(sc, "c"))))
+		sc.Put(plain("v1", "Pod", "of-another-name", dependentOf(deletedCache(sc, "d"))))
+		sc.Put(plain("v1", "Pod", "of-another-kind", dependentOf(sc.Put(plain("other.io/v1", "Cache", "c")))))
+		wait := sc.start(sc.client.Delete, plain("example.com/v1", "Cache", "c"))
+		require.Equal(sc.t, "it is gone, but not all that it owned: Pod web-a, Deployment web, Service db", wait.waiting().Message)
+
+		sc.Put(plain("v1", "Pod", "of-a-successor", dependentOf(sc.Put(plain("example.com/v1", "Cache", "c")))))
+		sc.Remove(deployment)
+		sc.Remove(service)
+		sc.until(5 * s)
+		sc.Remove(pod)
+		require.True(sc.t, wait.succeeds(5*s).Confirmed)
+	})
+}
+
+func TestASuccessorsDependentsAreNotTakenForLeftovers(t *testing.T) {
+	stage(t, func(sc scene) {
+		successor := sc.Put(plain("example.com/v1", "Cache", "c"))
+		sc.Put(plain("v1", "Pod", "new", dependentOf(successor)))
+		sc.forbid(func(r awaittest.Request) bool { return r.Verb == "list" && r.Resource == "caches" })
+		caches := kube.Resource{GroupVersionResource: successor.GroupVersionKind().GroupVersion().WithResource("caches"), Kind: "Cache"}
+		uid, err := shared.PartsOf(sc.client).Owned.Former(sc.t.Context(), caches, "shop", "c")
+		require.NoError(sc.t, err)
+		require.Empty(sc.t, uid)
+	})
+}
+
+func TestDeletionsOfWhatNeverExistedAreQuickAndQuiet(t *testing.T) {
+	for _, narrow := range []bool{false, true} {
+		stage(t, func(sc scene) {
+			sc.Put(plain("v1", "Pod", "stray", dependentOf(deletedCache(sc, "other"))))
+			sc.forbid(func(r awaittest.Request) bool { return narrow && r.Verb == "list" })
+			for i := range 100 {
+				result := sc.start(sc.client.Delete, plain("example.com/v1", "Cache", fmt.Sprint("c", i))).succeeds(0)
+				require.True(sc.t, result.Confirmed)
+				require.Empty(sc.t, result.Warnings)
+			}
+			require.Less(sc.t, sc.count("list"), 15, "one of each kind")
+		})
+	}
 }

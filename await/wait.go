@@ -77,11 +77,12 @@ func (w *wait) run(ctx context.Context) (Result, error) {
 	ctx = logr.NewContext(ctx, w.client.log)
 	var out *outcome
 	w.client.deep(func() { out = w.withOvertime(ctx, w.begin) })
-	if w.op.awaitsDependents {
-		w.lineage, w.lineageNoted = w.knownLineage()
-	}
+	w.lineage, w.lineageNoted = w.knownLineage()
 	if out == nil {
 		out = w.follow(ctx)
+	}
+	if out.absent && w.lineage == nil && w.awaitsDependents() && w.at.Resource.Resource != "" {
+		out = w.withOvertime(ctx, w.findFormerLineage)
 	}
 	if out.absent && w.lineage != nil {
 		out = w.withOvertime(ctx, w.awaitDependents)

@@ -20,11 +20,17 @@ type Object struct {
 	Owners                []types.UID
 	Finalizers            []string
 	Terminating           bool
-	// OwnerKinds has the kind of each of the Owners.
-	OwnerKinds []schema.GroupKind
+	// OwnerNames has the kind and name of each of the Owners.
+	OwnerNames []Name
 	// Deleted is when its deletion was asked for, on the cluster's clock, and Grace how long it was given to stop.
 	Deleted time.Time
 	Grace   time.Duration
+}
+
+// Name is how an owner reference names an owner, apart from its UID.
+type Name struct {
+	Kind schema.GroupKind
+	Name string
 }
 
 // Describe takes an object from the cluster. Its metadata alone will do.
@@ -35,7 +41,7 @@ func Describe(resource schema.GroupVersionResource, kind string, live metav1.Obj
 	}
 	for _, owner := range live.GetOwnerReferences() {
 		o.Owners = append(o.Owners, owner.UID)
-		o.OwnerKinds = append(o.OwnerKinds, schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind())
+		o.OwnerNames = append(o.OwnerNames, Name{schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind(), owner.Name})
 	}
 	if o.Terminating {
 		o.Grace = time.Duration(ptr.Deref(live.GetDeletionGracePeriodSeconds(), 0)) * time.Second
@@ -52,6 +58,8 @@ type Lineage map[types.UID]bool
 type Graph struct {
 	byUID   map[types.UID]Object
 	byOwner map[types.UID][]types.UID
+	// named has the UIDs that owner references give for each name.
+	named map[Name][]types.UID
 	// Listed are the kinds of which the graph has every object.
 	Listed []schema.GroupKind
 	// Hidden are the resources that RBAC did not let us list.
@@ -60,15 +68,23 @@ type Graph struct {
 
 // NewGraph indexes the objects.
 func NewGraph(objects []Object, hidden []schema.GroupVersionResource) Graph {
-	g := Graph{byUID: make(map[types.UID]Object, len(objects)), byOwner: map[types.UID][]types.UID{}, Hidden: hidden}
+	g := Graph{byUID: make(map[types.UID]Object, len(objects)), byOwner: map[types.UID][]types.UID{}, named: map[Name][]types.UID{}, Hidden: hidden}
 	for _, o := range objects {
 		g.byUID[o.UID] = o
 		for _, owner := range o.Owners {
 			g.byOwner[owner] = append(g.byOwner[owner], o.UID)
 		}
+		for i, name := range o.OwnerNames {
+			if !slices.Contains(g.named[name], o.Owners[i]) {
+				g.named[name] = append(g.named[name], o.Owners[i])
+			}
+		}
 	}
 	return g
 }
+
+// OwnersNamed returns the owners that the objects refer to by a name, whether or not those exist.
+func (g Graph) OwnersNamed(name Name) []types.UID { return slices.Clone(g.named[name]) }
 
 // Beneath returns the objects that have one of these owners, at any depth.
 func (g Graph) Beneath(owners ...types.UID) (found []Object) {
@@ -109,8 +125,8 @@ func (g Graph) Left(lineage Lineage) []Object {
 func (g Graph) Strays() []Object {
 	gone := Lineage{}
 	for _, o := range g.byUID {
-		for i, kind := range o.OwnerKinds {
-			if !g.has(o.Owners[i]) && slices.Contains(g.Listed, kind) {
+		for i, owner := range o.OwnerNames {
+			if !g.has(o.Owners[i]) && slices.Contains(g.Listed, owner.Kind) {
 				gone[o.Owners[i]] = true
 			}
 		}

@@ -176,3 +176,66 @@ func deletionOutlasts(t *testing.T, d deployer, removed, pod *unstructured.Unstr
 	assert.True(t, result.Confirmed)
 	assert.Nil(t, d.live(pod))
 }
+
+func TestARepeatedDeletionAwaitsWhatIsLeftOfACustomResource(t *testing.T) {
+	t.Parallel()
+	for name, repeat := range map[string]func(deployer, manifestList, apply.Options) error{
+		"by manifests": func(d deployer, all manifestList, options apply.Options) error {
+			options.Release = ""
+			_, err := d.Delete(d.ctx(), all, options)
+			return err
+		},
+		"by release": func(d deployer, _ manifestList, options apply.Options) error {
+			_, err := d.Delete(d.ctx(), nil, options)
+			return err
+		},
+		"by a prune": func(d deployer, _ manifestList, options apply.Options) error {
+			options.Prune = true
+			_, err := d.Apply(d.ctx(), manifestList{configMap("stays", "")}, options)
+			return err
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			d := newDeployer(t)
+			d.made(gadgetCRD(d, "size"))
+			all := manifestList{idleWorkload(d, "Deployment", "operator"), unawaitedGadget(d, "cache")}
+			d.applies(d.options("r"), all...)
+			cache := d.live(all[1])
+			child := d.madeBeneath(cache, withCleanup(configMap("child", "")))
+			require.NoError(t, resourceClient(cache).Delete(d.ctx(), "cache", metav1.DeleteOptions{}))
+
+			options, cleanUp := d.options("r"), sync.OnceFunc(func() {
+				assert.Nil(t, d.live(all[0]).GetDeletionTimestamp(), "the finalizer needs the operator")
+				d.cleansUp(child)
+			})
+			options.OnProgress = func(item apply.Item) {
+				if strings.Contains(item.Result.Message, "ConfigMap child") {
+					cleanUp()
+				}
+			}
+			require.NoError(t, repeat(d, all, options))
+			assert.Nil(t, d.live(child))
+			assert.Nil(t, d.live(all[0]))
+		})
+	}
+}
+
+func TestRemoveReturnsACustomResourceThatHasLeftDependents(t *testing.T) {
+	d := newDeployer(t)
+	d.made(gadgetCRD(d, "size"))
+	cache := d.live(d.made(unawaitedGadget(d, "cache")))
+	pod := d.madeBeneath(cache, withCleanup(d.object(`apiVersion: v1, kind: Pod, metadata: {name: pod}, spec: {nodeSelector: {pool: none}, containers: [{name: app, image: app}]}`)))
+	require.NoError(t, resourceClient(cache).Delete(d.ctx(), "cache", metav1.DeleteOptions{}))
+	successor := d.live(d.made(unawaitedGadget(d, "cache")))
+	theirs := d.madeBeneath(successor, configMap("theirs", ""))
+
+	removed, err := d.Remove(d.ctx(), cache, apply.RemoveOptions{})
+	require.NoError(t, err)
+	deletionOutlasts(t, d, removed, pod)
+	assert.NotNil(t, d.live(successor))
+	assert.NotNil(t, d.live(theirs))
+
+	removed, err = d.Remove(d.ctx(), cache, apply.RemoveOptions{})
+	require.NoError(t, err)
+	assert.Nil(t, removed)
+}

@@ -49,6 +49,9 @@ func (r *Run) prune(ctx context.Context, inv *inventory.Inventory) (*Removal, er
 	}
 	inputs, err := r.release.read(ctx, retired)
 	for i, in := range inputs {
+		if in.Live == nil && in.Served() && in.MayBeCustom() {
+			removal.gone = append(removal.gone, in)
+		}
 		// An object that was just written may also be listed under another API group.
 		if in.Live == nil || written[in.Live.GetUID()] {
 			removal.absent = append(removal.absent, retired[i])

@@ -40,6 +40,8 @@ type Removal struct {
 	candidates []candidate
 	// absent are the retired entries whose objects are gone, or were just written under another API group.
 	absent []inventory.Entry
+	// gone are the custom resources among those that are gone.
+	gone []core.Input
 }
 
 type candidate struct {
@@ -109,6 +111,9 @@ func (r *Removal) Inputs() (inputs []core.Input) {
 	}
 	return inputs
 }
+
+// Gone returns the custom resources that a prune would have deleted, but that no longer exist. They are no candidates.
+func (r *Removal) Gone() []core.Input { return r.gone }
 
 // DeleteHooks returns the hooks for a deletion that the last apply was given.
 func (r *Removal) DeleteHooks() []await.Ref { return r.inventory.DeleteHooks }

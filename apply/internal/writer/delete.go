@@ -54,7 +54,7 @@ func (w Writer) Dependents(ctx context.Context, in core.Input) []owners.Object {
 }
 
 func (w Writer) listDependents(ctx context.Context, in core.Input) (_ []owners.Object, listed bool) {
-	if resources.BuiltIn(in.Kind().Group) || in.Settings.Propagation == metav1.DeletePropagationOrphan {
+	if !outlivedByDependents(in) {
 		return nil, false
 	}
 	const retryFor = 5 * time.Second
@@ -65,4 +65,27 @@ func (w Writer) listDependents(ctx context.Context, in core.Input) (_ []owners.O
 		return err
 	})
 	return graph.Beneath(in.Live.GetUID()), err == nil
+}
+
+// outlivedByDependents reports whether the garbage collector may delete an object's dependents after it has gone.
+func outlivedByDependents(in core.Input) bool {
+	return !resources.BuiltIn(in.Kind().Group) && in.Settings.Propagation != metav1.DeletePropagationOrphan
+}
+
+// Former is for an object that was found to be gone. If it is a custom resource whose dependents
+// are not, Former sets Live to a reference with the UID that it had, which a wait can take.
+func (w Writer) Former(ctx context.Context, in core.Input) (core.Input, error) {
+	in.Live = nil
+	if !in.Served() || !outlivedByDependents(in) {
+		return in, nil
+	}
+	err := w.reader.Retry(ctx, in, func(ctx context.Context) error {
+		uid, err := w.owned.Former(ctx, in.Resource, in.Ref.Namespace, in.Ref.Name)
+		if uid != "" {
+			in.Live = in.ServedRef().Object()
+			in.Live.SetUID(uid)
+		}
+		return err
+	})
+	return in, err
 }

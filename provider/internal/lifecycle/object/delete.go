@@ -5,9 +5,11 @@ import (
 	"fmt"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubeawait/kubeawait/apply"
 	"github.com/kubeawait/kubeawait/await"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/provider/internal/lifecycle"
 )
 
@@ -18,6 +20,9 @@ func Delete(ctx context.Context, op lifecycle.Operation, r Resource, unchanged U
 	defer cancel()
 	host := op.Client.Host
 	live, err := get(ctx, op.Client, r.Ref)
+	if live == nil && err == nil && r.UID != "" && !resources.BuiltIn(r.Ref.GroupVersionKind().Group) {
+		return remove(ctx, op, r, r.UID) // its dependents may be left
+	}
 	if live == nil {
 		return await.Result{}, err
 	}
@@ -53,10 +58,14 @@ func Delete(ctx context.Context, op lifecycle.Operation, r Resource, unchanged U
 		op.Warn(r.Ref.String()+" was not deleted", reason)
 		return await.Result{}, nil
 	}
+	return remove(ctx, op, r, live.GetUID())
+}
 
+// remove deletes the resource's object if it has that UID, and waits until it is gone.
+func remove(ctx context.Context, op lifecycle.Operation, r Resource, uid types.UID) (await.Result, error) {
 	// The settings are those last written, whatever has been added to the live object.
 	target := r.Ref.Object()
-	target.SetUID(live.GetUID())
+	target.SetUID(uid)
 	target.SetAnnotations(r.Manifest.GetAnnotations())
 	dropInvalidSettings(target) // a refresh or an import may have copied one
 	options := objectOptions(op, r)
