@@ -131,9 +131,10 @@ func TestPasswordsInURLs(t *testing.T) {
 func TestVariablesOfAPod(t *testing.T) {
 	pod := &corev1.PodSpec{Containers: []corev1.Container{{Env: []corev1.EnvVar{
 		{Name: "PGPASSWORD", Value: "hunter22"}, {Name: "PRIVATE_KEY", Value: "/etc/tls/key"}, {Name: "HOST", Value: "database"},
-		{Name: "URL", Value: "amqp://app:swordfish@mq"},
+		{Name: "URL", Value: "amqp://app:swordfish@mq"}, {Name: "API_KEY", Value: "/K7mdEng/bPxRfi+Y"},
 	}}}}
-	assert.Equal(t, "[redacted] /etc/tls/key database [redacted]", secret.OfPod(pod, nil).Line("hunter22 /etc/tls/key database swordfish"))
+	assert.Equal(t, "[redacted] /etc/tls/key database [redacted] [redacted]",
+		secret.OfPod(pod, nil).Line("hunter22 /etc/tls/key database swordfish /K7mdEng/bPxRfi+Y"))
 }
 
 func TestPublicPartOfAnObject(t *testing.T) {

@@ -1,8 +1,8 @@
 package secret
 
 import (
+	"regexp"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -64,6 +64,9 @@ func credentialsOf(name, value string) []string {
 	return credentialsIn(value)
 }
 
+// filePath matches a path such as /etc/tls/key, but hardly ever a key in base64 that happens to begin with a slash.
+var filePath = regexp.MustCompile(`^(/[a-z0-9._-]+){2,}/?$`)
+
 func isCredential(name, value string) bool {
-	return namesCredential.MatchString(name) && !strings.HasPrefix(value, "/") // a path is not a credential
+	return namesCredential.MatchString(name) && !filePath.MatchString(value)
 }

@@ -32,7 +32,7 @@ func (s *scene) ownReason(candidate *Object) Reason {
 	case s.Replace != nil:
 		return s.firstReason(replacementFilters, candidate)
 	case s.given != nil:
-		return becauseOfMark(s.given[candidate.key()])
+		return s.given[candidate.key()]
 	}
 	return s.firstReason(ownFilters, candidate)
 }

@@ -17,8 +17,8 @@ type Removal struct {
 	Prune bool
 	// Replace is set if this is neither, but the deletion of one object of the input.
 	Replace *Replacement
-	// given is set only by [AmongManifests]. It has the keep mark, if any, of each candidate.
-	given map[core.Key]string
+	// given is set only by [AmongManifests]. It has each candidate's own reason to stay, if any.
+	given map[core.Key]Reason
 	// Staying are the release's objects that are not up for removal.
 	Staying []Object
 	// Others are the other known objects in the cluster. Of two with one name, the first counts.

@@ -8,18 +8,22 @@ import (
 )
 
 // AmongManifests returns a Reason for each input of a deletion by manifests. All the inputs must exist. One stays if its manifest
-// or its live object has a keep mark, or if another input that stays needs it or would be deleted with it.
-// The manifest's own kubeawait.io/keep overrides the live object's marks.
+// or its live object has a keep mark, if it is a hook that holds data, or if another input that stays needs it or would be deleted with it.
+// kubeawait.io/keep overrides all other marks, and the manifest's overrides the live object's.
 func AmongManifests(inputs []core.Input) []Reason {
-	marks, candidates := map[core.Key]string{}, make([]Object, len(inputs))
+	own, candidates := map[core.Key]Reason{}, make([]Object, len(inputs))
 	for i, in := range inputs {
-		manifest := Describe(in.Manifest)
-		candidates[i] = Describe(in.Live)
-		mark, key := manifest.keepMark(false), candidates[i].key()
-		if manifest.annotations[settings.KeepKey] == "" {
-			mark = cmp.Or(mark, candidates[i].keepMark(false))
+		manifest, live := Describe(in.Manifest), Describe(in.Live)
+		var reason Reason
+		switch {
+		case manifest.annotations[settings.KeepKey] != "":
+			reason = becauseOfMark(manifest.keepMark(false))
+		case live.annotations[settings.KeepKey] != "":
+			reason = becauseOfMark(live.keepMark(false))
+		default:
+			reason = cmp.Or(becauseOfMark(cmp.Or(manifest.keepMark(false), live.keepMark(false))), holdsData(&scene{}, &manifest))
 		}
-		marks[key] = cmp.Or(marks[key], mark) // a hook may have the name of another input
+		candidates[i], own[live.key()] = live, cmp.Or(own[live.key()], reason) // a hook may have the name of another input
 	}
-	return Removal{given: marks}.Reasons(candidates)
+	return Removal{given: own}.Reasons(candidates)
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -24,7 +25,7 @@ Deployment shop/web  created  Failed  image
 
 	unconfirmed := item(2, "shop-storefront-notifications-controller", awaiters.Ready, "stored")
 	unconfirmed.Result.Confirmed = false
-	long := append(short, unconfirmed, ofKind("ClusterRoleBinding", item(3, "shop-storefront-applicationset-controller", awaiters.Ready, "stored")))
+	long := append(slices.Clone(short), unconfirmed, ofKind("ClusterRoleBinding", item(3, "shop-storefront-applicationset-controller", awaiters.Ready, "stored")))
 	assert.Equal(t, `Deployment shop/db                                        created  Ready
 Deployment shop/shop-storefront-notifications-controller  created  Ready
     stored (unconfirmed)

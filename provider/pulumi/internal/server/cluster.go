@@ -64,17 +64,26 @@ func decodeClusterID(stored resource.PropertyValue) clusterID {
 }
 
 // refuseOtherCluster fails if the connection seems to lead to another cluster than the stored resource's, and its objects are not there.
-func (s *server) refuseOtherCluster(ctx context.Context, h handler, urn string, stored state) error {
+// If the cluster does not say whether they are, a deletion fails too. Anything else only warns, since a preview needs no cluster.
+func (s *server) refuseOtherCluster(ctx context.Context, h handler, urn string, stored state, deleting bool) error {
 	owner, owns := h.(owner)
 	if !owns || stored.cluster == (clusterID{}) || !stored.cluster.mayDiffer(s.config.Load().clusterID()) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, lifecycle.ContactLimit)
-	defer cancel()
+	if !deleting { // a deletion waits for a person to log in
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, lifecycle.ContactLimit)
+		defer cancel()
+	}
 	ctx, op, _ := begin(ctx, s, operation{urn: urn, old: stored, inputs: stored.inputs}) // there is a connection, since it has an ID
 	defer op.End()
-	exists, err := owner.exists(ctx, op)
-	if exists || err != nil { // a preview needs no cluster, and a write reports the error itself
+	switch exists, err := owner.exists(ctx, op); {
+	case exists:
+		return nil
+	case err != nil && deleting:
+		return op.Failed(err)
+	case err != nil:
+		op.Warn(fmt.Sprintf("it was created in the cluster at %s, and the kubeconfig may now lead to another: %v", stored.cluster.server, err))
 		return nil
 	}
 	return op.Failed(fmt.Errorf("it was created in the cluster at %s, and the kubeconfig now leads to another, at %s; "+

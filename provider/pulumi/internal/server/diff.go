@@ -46,7 +46,7 @@ func (s *server) Diff(ctx context.Context, req *rpc.DiffRequest) (*rpc.DiffRespo
 	if len(old.inputs) == 0 && s.config.Load().properties.ContainsUnknowns() { // an import that a preview could not read
 		return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_NONE}, nil
 	}
-	if err := s.refuseOtherCluster(ctx, h, req.GetUrn(), old); err != nil {
+	if err := s.refuseOtherCluster(ctx, h, req.GetUrn(), old, false); err != nil {
 		return nil, err
 	}
 	s.program.noteDiffed(req.GetUrn(), old)

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
@@ -26,6 +27,7 @@ func settings(colour string) string {
 // serving returns a provider whose cluster holds the ConfigMaps settings and released, the Secret login and
 // the Widget gear in any version, and lets patch answer writes.
 func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
+	var refusedOnce atomic.Bool
 	cluster := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		version, path, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/apis/example.com/"), "/")
@@ -46,6 +48,12 @@ func serving(t *testing.T, patch http.HandlerFunc) rpc.ResourceProviderServer {
 			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "released", "uid": "3", "resourceVersion": "1",
 				"annotations": {"`+annotations.PulumiClaim+`": "ours", "kubeawait.io/release": "shop/web", "kubeawait.io/timout": "5m"},
 				"managedFields": [{"manager": "ci", "operation": "Apply", "fieldsV1": {"f:metadata": {"f:annotations": {"f:kubeawait.io/release": {}}}}}]}}`)
+		case strings.HasSuffix(r.URL.Path, "/configmaps/absent") && !refusedOnce.Swap(true):
+			w.WriteHeader(http.StatusForbidden)
+		case strings.HasSuffix(r.URL.Path, "/configmaps/absent"):
+			w.WriteHeader(http.StatusNotFound)
+			fmt.Fprint(w, `{"apiVersion": "v1", "kind": "Status", "status": "Failure", "reason": "NotFound", "code": 404,
+				"details": {"kind": "configmaps", "name": "absent"}}`)
 		case r.Method == http.MethodPatch:
 			_, _ = io.Copy(io.Discard, r.Body) // only then does the server notice a hang-up
 			patch(w, r)

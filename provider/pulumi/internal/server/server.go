@@ -162,7 +162,7 @@ func (s *server) Delete(ctx context.Context, req *rpc.DeleteRequest) (*emptypb.E
 	if !owns {
 		return &emptypb.Empty{}, nil
 	}
-	if err := s.refuseOtherCluster(ctx, h, req.GetUrn(), old); err != nil {
+	if err := s.refuseOtherCluster(ctx, h, req.GetUrn(), old, true); err != nil {
 		return nil, err
 	}
 	return run(ctx, s, operation{urn: req.GetUrn(), timeout: req.GetTimeout(), old: old, inputs: old.inputs}, owner.delete)
