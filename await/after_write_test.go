@@ -13,10 +13,10 @@ import (
 )
 
 // startAfterWrite awaits an object by its name, as the wait for a release does.
-func (sc scene) startAfterWrite(u object, options ...await.Option) *pending {
+func (sc scene) startAfterWrite(u object) *pending {
 	return sc.start(func(ctx context.Context, _ runtime.Object, options ...await.Option) (await.Result, error) {
 		return sc.client.For(shared.AfterWrite(ctx), await.RefOf(u), options...)
-	}, u, options...)
+	}, u)
 }
 
 func podAnnotation(key, value string) func(object) {
