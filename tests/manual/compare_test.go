@@ -21,6 +21,10 @@ var varying = regexp.MustCompile(strings.Join([]string{
 	`(-[bcdfghjklmnpqrstvwxz2-9]{6,10})?-[bcdfghjklmnpqrstvwxz2-9]{5}\b`,
 }, "|"))
 
+// optional drops what is printed only at times. A quick failure has no duration, and kubectl logs
+// needs --previous only in the moment that a crashing container runs.
+var optional = strings.NewReplacer(" after #", "", " --previous", "")
+
 // linesOf returns the lines that are not blank, with single spaces between their words.
 func linesOf(text string) (lines []string) {
 	for line := range strings.Lines(text) {
@@ -52,8 +56,8 @@ func isExcerpt(excerpt, whole string) bool {
 // shows must have been printed. But a slower run prints more of them, and in another order.
 func showsOutput(shown, printed string) bool {
 	isProgress := func(line string) bool { return strings.HasPrefix(line, "[#] ") }
-	printed = strings.ReplaceAll(printed, " --previous", "") // kubectl logs needs it in the moment that a crashing container runs
-	pattern, lines := linesOf(varying.ReplaceAllString(shown, "#")), linesOf(varying.ReplaceAllString(printed, "#"))
+	lasting := func(text string) []string { return linesOf(optional.Replace(varying.ReplaceAllString(text, "#"))) }
+	pattern, lines := lasting(shown), lasting(printed)
 	if slices.ContainsFunc(pattern, func(line string) bool { return isProgress(line) && !slices.Contains(lines, line) }) {
 		return false
 	}

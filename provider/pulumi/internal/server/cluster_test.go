@@ -48,7 +48,7 @@ func TestADeletionDoesNotGoOnIfItCannotTellWhichClusterThisIs(t *testing.T) {
 	stored := properties(t, `{"__claim": "ours", "__cluster": {"server": "old.example:443"},
 		"manifest": {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"namespace": "shop", "name": "absent"}}}`)
 	provider, request := serving(t, nil), &rpc.DeleteRequest{Urn: objectURN, Id: strings.Replace(settingsID, "settings", "absent", 1), Properties: stored}
-	for _, want := range []string{"could not be observed", "created in the cluster at old.example:443"} {
+	for _, want := range []string{"is out of reach", "created in the cluster at old.example:443"} {
 		_, err := provider.Delete(t.Context(), request)
 		require.ErrorContains(t, err, want)
 	}
