@@ -65,7 +65,9 @@ func (u commandUser) isNotFooledByARollback() {
 
 	// The rollback of a write that only removed something adds to the template, as a sidecar's injector does.
 	stuck := webYAML(sandbox.ImageNeverReady)
-	withArgs := func(args string) string { return strings.Replace(stuck, "name: app,", "name: app, args: ["+args+"],", 1) }
+	withArgs := func(args string) string {
+		return strings.Replace(stuck, "name: app,", "name: app, args: ["+args+"],", 1)
+	}
 	const apply = "apply -f - --force-conflicts --set wait-for=jsonpath={.status.updatedReplicas}=1"
 	u.run(0, withArgs("old"), apply)
 	u.run(0, stuck, apply)
