@@ -142,7 +142,7 @@ var apiVersion = regexp.MustCompile(`^v\d`)
 func (d describer) spell(typ types.Type) string {
 	return types.TypeString(typ, func(other *types.Package) string {
 		switch {
-		case other == d.pkg:
+		case other == d.pkg, other.Path() == aliasesOf(d.pkg):
 			return ""
 		case apiVersion.MatchString(other.Name()):
 			return path.Base(path.Dir(other.Path())) + other.Name()

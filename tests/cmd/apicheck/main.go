@@ -71,11 +71,15 @@ func load(root string, modules []string) (api, error) {
 // adoptInternalTypes makes a package declare the internal types that it names by alias, since that is how its users see them.
 // Otherwise apidiff takes a move behind an alias for a break, and misses later changes to the type.
 func adoptInternalTypes(pkg *types.Package) {
-	scope := types.NewScope(types.Universe, 0, 0, "")
+	scope, aliases := types.NewScope(types.Universe, 0, 0, ""), types.NewPackage(aliasesOf(pkg), "aliases")
 	for _, name := range pkg.Scope().Names() {
 		object := pkg.Scope().Lookup(name)
 		_, isType := object.(*types.TypeName)
 		if named, ok := types.Unalias(object.Type()).(*types.Named); ok && isType && object.Exported() && isInternal(named.Obj().Pkg()) {
+			// Export data cannot hold two objects of one package with the same name, so the alias moves out.
+			if alias, ok := object.Type().(*types.Alias); ok {
+				*alias.Obj() = *types.NewTypeName(0, aliases, name, alias)
+			}
 			*named.Obj() = *types.NewTypeName(0, pkg, name, named)
 			object = named.Obj()
 		}
@@ -83,6 +87,9 @@ func adoptInternalTypes(pkg *types.Package) {
 	}
 	*pkg.Scope() = *scope
 }
+
+// aliasesOf is the path of a made-up package, which holds the aliases that adoptInternalTypes has replaced.
+func aliasesOf(pkg *types.Package) string { return pkg.Path() + "/internal/aliases" }
 
 func isInternal(pkg *types.Package) bool {
 	return pkg != nil && slices.Contains(strings.Split(pkg.Path(), "/"), "internal")

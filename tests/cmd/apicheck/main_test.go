@@ -93,7 +93,7 @@ func TestATypeMayMoveBehindAnAlias(t *testing.T) {
 	root := newRepository(t)
 	current := write(t, root, files{
 		hidden:       "package hidden\ntype Options struct{ Limit int }",
-		"lib/lib.go": "package lib\nimport \"example.com/m/internal/hidden\"\ntype Options = hidden.Options\nfunc Wait(hidden.Options) {}",
+		"lib/lib.go": "package lib\nimport \"example.com/m/internal/hidden\"\ntype Options = hidden.Options\nfunc Wait(Options) {}",
 	})
 	require.NoError(t, checkListing(root, current))
 	require.NoError(t, checkReleases(root, current))
