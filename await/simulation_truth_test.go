@@ -77,7 +77,16 @@ func (a *actor) due() time.Duration {
 	}
 	// A wide watch is read only once it seems 4 s behind, and at most once a second.
 	const confirming = 5 * s
-	return min(deadline, a.history.clearFrom(max(a.from, a.called()))+a.takes+2*lag+confirming)
+	return min(deadline, a.history.clearFrom(max(a.from, a.called()))+a.takes+a.awaitsStrays()+2*lag+confirming)
+}
+
+// awaitsStrays is how long a custom resource's deletion may wait for the pods of a neighbour's workload that has gone, since they could be its own.
+func (a *actor) awaitsStrays() time.Duration {
+	isNeighbour := func(p plot) bool { return p.Name != a.Name && p.Namespace == a.Namespace }
+	if a.Hook == onDelete && isCustom(a.Kind) && slices.ContainsFunc(a.history.Plots, isNeighbour) {
+		return 35 * s
+	}
+	return 0
 }
 
 // mistake returns what is wrong with the engine's answer, or "".
