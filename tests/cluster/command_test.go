@@ -61,7 +61,7 @@ func (u commandUser) hasConfigMap(name string) bool {
 
 func (u commandUser) rollsOut() {
 	web := webYAML(sandbox.ImageSlow)
-	run := u.run(0, web, "apply -f - -o json")
+	run := u.run(0, web, "apply -f - -o json --verbose")
 	assert.Equal(u, []commandResult{{Kind: "Deployment", Namespace: u.namespace, Name: "web", State: "Ready", Action: "created", Confirmed: true}}, run.results())
 	assert.Contains(u, run.stderr.String(), "Progressing")
 	assert.NotContains(u, run.stderr.String(), "\x1b")

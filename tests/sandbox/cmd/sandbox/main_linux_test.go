@@ -78,7 +78,7 @@ func TestBadUsageStartsNothing(t *testing.T) {
 	for _, args := range [][]string{{}, {"down"}, {"run"}, {"run", "true"}, {"run", "--"}} {
 		require.ErrorIs(t, dispatch(t.Context(), args), errUsage, "%q", args)
 	}
-	require.ErrorContains(t, dispatch(t.Context(), []string{"run", "helm", "--", "true"}), `unknown program "helm"`)
+	require.ErrorContains(t, dispatch(t.Context(), []string{"run", "kapp", "--", "true"}), `unknown program "kapp"`)
 }
 
 func childrenOf(t *testing.T, parent int) (pids []string) {
