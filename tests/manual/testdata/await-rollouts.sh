@@ -30,7 +30,10 @@ cat >main.tf <<END
 terraform {
   required_providers { kubeawait = { source = "kubeawait/kubeawait" } }
 }
-provider "kubeawait" { config_path = "~/.kube/config" }
+provider "kubeawait" {
+  config_path = "~/.kube/config"
+  namespace   = "$(kubectl config view --minify -o 'jsonpath={..namespace}')"
+}
 resource "kubeawait_object" "app" { manifest = yamldecode(file("for-tofu.yaml")) }
 END
 tofu init
