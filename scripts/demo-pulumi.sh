@@ -10,10 +10,7 @@ if [ "${1:-}" != play ]; then
   exec bin/sandbox run pulumi -- scripts/demo-pulumi.sh play
 fi
 
-case ${KUBECONFIG:-} in
-*/kubeawait-sandbox-*) ;;
-*) echo "demo-pulumi.sh only runs against the sandbox: use make demo-pulumi" >&2; exit 2 ;;
-esac
+. scripts/in-sandbox.sh
 
 programs=$PWD/tests/yaml/deployment
 work=$(mktemp -d)

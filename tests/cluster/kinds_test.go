@@ -7,10 +7,12 @@ import (
 	"github.com/stretchr/testify/require"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubeawait/kubeawait/await"
 	"github.com/kubeawait/kubeawait/awaiters"
 	"github.com/kubeawait/kubeawait/tests/sandbox"
+	"github.com/kubeawait/kubeawait/tests/sandbox/programs"
 )
 
 func TestAwaitBuiltInKinds(t *testing.T) {
@@ -220,6 +222,9 @@ func testFlowSchema(s scene) {
 
 // The range lies within the cluster's own, so it changes no Service's address.
 func testServiceCIDR(s scene) {
+	if version.MustParse(programs.KubernetesVersion()).LessThan(version.MajorMinor(1, 33)) {
+		s.Skip("Kubernetes serves this kind from 1.33 on")
+	}
 	own := parseManifest(s, "apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: kubernetes}")
 	cidr := s.apply("apiVersion: networking.k8s.io/v1, kind: ServiceCIDR, metadata: {name: NS}, spec: {cidrs: [%s]}", s.live(own, "{.spec.cidrs[0]}"))
 	s.creation(cidr).ready()
