@@ -8,10 +8,7 @@ if [ "${1:-}" != steps ]; then
   go -C tests build -o ../bin/ ./sandbox/cmd/sandbox
   exec bin/sandbox run tofu -- scripts/demo-terraform.sh steps
 fi
-case ${KUBE_CONFIG_PATH:-} in
-*/kubeawait-sandbox-*) ;;
-*) echo "demo-terraform.sh only runs against the sandbox: use make demo-terraform" >&2; exit 2 ;;
-esac
+. scripts/in-sandbox.sh
 
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
