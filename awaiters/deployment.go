@@ -8,7 +8,6 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
@@ -125,12 +124,11 @@ func checkProgressDeadline(s Snapshot, d *appsv1.Deployment, v Verdict) Verdict 
 
 // newReplicaSet returns the ReplicaSet of the Deployment's template, or nil if it has not been seen.
 func newReplicaSet(s Snapshot, d *appsv1.Deployment) *appsv1.ReplicaSet {
-	const revision = "deployment.kubernetes.io/revision"
 	// Under Recreate the annotation names the old revision until its pods are gone.
 	trustRevision := d.Status.UpdatedReplicas > 0 && !d.Spec.Paused
 	for _, set := range slices.Backward(related[*appsv1.ReplicaSet](s, resources.ReplicaSets)) {
-		sameRevision := metav1.IsControlledBy(set, d) && set.Annotations[revision] == d.Annotations[revision]
-		if sameRevision && (trustRevision || sameTemplate(&set.Spec.Template, &d.Spec.Template)) {
+		sameRevision := metav1.IsControlledBy(set, d) && set.Annotations[resources.RevisionKey] == d.Annotations[resources.RevisionKey]
+		if sameRevision && (trustRevision || resources.SameTemplate(&set.Spec.Template, &d.Spec.Template)) {
 			return set
 		}
 	}
@@ -159,16 +157,6 @@ func deploymentPods(s Snapshot, d *appsv1.Deployment, newSet *appsv1.ReplicaSet)
 	})
 	pods.hidden, pods.unlisted = pods.hidden || sets.Hidden, pods.unlisted || !sets.Synced
 	return pods
-}
-
-// sameTemplate compares as the Deployment controller does.
-func sameTemplate(a, b *corev1.PodTemplateSpec) bool {
-	withoutHash := func(metadata metav1.ObjectMeta) *metav1.ObjectMeta {
-		metadata.Labels = maps.Clone(metadata.Labels)
-		delete(metadata.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
-		return &metadata
-	}
-	return equality.Semantic.DeepEqual(withoutHash(a.ObjectMeta), withoutHash(b.ObjectMeta)) && equality.Semantic.DeepEqual(&a.Spec, &b.Spec)
 }
 
 func deploymentCondition(d *appsv1.Deployment, kind appsv1.DeploymentConditionType) appsv1.DeploymentCondition {

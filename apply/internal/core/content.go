@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubeawait/kubeawait/internal/annotations"
 	"github.com/kubeawait/kubeawait/internal/fields"
+	"github.com/kubeawait/kubeawait/internal/resources"
 	"github.com/kubeawait/kubeawait/internal/status"
 )
 
@@ -19,7 +20,7 @@ var serverMetadata = []string{"uid", "resourceVersion", "generation", "creationT
 // for themselves, and so is neither sent nor compared.
 func isBookkeeping(key string, _ any) bool {
 	switch key {
-	case annotations.Hash, corev1.LastAppliedConfigAnnotation, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation":
+	case annotations.Hash, corev1.LastAppliedConfigAnnotation, resources.RevisionKey, "deprecated.daemonset.template.generation":
 		return true
 	}
 	return strings.HasPrefix(key, annotations.Release)

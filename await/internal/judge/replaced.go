@@ -1,13 +1,11 @@
 package judge
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -20,7 +18,6 @@ import (
 
 const (
 	restartedAtKey     = "kubectl.kubernetes.io/restartedAt"
-	revisionKey        = "deployment.kubernetes.io/revision"
 	revisionHistoryKey = "deployment.kubernetes.io/revision-history"
 )
 
@@ -87,18 +84,15 @@ func usesEarlierReplicaSet(first *unstructured.Unstructured, s awaiters.Snapshot
 	if runtime.DefaultUnstructuredConverter.FromUnstructured(templateOf(s.Live), &template) != nil {
 		return false
 	}
-	firstRevision, _ := strconv.Atoi(first.GetAnnotations()[revisionKey])
+	firstRevision, _ := strconv.Atoi(first.GetAnnotations()[resources.RevisionKey])
 	return slices.ContainsFunc(s.Related[resources.ReplicaSets].Objects, func(object metav1.Object) bool {
 		set, typed := object.(*appsv1.ReplicaSet)
 		if !typed || !metav1.IsControlledBy(set, s.Live) {
 			return false
 		}
-		revision, err := strconv.Atoi(set.Annotations[revisionKey])
+		revision, err := strconv.Atoi(set.Annotations[resources.RevisionKey])
 		earlier := err == nil && revision <= firstRevision || set.Annotations[revisionHistoryKey] != ""
-		its := set.Spec.Template
-		its.Labels = maps.Clone(its.Labels)
-		delete(its.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
-		return earlier && equality.Semantic.DeepEqual(its, template)
+		return earlier && resources.SameTemplate(&set.Spec.Template, &template)
 	})
 }
 

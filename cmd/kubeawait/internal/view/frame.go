@@ -37,14 +37,14 @@ func (f frame) lines(rows []row, note string) []string {
 			sections[r.section] = append(sections[r.section], r)
 		}
 	}
-	_, onlyOrdinary := sections[section{phase: ordinary}]
-	headed := len(sections) > 1 || !onlyOrdinary
+	order := slices.SortedFunc(maps.Keys(sections), section.compare)
+	headed := !slices.Equal(order, []section{{phase: ordinary}})
 	awaited := filter(rows, hasOwnRow)
 	layout := newRowLayout(f, awaited, sharedNamespace(rows), headed)
-	shown, headings := fit(awaited, layout, sections, headed, max(f.height-3, 0))
+	shown, headings := fit(awaited, layout, order, headed, max(f.height-3, 0))
 
 	var lines []string
-	for _, s := range slices.SortedFunc(maps.Keys(sections), section.compare) {
+	for _, s := range order {
 		if headings[s] {
 			lines = append(lines, f.cut(s.title()+": "+tally(sections[s], row.stateOrAction)))
 		}
@@ -67,7 +67,7 @@ func hasOwnRow(r row) bool {
 
 // fit returns the lines of the rows that there is room for, by index, and the sections whose headings there is room for.
 // Trouble comes first, then what is still awaited, then the other headings, and last what has finished.
-func fit(rows []row, layout rowLayout, sections map[section][]row, headed bool, room int) (map[int][]string, map[section]bool) {
+func fit(rows []row, layout rowLayout, sections []section, headed bool, room int) (map[int][]string, map[section]bool) {
 	shown, headings := map[int][]string{}, map[section]bool{}
 	addHeading := func(s section) {
 		if headed && !headings[s] && room > 0 {
@@ -90,7 +90,7 @@ func fit(rows []row, layout rowLayout, sections map[section][]row, headed bool, 
 	open := filter(rows, func(r row) bool { return r.severity != good })
 	slices.SortStableFunc(open, worstFirst)
 	add(open)
-	for _, s := range slices.SortedFunc(maps.Keys(sections), section.compare) {
+	for _, s := range sections {
 		addHeading(s)
 	}
 	add(filter(rows, func(r row) bool { return r.severity == good }))
